@@ -1,0 +1,57 @@
+import { cpSync, readdirSync, rmSync } from "node:fs";
+import path from "node:path";
+import { defineConfig, type OutputOptions, type RolldownOptions } from "rolldown";
+import packageJson from "./package.json" with { type: "json" };
+
+/** CommonJS, because Node starts it sooner than ES modules and a plugin may `require` any part of the SDK. */
+const OUTPUT: OutputOptions = {
+  format: "cjs",
+  exports: "named",
+  strict: true,
+  dynamicImportInCjs: false,
+  entryFileNames: "[name].cjs",
+  chunkFileNames: "chunks/[name]-[hash].cjs",
+  comments: false,
+};
+
+/** Packages with native code are installed beside the bundle. The last two are optional add-ons of `ws`. */
+const EXTERNAL = [...Object.keys(packageJson.dependencies), "bufferutil", "utf-8-validate"];
+
+/** Every source file under `folder`, as an entry of the same name under `prefix`. */
+function entriesIn(folder: string, prefix: string): Record<string, string> {
+  const sources = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) =>
+    /(?<!\.test)\.ts$/.test(file),
+  );
+  return Object.fromEntries(sources.map((file) => [path.join(prefix, file.slice(0, -3)), path.join(folder, file)]));
+}
+
+const host: RolldownOptions = {
+  input: {
+    cli: "src/cli/main.ts",
+    ...entriesIn("src/dialects/openclaw/parts", "parts"),
+    ...entriesIn("src/sdk/subpaths", "sdk"),
+  },
+  platform: "node",
+  external: EXTERNAL,
+  output: { ...OUTPUT, dir: "dist" },
+};
+
+/** A built-in plugin is packaged like any other: its manifest, its own code, and the SDK left for the host to supply. */
+function builtIn(name: string): RolldownOptions {
+  const [from, to] = [path.join("extensions", name), path.join("dist/extensions", name)];
+  const copyManifest = (): void =>
+    cpSync(path.join(from, "openclaw.plugin.json"), path.join(to, "openclaw.plugin.json"));
+  return {
+    input: path.join(from, "index.ts"),
+    platform: "node",
+    external: [...EXTERNAL, /^openclaw\//],
+    output: { ...OUTPUT, dir: to },
+    plugins: [{ name: "copy-manifest", writeBundle: copyManifest }],
+  };
+}
+
+rmSync("dist", { recursive: true, force: true });
+
+const builtIns = readdirSync("extensions", { withFileTypes: true }).filter((entry) => entry.isDirectory());
+
+export default defineConfig([host, ...builtIns.map(({ name }) => builtIn(name))]);

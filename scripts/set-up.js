@@ -1,0 +1,19 @@
+// Makes a checkout ready to run: installs what is missing and rebuilds what is out of date.
+import { execSync } from "node:child_process";
+import { readdirSync, statSync } from "node:fs";
+import path from "node:path";
+
+const BUILD_INPUTS = ["src", "extensions", "rolldown.config.ts", "package-lock.json"];
+
+const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const run = (command) => execSync(command, { stdio: ["ignore", process.stderr, process.stderr] });
+
+function lastModified(input) {
+  const inside = statSync(input).isDirectory() ? readdirSync(input, { recursive: true }) : [];
+  return Math.max(modified(input), ...inside.map((file) => modified(path.join(input, file))));
+}
+
+if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
+  run("npm ci --include=dev --ignore-scripts --loglevel=error");
+}
+if (modified("dist/cli.cjs") < Math.max(...BUILD_INPUTS.map(lastModified))) run("npm run --silent build");
