@@ -1,0 +1,36 @@
+/** Waits for `work`, or rejects with `late()` once the time is up. The work itself goes on. */
+export function withDeadline<T>(work: PromiseLike<T>, timeoutMs: number, late: () => Error): Promise<T> {
+  if (timeoutMs === Number.POSITIVE_INFINITY) return Promise.resolve(work);
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(late()), timeoutMs);
+    work.then(
+      (value) => {
+        clearTimeout(timer);
+        resolve(value);
+      },
+      (error: unknown) => {
+        clearTimeout(timer);
+        reject(error);
+      },
+    );
+  });
+}
+
+/** Waits for `work` to succeed or fail, but no longer than `timeoutMs`. */
+export async function waitAtMost(work: PromiseLike<unknown>, timeoutMs: number): Promise<void> {
+  await withDeadline(work, timeoutMs, () => new Error("late")).catch(() => {});
+}
+
+/** Waits for `work`, or rejects with the signal's reason, so that code which ignores a signal holds nobody up. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    else signal.addEventListener("abort", abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+export function formatDuration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(1))} s`;
+}
