@@ -1,0 +1,69 @@
+import { type Database, type Migration, sql } from "./database.ts";
+
+export const recordsTable: Migration = {
+  name: "records-1",
+  statements: () => `
+    CREATE TABLE records (
+      collection TEXT NOT NULL,
+      key TEXT NOT NULL,
+      value TEXT NOT NULL,
+      expires_at BIGINT NOT NULL,
+      PRIMARY KEY (collection, key)
+    );
+    CREATE INDEX records_by_expiry ON records (expires_at)`,
+};
+
+const NEVER = Number.MAX_SAFE_INTEGER;
+
+const expiry = (ttlMs?: number): number => (ttlMs === undefined ? NEVER : Date.now() + Math.ceil(ttlMs));
+
+/** A named collection of JSON values by key, for whatever needs no table of its own. */
+export class Records<Value = unknown> {
+  readonly #db: Database;
+  readonly #collection: string;
+
+  constructor(db: Database, collection: string) {
+    this.#db = db;
+    this.#collection = collection;
+  }
+
+  async get(key: string): Promise<Value | undefined> {
+    const row = await this.#db.first<{ value: string }>(sql`
+      SELECT value FROM records WHERE collection = ${this.#collection} AND key = ${key} AND expires_at > ${Date.now()}`);
+    return row && JSON.parse(row.value);
+  }
+
+  async all(): Promise<Map<string, Value>> {
+    const rows = await this.#db.all<{ key: string; value: string }>(sql`
+      SELECT key, value FROM records WHERE collection = ${this.#collection} AND expires_at > ${Date.now()}`);
+    return new Map(rows.map(({ key, value }) => [key, JSON.parse(value)]));
+  }
+
+  async set(key: string, value: Value, ttlMs?: number): Promise<void> {
+    await this.#write(key, value, ttlMs, NEVER);
+  }
+
+  /** Stores the value unless the key is taken. Of several who try at once, one gets `true`. */
+  async add(key: string, value: Value, ttlMs?: number): Promise<boolean> {
+    return (await this.#write(key, value, ttlMs, Date.now())) > 0;
+  }
+
+  /** Removes the value and returns it. Of several who try at once, one gets it. */
+  async take(key: string): Promise<Value | undefined> {
+    const row = await this.#db.first<{ value: string; expires_at: number }>(sql`
+      DELETE FROM records WHERE collection = ${this.#collection} AND key = ${key} RETURNING value, expires_at`);
+    return row && row.expires_at > Date.now() ? JSON.parse(row.value) : undefined;
+  }
+
+  /** Writes, replacing a value that is there only if it expires by `replaceUntil`. */
+  #write(key: string, value: Value, ttlMs: number | undefined, replaceUntil: number): Promise<number> {
+    return this.#db.run(sql`
+      INSERT INTO records VALUES (${this.#collection}, ${key}, ${JSON.stringify(value)}, ${expiry(ttlMs)})
+      ON CONFLICT (collection, key) DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at
+      WHERE records.expires_at <= ${replaceUntil}`);
+  }
+}
+
+export async function deleteExpiredRecords(db: Database): Promise<void> {
+  await db.run(sql`DELETE FROM records WHERE expires_at <= ${Date.now()}`);
+}

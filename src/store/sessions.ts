@@ -1,0 +1,137 @@
+import type { Conversation } from "../core/caller.ts";
+import type { Message } from "../core/messages.ts";
+import { randomId } from "../core/values.ts";
+import { type Database, type Migration, sql } from "./database.ts";
+
+export const sessionTables: Migration = {
+  name: "sessions-1",
+  statements: ({ serialKey }) => `
+    CREATE TABLE sessions (
+      id TEXT PRIMARY KEY,
+      key TEXT NOT NULL,
+      agent_id TEXT NOT NULL,
+      settings TEXT NOT NULL,
+      created_at BIGINT NOT NULL,
+      updated_at BIGINT NOT NULL,
+      ended_at BIGINT
+    );
+    CREATE UNIQUE INDEX sessions_open ON sessions (key) WHERE ended_at IS NULL;
+    CREATE INDEX sessions_by_key ON sessions (key);
+    CREATE INDEX sessions_by_update ON sessions (updated_at);
+    CREATE TABLE messages (
+      id ${serialKey},
+      session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+      body TEXT NOT NULL
+    );
+    CREATE INDEX messages_by_session ON messages (session_id, id)`,
+};
+
+/** What a session remembers besides its messages. Other parts add their fields by declaration merging. */
+export interface SessionSettings {
+  /** Chosen with `/model`, as `provider/model`. */
+  model?: string;
+  /** Where the last message came from. */
+  conversation?: Conversation;
+}
+
+/** One conversation. Its key lasts, and `/new` gives that key a new id and keeps the old transcript. */
+export interface Session {
+  id: string;
+  key: string;
+  agentId: string;
+  settings: SessionSettings;
+  createdAt: number;
+  updatedAt: number;
+}
+
+export interface StoredMessage {
+  id: number;
+  message: Message;
+}
+
+interface SessionRow {
+  id: string;
+  key: string;
+  agent_id: string;
+  settings: string;
+  created_at: number;
+  updated_at: number;
+}
+
+const toSession = (row: SessionRow): Session => ({
+  id: row.id,
+  key: row.key,
+  agentId: row.agent_id,
+  settings: JSON.parse(row.settings),
+  createdAt: row.created_at,
+  updatedAt: row.updated_at,
+});
+
+export class Sessions {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  async find(key: string): Promise<Session | undefined> {
+    const row = await this.#db.first<SessionRow>(sql`SELECT * FROM sessions WHERE key = ${key} AND ended_at IS NULL`);
+    return row && toSession(row);
+  }
+
+  /** The open session of `key`, which is started if there is none. */
+  async open(key: string, agentId: string): Promise<{ session: Session; isNew: boolean }> {
+    const found = await this.find(key);
+    if (found) return { session: found, isNew: false };
+    const now = Date.now();
+    const row = await this.#db.first<SessionRow>(sql`
+      INSERT INTO sessions VALUES (${randomId()}, ${key}, ${agentId}, '{}', ${now}, ${now}, NULL)
+      ON CONFLICT DO NOTHING RETURNING *`);
+    return row ? { session: toSession(row), isNew: true } : this.open(key, agentId);
+  }
+
+  /** Open sessions, the most recently used first. */
+  async list({ limit, offset = 0 }: { limit: number; offset?: number }): Promise<Session[]> {
+    const rows = await this.#db.all<SessionRow>(sql`
+      SELECT * FROM sessions WHERE ended_at IS NULL ORDER BY updated_at DESC LIMIT ${limit} OFFSET ${offset}`);
+    return rows.map(toSession);
+  }
+
+  /** Lays `changes` over the session's settings, both in the store and in the object given. */
+  async configure(session: Session, changes: Partial<SessionSettings>): Promise<void> {
+    const stored = await this.#db.first<SessionRow>(sql`SELECT settings FROM sessions WHERE id = ${session.id}`);
+    session.settings = { ...JSON.parse(stored?.settings ?? "{}"), ...changes };
+    await this.#db.run(
+      sql`UPDATE sessions SET settings = ${JSON.stringify(session.settings)} WHERE id = ${session.id}`,
+    );
+  }
+
+  async end(sessionId: string): Promise<void> {
+    await this.#db.run(sql`UPDATE sessions SET ended_at = ${Date.now()} WHERE id = ${sessionId}`);
+  }
+
+  /** Deletes every transcript that `key` has had, and says whether there was one. */
+  async delete(key: string): Promise<boolean> {
+    return (await this.#db.run(sql`DELETE FROM sessions WHERE key = ${key}`)) > 0;
+  }
+
+  async append(sessionId: string, messages: readonly Message[]): Promise<void> {
+    await this.#db.batch([
+      ...messages.map((message) => {
+        return sql`INSERT INTO messages (session_id, body) VALUES (${sessionId}, ${JSON.stringify(message)})`;
+      }),
+      sql`UPDATE sessions SET updated_at = ${Date.now()} WHERE id = ${sessionId}`,
+    ]);
+  }
+
+  /** The messages between two ids, oldest first. With a `limit`, the newest of them. */
+  async transcript(
+    sessionId: string,
+    { after = 0, before = Number.MAX_SAFE_INTEGER, limit = Number.MAX_SAFE_INTEGER } = {},
+  ): Promise<StoredMessage[]> {
+    const rows = await this.#db.all<{ id: number; body: string }>(sql`
+      SELECT id, body FROM messages WHERE session_id = ${sessionId} AND id > ${after} AND id < ${before}
+      ORDER BY id DESC LIMIT ${limit}`);
+    return rows.reverse().map(({ id, body }) => ({ id, message: JSON.parse(body) }));
+  }
+}

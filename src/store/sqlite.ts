@@ -1,0 +1,107 @@
+import { closeSync, fdatasync, mkdirSync, openSync } from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { isProblem, messageOf, Problem } from "../core/errors.ts";
+import { memoize } from "../core/values.ts";
+import type { Database, Migration, Query } from "./database.ts";
+
+const BUSY_TIMEOUT_MS = 5000;
+
+export function openSqlite(file: string, migrations: readonly Migration[]): Database {
+  try {
+    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    // Conversations are private, and SQLite gives its side files the mode of this one.
+    closeSync(openSync(file, "a", 0o600));
+    const connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
+    migrate(connection, file, migrations);
+    return new SqliteDatabase(connection, file);
+  } catch (error) {
+    if (isProblem(error)) throw error;
+    throw new Problem("STORE_FAILED", `Cannot open the store ${file}: ${messageOf(error)}`, {
+      fix: "Check that the disk has room and that you may write there. If the file is damaged, restore it from a backup.",
+      cause: error,
+    });
+  }
+}
+
+function migrate(connection: DatabaseSyncInstance, file: string, migrations: readonly Migration[]): void {
+  const pending = (): Migration[] => {
+    const isNew = !connection.prepare("SELECT 1 FROM sqlite_master WHERE name = 'migrations'").get();
+    const rows = isNew ? [] : (connection.prepare("SELECT name FROM migrations").all() as { name: string }[]);
+    const unknown = rows.find((row) => !migrations.some(({ name }) => name === row.name));
+    if (unknown) {
+      throw new Problem("STORE_FAILED", `The store ${file} was written by a newer Pulseclaw (step "${unknown.name}")`, {
+        fix: "It was left untouched. Upgrade Pulseclaw to open it.",
+      });
+    }
+    return migrations.filter(({ name }) => !rows.some((row) => row.name === name));
+  };
+  const isBehind = pending().length > 0;
+  connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+  if (!isBehind) return;
+  inTransaction(connection, () => {
+    connection.exec("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY, applied_at BIGINT NOT NULL)");
+    // Asked again under the write lock, in case another process has just done the work.
+    for (const { name, statements } of pending()) {
+      connection.exec(statements({ serialKey: "INTEGER PRIMARY KEY AUTOINCREMENT" }));
+      connection.prepare("INSERT INTO migrations VALUES (?, ?)").run(name, Date.now());
+    }
+  });
+}
+
+function inTransaction<T>(connection: DatabaseSyncInstance, work: () => T): T {
+  connection.exec("BEGIN IMMEDIATE");
+  try {
+    const result = work();
+    connection.exec("COMMIT");
+    return result;
+  } finally {
+    if (connection.isTransaction) connection.exec("ROLLBACK");
+  }
+}
+
+class SqliteDatabase implements Database {
+  readonly #connection: DatabaseSyncInstance;
+  readonly #file: string;
+  readonly #prepare: (parts: TemplateStringsArray) => StatementSyncInstance;
+  #writeAheadLog?: number;
+
+  constructor(connection: DatabaseSyncInstance, file: string) {
+    this.#connection = connection;
+    this.#file = file;
+    this.#prepare = memoize((parts) => connection.prepare(parts.join("?")));
+  }
+
+  async all<Row>({ parts, values }: Query): Promise<Row[]> {
+    return this.#prepare(parts).all(...values) as Row[];
+  }
+
+  async first<Row>(query: Query): Promise<Row | undefined> {
+    // Reading every row ends the statement, which is what commits a write with RETURNING.
+    return (await this.all<Row>(query))[0];
+  }
+
+  async run(query: Query): Promise<number> {
+    return this.#change(query);
+  }
+
+  async batch(queries: Query[]): Promise<number[]> {
+    return inTransaction(this.#connection, () => queries.map((query) => this.#change(query)));
+  }
+
+  /** Syncs the write-ahead log off the main thread, where `synchronous = FULL` would stall it on every commit. */
+  async flush(): Promise<void> {
+    this.#writeAheadLog ??= openSync(`${this.#file}-wal`, "r+");
+    await promisify(fdatasync)(this.#writeAheadLog);
+  }
+
+  async close(): Promise<void> {
+    if (this.#writeAheadLog !== undefined) closeSync(this.#writeAheadLog);
+    this.#connection.close();
+  }
+
+  #change({ parts, values }: Query): number {
+    return Number(this.#prepare(parts).run(...values).changes);
+  }
+}
