@@ -1,0 +1,14 @@
+import type { Awaitable } from "../core/values.ts";
+
+/** Background work. It runs in a gateway only, never in a CLI command that merely loads plugins. */
+export interface Service {
+  id: string;
+  start(): Awaitable<void>;
+  stop?(): Awaitable<void>;
+}
+
+declare module "../core/registry.ts" {
+  interface Contributions {
+    service: Service;
+  }
+}

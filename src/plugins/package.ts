@@ -1,0 +1,36 @@
+import type { JsonSchema } from "../core/json-schema.ts";
+import type { Fields } from "../core/values.ts";
+
+/** Where discovery found a plugin. */
+export type PluginOrigin = "config" | "workspace" | "global" | "bundled";
+
+/** What a plugin's folder says of itself, read without running any of its code. Plain data. */
+export interface PluginPackage {
+  id: string;
+  name: string;
+  version?: string;
+  description?: string;
+  rootDir: string;
+  origin: PluginOrigin;
+  /** `openclaw` for a plugin with code, in any dialect, and `bundle` for a pack made for another assistant. */
+  format: "openclaw" | "bundle";
+  /** The modules to load, as absolute paths. */
+  entryFiles: string[];
+  /** A lighter module that is enough to set a channel up. */
+  setupEntryFile?: string;
+  /** `memory` and `context-engine` compete for a slot. Any other kind is a label. */
+  kinds: string[];
+  configSchema?: JsonSchema;
+  /** The ids of the channels and model providers that it declares. */
+  channels: string[];
+  providers: string[];
+  /** Absent means trusted. */
+  permissions?: string[];
+  multiInstance: boolean;
+  minHostVersion?: string;
+  /** `openclaw.plugin.json` as written, and the `openclaw` field of `package.json`, for fields that one part reads. */
+  manifest: Fields;
+  packageFields: Fields;
+  /** Why the folder cannot be loaded. The other fields then hold whatever could be read. */
+  error?: string;
+}

@@ -1,0 +1,1 @@
+export { KeyedQueue as KeyedAsyncQueue } from "../../core/keyed-queue.ts";
