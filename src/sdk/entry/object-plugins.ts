@@ -1,0 +1,91 @@
+import type { Config } from "../../config/setting.ts";
+import type { JsonSchema } from "../../core/json-schema.ts";
+import type { Logger } from "../../core/log.ts";
+import type { Awaitable, Fields } from "../../core/values.ts";
+import type { Route } from "../../gateway/endpoints.ts";
+
+/** The host, as a plugin of the object dialect sees it. */
+export interface Gateway {
+  version: string;
+  instanceId: string;
+  logger: Logger;
+  runtime: Fields;
+  registerHttpRoute(
+    route: Pick<Route, "path"> & Partial<Pick<Route, "auth" | "match">> & { handler: Route["handle"] },
+  ): void;
+  /** Hands the host a message that a channel received. Resolves when its turn has ended. */
+  receive(message: Pick<InboundMessage, "from" | "content"> & Partial<InboundMessage>): Promise<void>;
+}
+
+export interface PluginContext {
+  /** This plugin's own config. */
+  config: Config;
+  pluginConfig: Fields;
+  instanceId: string;
+  gateway: Gateway;
+  agentId: string;
+  sessionId: string;
+  sessionKey: string;
+  toolCallId?: string;
+  signal?: AbortSignal;
+  logger: Logger;
+}
+
+export interface InboundMessage {
+  id: string;
+  channel: string;
+  accountId: string;
+  from: string;
+  chatId: string;
+  chatType: "direct" | "group";
+  content: string;
+  timestamp: number;
+}
+
+export interface OutboundMessage {
+  channel: string;
+  accountId: string;
+  to: string;
+  content: string;
+}
+
+/** An object replaces the message, `undefined` keeps it and `null` drops it. */
+type MessageFilter = (message: InboundMessage, context: PluginContext) => Awaitable<InboundMessage | null | void>;
+
+export interface Lifecycle {
+  name?: string;
+  onLoad?(config: Fields, gateway: Gateway): Awaitable<void>;
+  onReady?(): Awaitable<void>;
+  onUnload?(): Awaitable<void>;
+  onConfigChange?(next: Fields, previous: Fields): Awaitable<void>;
+}
+
+export interface ToolPlugin extends Lifecycle {
+  type: "tool";
+  tools?: {
+    name: string;
+    description?: string;
+    parameters?: JsonSchema;
+    handler(params: Fields, context: PluginContext): Awaitable<unknown>;
+  }[];
+}
+
+export interface HookPlugin extends Lifecycle {
+  type: "hook";
+  hooks: {
+    "message:before"?: MessageFilter;
+    "message:after"?(response: OutboundMessage, context: PluginContext): Awaitable<{ content: string } | void>;
+  };
+}
+
+export interface ChannelPlugin extends Lifecycle {
+  type: "channel";
+  name: string;
+  onMessage?: MessageFilter;
+  sendMessage(to: string, content: string, context: PluginContext): Awaitable<unknown>;
+}
+
+// Plugins import these three without `type`, so each is a value too: the `type` that its plugins declare.
+export const ToolPlugin = "tool";
+export const HookPlugin = "hook";
+export const ChannelPlugin = "channel";
