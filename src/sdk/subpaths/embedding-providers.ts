@@ -1,0 +1,6 @@
+export type {
+  EmbeddingProvider,
+  EmbeddingProviderAdapter,
+  EmbeddingProviderCallOptions,
+  EmbeddingProviderCreateOptions,
+} from "../capabilities/types.ts";

@@ -1,0 +1,6 @@
+export type {
+  GeneratedImageAsset,
+  ImageGenerationProvider,
+  ImageGenerationRequest,
+  ImageGenerationResult,
+} from "../capabilities/types.ts";

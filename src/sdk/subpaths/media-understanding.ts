@@ -1,0 +1,9 @@
+export type {
+  AudioTranscriptionRequest,
+  ImageDescriptionRequest,
+  MediaUnderstandingCapability,
+  MediaUnderstandingProvider,
+  MediaUnderstandingRequest,
+  MediaUnderstandingResult,
+  VideoDescriptionRequest,
+} from "../capabilities/types.ts";

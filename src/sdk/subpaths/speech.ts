@@ -1,0 +1,8 @@
+export type {
+  SpeechContext,
+  SpeechProviderPlugin,
+  SpeechSynthesisRequest,
+  SpeechSynthesisResult,
+  SpeechTelephonySynthesisRequest,
+  SpeechVoiceOption,
+} from "../capabilities/types.ts";
