@@ -30,6 +30,7 @@ const host: RolldownOptions = {
     cli: "src/cli/main.ts",
     ...entriesIn("src/dialects/openclaw/parts", "parts"),
     ...entriesIn("src/sdk/subpaths", "sdk"),
+    ...entriesIn("src/plugins/loader/supplied", "supplied"),
   },
   platform: "node",
   external: EXTERNAL,
