@@ -1,0 +1,58 @@
+import * as v from "valibot";
+import { findAgent } from "../agent/agents.ts";
+import { type Config, type Declaration, positiveInteger } from "../config/setting.ts";
+import { type Fields, valueAt } from "../core/values.ts";
+import { splitCommands } from "./shell-words.ts";
+
+const allowlistEntry = v.pipe(
+  v.string(),
+  v.check((entry) => splitCommands(entry)?.length === 1, "must be one program, with or without its first arguments"),
+);
+
+const schema = v.optional(
+  v.object({
+    mode: v.optional(v.picklist(["deny", "allowlist", "ask", "auto", "full"])),
+    security: v.optional(v.picklist(["deny", "allowlist", "full"])),
+    ask: v.optional(v.picklist(["off", "on-miss", "always"])),
+    allowlist: v.optional(v.array(allowlistEntry)),
+    pathPrepend: v.optional(v.array(v.string())),
+    timeoutSeconds: v.optional(positiveInteger),
+    timeoutSec: v.optional(positiveInteger),
+  }),
+);
+
+const KEYS = ["tools", "exec"];
+
+export const execSetting: Declaration = {
+  paths: [KEYS, ["agents", "list", "*", ...KEYS], ["agents", "entries", "*", ...KEYS]],
+  schema,
+};
+
+export interface ExecSettings {
+  security: "deny" | "allowlist" | "full";
+  ask: "off" | "on-miss" | "always";
+  allowlist: string[];
+  pathPrepend: string[];
+  timeoutSeconds: number;
+}
+
+/** Each `mode` is short for a pair of the older keys. */
+const MODES = {
+  deny: { security: "deny", ask: "off" },
+  allowlist: { security: "allowlist", ask: "off" },
+  ask: { security: "allowlist", ask: "on-miss" },
+  auto: { security: "allowlist", ask: "on-miss" },
+  full: { security: "full", ask: "off" },
+} as const;
+
+const DEFAULTS: ExecSettings = { ...MODES.ask, allowlist: [], pathPrepend: [], timeoutSeconds: 1800 };
+
+function layerIn(fields: Fields | undefined): Partial<ExecSettings> {
+  const { mode, timeoutSec, ...rest } = v.parse(schema, valueAt(fields, KEYS)) ?? {};
+  return { ...(timeoutSec && { timeoutSeconds: timeoutSec }), ...rest, ...(mode && MODES[mode]) };
+}
+
+/** `tools.exec`, with the agent's own keys laid over it. */
+export function execSettingsOf(config: Config, agentId: string): ExecSettings {
+  return { ...DEFAULTS, ...layerIn(config), ...layerIn(findAgent(config, agentId)?.fields) };
+}
