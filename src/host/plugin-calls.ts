@@ -12,6 +12,7 @@ export interface Asker {
  * plain data (with callbacks and abort signals), so the same call works from another process. Loaded on first use.
  */
 export const PLUGIN_CALLS = {
+  approvals: () => import("../approvals/plugin-calls.ts"),
   tools: () => import("../tools/plugin-calls.ts"),
 };
 
