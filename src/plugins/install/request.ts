@@ -1,0 +1,50 @@
+import type { Host } from "../../host/host.ts";
+
+/** All that the installer needs of a host, so that a command need not open the database or load a plugin. */
+export type InstallHost = Pick<Host, "paths" | "config">;
+
+export interface InstallOptions {
+  /** Records the exact version, so that an update keeps it. */
+  pin?: boolean;
+  /** Replaces a different package, or a folder placed by hand, that has the same id. */
+  force?: boolean;
+  /** Packages whose install scripts may run. */
+  allowScripts?: string[];
+  /** Fetches and checks, and changes nothing. */
+  dryRun?: boolean;
+  /** Asks the user a question. Without it, the answer is no. */
+  confirm?(question: string): Promise<boolean>;
+  /** Told when a slow step begins. */
+  onProgress?(step: string): void;
+  signal?: AbortSignal;
+}
+
+/** One install under way. */
+export interface Job extends InstallOptions {
+  host: InstallHost;
+  /** An empty folder for downloads, removed afterwards. */
+  scratchDir: string;
+  /** What the user should know when it is over. */
+  notes: string[];
+}
+
+/** Where a plugin came from. */
+export interface Provenance {
+  source: string;
+  /** Fetches it again from the same source, whatever the working folder. */
+  spec: string;
+  /** A hash of the download, or a commit. */
+  integrity?: string;
+}
+
+export interface Fetched extends Provenance {
+  /** The plugin's files, inside the scratch folder. Its name is the id of a plugin that states none. */
+  dir: string;
+  /** The folder that `file:` dependencies are relative to, if that is not `dir`. */
+  originalDir?: string;
+}
+
+export interface Source {
+  accepts(spec: string): boolean;
+  fetch(spec: string, job: Job): Promise<Fetched>;
+}

@@ -1,0 +1,42 @@
+import { mkdtemp } from "node:fs/promises";
+import path from "node:path";
+import { Problem } from "../../../core/errors.ts";
+import { copyFolder } from "../copy-folder.ts";
+import { git, withoutPassword } from "../programs.ts";
+import type { Job, Source } from "../request.ts";
+
+const GIT_SPEC = /^(?:git[:+@]|github:|(?:https?|ssh|file):\/\/)/;
+
+/** Takes a clone URL, `git:HOST/OWNER/REPO`, `git:OWNER/REPO` or `github:OWNER/REPO`, with `#REF` or `@REF`. */
+function parseGitSpec(spec: string): { url: string; ref?: string } {
+  const bare = spec.replace(/^(?:git\+|git:(?!\/\/)|github:)/, "");
+  const [, location = bare, ref] =
+    /^(.+?)#(.+)$/.exec(bare) ?? /^(.+\/[^/@:]+(?<!:\/\/[^/]*))@([^:]+)$/.exec(bare) ?? [];
+  if (/^[\w.-]+@|^\/|^\w+:\/\//.test(location)) return { url: location, ref };
+  return { url: `https://${location.split("/").length === 2 ? "github.com/" : ""}${location}`, ref };
+}
+
+/** Checks a repository out inside the scratch folder. */
+export async function cloneRepository(
+  spec: string,
+  job: Pick<Job, "scratchDir" | "signal" | "onProgress">,
+): Promise<{ dir: string; commit: string }> {
+  const { url, ref } = parseGitSpec(spec);
+  if (ref?.startsWith("-")) throw new Problem("BAD_INPUT", `"${ref}" is not a branch, a tag or a commit.`);
+  const doing = withoutPassword(`Cloning ${url}`);
+  job.onProgress?.(doing);
+  const name = /([\w-][\w.-]*?)(?:\/?\.git)?\/*$/.exec(url)?.[1] ?? "plugin";
+  const dir = path.join(await mkdtemp(path.join(job.scratchDir, "git-")), name);
+  await git(["clone", "--quiet", ...(ref ? [] : ["--depth=1"]), "--", url, dir], job.scratchDir, doing, job);
+  if (ref) await git(["checkout", "--quiet", ref, "--"], dir, `Checking out ${ref}`, job);
+  return { dir, commit: (await git(["rev-parse", "HEAD"], dir, doing, job)).trim() };
+}
+
+export const gitSource: Source = {
+  accepts: (spec) => GIT_SPEC.test(spec),
+  async fetch(spec, job) {
+    const { dir, commit } = await cloneRepository(spec, job);
+    const pinned = job.pin ? `git:${parseGitSpec(spec).url}#${commit}` : spec;
+    return { source: "git", spec: pinned, integrity: commit, dir: await copyFolder(dir, job.scratchDir) };
+  },
+};
