@@ -8,7 +8,7 @@ import { type ConfigChange, changesBetween } from "./changes.ts";
 import { formatPath, readText } from "./document.ts";
 import type { Paths } from "./paths.ts";
 import { type ConfigReading, inspectConfig, invalidConfig } from "./read.ts";
-import { REDACTED } from "./secrets.ts";
+import { redactSecrets } from "./secrets.ts";
 import type { Config, Declaration } from "./setting.ts";
 import { applyChange } from "./splice.ts";
 
@@ -56,7 +56,7 @@ function narrow({ path, value }: ConfigChange, { config, written, references }: 
   const asReference = (_key: string, item: unknown): unknown =>
     (typeof item === "string" && item.length >= SHORTEST_TRACED_VALUE && references.get(item)) || item;
   return differences
-    .filter((change) => change.value !== REDACTED)
+    .filter((change) => !isRedactedCopy(change, config))
     .map((change) => ({ ...change, value: change.value && JSON.parse(JSON.stringify(change.value), asReference) }));
 }
 
@@ -70,4 +70,9 @@ function refuseIncluded(changes: ConfigChange[], before: ConfigReading, after: C
   throw new Problem("REFUSED", `${formatPath(missed.path)} comes from a file that the config includes`, {
     fix: "Edit that file.",
   });
+}
+
+/** A form that showed a secret blanked out hands it back that way. */
+function isRedactedCopy({ path, value }: ConfigChange, config: Config): boolean {
+  return typeof value === "string" && value === redactSecrets(valueAt(config, path), path);
 }

@@ -7,7 +7,7 @@ import type { Environment } from "./environment.ts";
 import { resolveUserPath } from "./paths.ts";
 import type { Config } from "./setting.ts";
 
-export const REDACTED = "[redacted]";
+const REDACTED = "[redacted]";
 
 /** A secret that is kept elsewhere, by a provider under `secrets.providers`. */
 export interface SecretRef {
