@@ -1,0 +1,49 @@
+import { messageOf } from "../core/errors.ts";
+import { type Awaitable, type Fields, isRecord, valueAt } from "../core/values.ts";
+import type { SendFailure, SendOutcome } from "./channel.ts";
+
+const NEVER_REACHED =
+  /\b(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|UND_ERR_CONNECT_TIMEOUT)\b|not connected/i;
+const LOST_ON_THE_WAY =
+  /\b(ECONNRESET|EPIPE|ETIMEDOUT|UND_ERR_\w+|AbortError)\b|hang up|time(d )?out|aborted|terminated|closed/i;
+const STATUS_IN_TEXT = /(?:http|status|code|answered|returned|responded|error|failed)\D{0,8}\b([45]\d\d)\b/i;
+const DEEPEST_CAUSE = 4;
+
+/** Runs a plugin's send. A throw or `ok: false` is a failure, and any other result is a success. */
+export async function outcomeOf(send: () => Awaitable<unknown>): Promise<SendOutcome> {
+  try {
+    const result = await send();
+    if (!isRecord(result)) return {};
+    if (result.ok === false)
+      return failureOf({ ...result, message: messageOf(result.error ?? "it answered ok: false") });
+    return result.messageId === undefined ? {} : { messageId: String(result.messageId) };
+  } catch (error) {
+    return failureOf(error);
+  }
+}
+
+/** Reads what HTTP clients and platform libraries put on their errors, to tell whether the message left. */
+export function failureOf(thrown: unknown): SendFailure {
+  const chain: Fields[] = [];
+  for (let link = thrown; isRecord(link) && chain.length < DEEPEST_CAUSE; link = link.cause ?? link.error)
+    chain.push(link);
+  const numberAt = (...paths: string[]): number | undefined =>
+    chain
+      .flatMap((link) => paths.map((path) => valueAt(link, path.split("."))))
+      .find((value): value is number => typeof value === "number");
+
+  const error = messageOf(thrown);
+  const clues = [error, ...chain.flatMap(({ name, code, message }) => [name, code, message])].join(" ");
+  const status =
+    numberAt("status", "statusCode", "error_code", "response.status") ?? Number(STATUS_IN_TEXT.exec(error)?.[1]);
+  const seconds = numberAt("retryAfter", "retry_after", "parameters.retry_after");
+  const retryAfterMs = numberAt("retryAfterMs") ?? (seconds === undefined ? undefined : seconds * 1000);
+
+  if (retryAfterMs !== undefined || status === 429 || status === 503)
+    return { failure: "unavailable", error, retryAfterMs };
+  // A proxy that lost the platform's answer cannot say whether the platform acted.
+  if (status === 502 || status === 504) return { failure: "uncertain", error };
+  if (status >= 400) return { failure: status < 500 && status !== 408 ? "rejected" : "failed", error };
+  if (NEVER_REACHED.test(clues)) return { failure: "unavailable", error };
+  return { failure: LOST_ON_THE_WAY.test(clues) ? "uncertain" : "failed", error };
+}

@@ -1,0 +1,39 @@
+import type { Host } from "../host/host.ts";
+import { MAX_MEDIA_BYTES } from "../media/download.ts";
+import { loadMedia, mediaRootsOf, resolveLocalMedia, type SavedMedia, saveMedia } from "../media/store.ts";
+import type { Part } from "./channel.ts";
+import type { Line } from "./find.ts";
+
+export function maxBytesOf(line?: Line): number {
+  const megabytes = line?.settings.mediaMaxMb;
+  return megabytes === undefined ? MAX_MEDIA_BYTES : megabytes * 1024 * 1024;
+}
+
+/** Checks that a file may leave, and brings it to this machine if the channel cannot take a URL. */
+export async function outgoingFile(
+  host: Host,
+  source: string,
+  agentId: string | undefined,
+  line?: Line,
+): Promise<Pick<Part, "mediaUrls" | "filePath">> {
+  const isRemote = /^https?:\/\//i.test(source);
+  if (isRemote && !line?.channel.needsLocalFiles) return { mediaUrls: [source] };
+  const roots = mediaRootsOf(host.paths, host.config.current, agentId);
+  const maxBytes = maxBytesOf(line);
+  const { buffer, ...media } = await loadMedia(source, { roots, maxBytes });
+  const filePath =
+    isRemote || /^data:/i.test(source)
+      ? (await saveMedia(host.paths, buffer, { ...media, folder: "outbound", maxBytes })).path
+      : await resolveLocalMedia(source, roots);
+  return { mediaUrls: [isRemote ? source : filePath], filePath };
+}
+
+export interface IncomingFile {
+  buffer: Uint8Array;
+  contentType?: string;
+  fileName?: string;
+}
+
+export function keepIncoming(host: Host, { buffer, ...file }: IncomingFile, line?: Line): Promise<SavedMedia> {
+  return saveMedia(host.paths, buffer, { ...file, maxBytes: maxBytesOf(line) });
+}

@@ -1,0 +1,213 @@
+import type { Conversation } from "../core/caller.ts";
+import { waitAtMost } from "../core/deadline.ts";
+import { messageOf } from "../core/errors.ts";
+import { announce, fire, type HookContext } from "../core/hooks.ts";
+import type { Scope } from "../core/scope.ts";
+import { memoize, randomId } from "../core/values.ts";
+import type { Host } from "../host/host.ts";
+import { type Query, sql } from "../store/database.ts";
+import type { Deliver, Part, SendFailure, SendOutcome } from "./channel.ts";
+import { findLine, isUsable } from "./find.ts";
+import { backoffMs, Lanes } from "./lanes.ts";
+
+const SEND_TIMEOUT_MS = 120_000;
+const LONGEST_WAIT_FOR_DELIVERY_MS = 30_000;
+const MOST_FAILED_ATTEMPTS = 5;
+const GIVE_UP_AFTER_MS = 24 * 60 * 60_000;
+
+/** One row of the outbox. */
+export interface Parcel {
+  to: Conversation;
+  part: Part;
+  context: HookContext;
+  /** On the last part of a message: all of its text, for those who watch what was sent. */
+  wholeText?: string;
+}
+
+export interface Delivery {
+  /** `queued` means that it is stored, and that the outbox goes on trying. */
+  status: "sent" | "queued" | "cancelled" | "failed" | "uncertain";
+  messageId?: string;
+  error?: string;
+}
+
+/** A plugin's own way to answer the message that it handed in. It cannot be stored, so it is lost in a restart. */
+export interface Callback {
+  scope: Scope;
+  deliver: Deliver;
+}
+
+export interface PostOptions {
+  callback?: Callback;
+  /** The sender hears of a failure and can act on it, so it is not tried again behind their back. */
+  isAwaited?: boolean;
+  /** Run in the same transaction that stores the parcels. */
+  alongWith?: Query[];
+}
+
+interface Watcher extends PostOptions {
+  remaining: number;
+  result: Delivery;
+  wake(): void;
+}
+
+interface Row {
+  id: number;
+  delivery_id: string;
+  state: "waiting" | "sending";
+  body: string;
+  attempts: number;
+  due_at: number;
+  created_at: number;
+}
+
+const accountKey = ({ channel, accountId }: Conversation): string => `${channel}/${accountId}`;
+
+/** Every message to a chat is stored here first, and then sent in order with the others to that chat. */
+class Outbox {
+  readonly lanes: Lanes;
+  readonly #host: Host;
+  readonly #watchers = new Map<string, Watcher>();
+  readonly #pausedUntil = new Map<string, number>();
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.lanes = new Lanes(host.scope, (lane) => this.#sendNext(lane));
+    host.scope.onClose("outbox", () => this.lanes.stop(0));
+  }
+
+  /** Resolves once the parcels, all for one chat, are stored. `delivery` then says what became of them. */
+  async post(parcels: Parcel[], options: PostOptions = {}): Promise<{ delivery: Promise<Delivery> }> {
+    const [id, to] = [randomId(), parcels[0]?.to];
+    const lane = to ? `${accountKey(to)}/${to.chatId}` : "";
+    const watcher: Watcher = { ...options, remaining: parcels.length, result: { status: "queued" }, wake: () => {} };
+    const settled = new Promise<void>((resolve) => {
+      watcher.wake = resolve;
+    });
+    if (to) this.#watchers.set(id, watcher);
+    const inserts = parcels.map(
+      (parcel) => sql`
+        INSERT INTO outbox (delivery_id, lane, state, body, created_at)
+        VALUES (${id}, ${lane}, 'waiting', ${JSON.stringify(parcel)}, ${Date.now()})`,
+    );
+    await this.#host.db.batch([...inserts, ...(options.alongWith ?? [])]);
+    if (!to) return { delivery: Promise.resolve({ status: "cancelled" }) };
+    this.lanes.wake(lane);
+    const delivery = waitAtMost(settled, LONGEST_WAIT_FOR_DELIVERY_MS).then(() => {
+      watcher.isAwaited = false;
+      return { ...watcher.result };
+    });
+    return { delivery };
+  }
+
+  async resume(): Promise<void> {
+    const rows = await this.#host.db.all<{ lane: string }>(
+      sql`SELECT DISTINCT lane FROM outbox WHERE state IN ('waiting', 'sending')`,
+    );
+    for (const { lane } of rows) this.lanes.wake(lane);
+  }
+
+  async #sendNext(lane: string): Promise<number | undefined> {
+    const { db } = this.#host;
+    const row = await db.first<Row>(
+      sql`SELECT * FROM outbox WHERE lane = ${lane} AND state IN ('waiting', 'sending') ORDER BY id LIMIT 1`,
+    );
+    if (!row) return undefined;
+    const parcel: Parcel = JSON.parse(row.body);
+    if (row.state === "sending") {
+      await this.#finish(row, parcel, { failure: "uncertain", error: "the gateway stopped while it was being sent" });
+      return 0;
+    }
+    const waitMs = Math.max(row.due_at, this.#pausedUntil.get(accountKey(parcel.to)) ?? 0) - Date.now();
+    if (waitMs > 0) return Math.min(waitMs, GIVE_UP_AFTER_MS);
+
+    const outcome = await this.#attempt(row, parcel);
+    if (outcome.failure && this.#deservesRetry(row, outcome)) await this.#defer(row, parcel, outcome);
+    else await this.#finish(row, parcel, outcome);
+    return 0;
+  }
+
+  async #attempt(row: Row, { to, part }: Parcel): Promise<SendOutcome> {
+    const line = await findLine(this.#host, to.channel, to.accountId);
+    const send = line && isUsable(line) ? line.channel.send : undefined;
+    let way = this.#watchers.get(row.delivery_id)?.callback;
+    // A callback may depend on a request that has been answered by now, so a late send prefers the channel's own way.
+    const isLate = Date.now() - row.created_at > LONGEST_WAIT_FOR_DELIVERY_MS;
+    if (line && send && (!way || way.scope.closed || isLate))
+      way = { scope: line.scope, deliver: (it) => send(to, it) };
+    if (!way || way.scope.closed) {
+      return line && isUsable(line)
+        ? { failure: "rejected", error: `channel "${to.channel}" has no outbound adapter` }
+        : { failure: "unavailable", error: `account "${to.accountId}" of channel "${to.channel}" is not loaded` };
+    }
+    const { scope, deliver } = way;
+    await this.#host.db.run(sql`UPDATE outbox SET state = 'sending' WHERE id = ${row.id}`);
+    // Plugins report failures as outcomes, so a rejection means a timeout or the death of their process.
+    return scope
+      .call(`sending on "${to.channel}"`, SEND_TIMEOUT_MS, () => deliver(part))
+      .catch((error: unknown) => ({ failure: "uncertain", error: messageOf(error) }));
+  }
+
+  #deservesRetry(row: Row, { failure }: SendFailure): boolean {
+    if (failure === "unavailable") return Date.now() - row.created_at < GIVE_UP_AFTER_MS;
+    return (
+      failure === "failed" && row.attempts + 1 < MOST_FAILED_ATTEMPTS && !this.#watchers.get(row.delivery_id)?.isAwaited
+    );
+  }
+
+  async #defer(row: Row, { to }: Parcel, failure: SendFailure): Promise<void> {
+    const { db, log, scope } = this.#host;
+    const error = log.redact(failure.error);
+    const dueAt = Date.now() + Math.ceil(Math.max(failure.retryAfterMs ?? 0, backoffMs(row.attempts, 250, 60_000)));
+    // Platforms count their limits by account, so its other chats wait too.
+    if (failure.retryAfterMs) this.#pausedUntil.set(accountKey(to), dueAt);
+    await db.run(sql`
+      UPDATE outbox SET state = 'waiting', attempts = attempts + 1, due_at = ${dueAt}, error = ${error} WHERE id = ${row.id}`);
+    if (row.attempts === 0) scope.log.warn(`A message to ${to.chatId} on ${to.channel} will be tried again: ${error}`);
+    const watcher = this.#watchers.get(row.delivery_id);
+    if (!watcher?.isAwaited) return;
+    watcher.result.error ??= error;
+    watcher.wake();
+  }
+
+  async #finish(row: Row, { to, part, context, wholeText }: Parcel, outcome: SendOutcome): Promise<void> {
+    const host = this.#host;
+    let result: Delivery;
+    if (outcome.failure) {
+      const status = outcome.failure === "uncertain" ? "uncertain" : "failed";
+      const error = host.log.redact(outcome.error);
+      result = { status, error };
+      await host.db.run(sql`UPDATE outbox SET state = ${status}, error = ${error} WHERE id = ${row.id}`);
+      const verdict = status === "uncertain" ? "may or may not have arrived (uncertain)" : "is undelivered";
+      host.scope.log.error(
+        `A message to ${to.chatId} on ${to.channel} ${verdict}: ${error}. See "pulseclaw message undelivered".`,
+      );
+      host.activity.emit("broadcast", "channels.undelivered", { id: `out-${row.id}` });
+    } else {
+      result = { status: "sent", messageId: outcome.messageId };
+      await host.db.run(sql`DELETE FROM outbox WHERE id = ${row.id}`);
+    }
+    if (outcome.failure || wholeText !== undefined) {
+      const content = (outcome.failure ? part.text : wholeText) ?? "";
+      const event = {
+        to: to.chatId,
+        content,
+        success: !outcome.failure,
+        error: result.error,
+        messageId: result.messageId,
+      };
+      void fire(host, "messageSent", event, context);
+      void announce(host, "message:sent", { ...event, channelId: to.channel, accountId: to.accountId }, context);
+    }
+
+    const watcher = this.#watchers.get(row.delivery_id);
+    if (!watcher) return;
+    // The first failure speaks for the whole delivery, and success is known only at its last part.
+    if (watcher.result.status === "queued" && (outcome.failure || watcher.remaining === 1)) watcher.result = result;
+    if (--watcher.remaining > 0) return;
+    this.#watchers.delete(row.delivery_id);
+    watcher.wake();
+  }
+}
+
+export const outboxOf = memoize((host: Host) => new Outbox(host));

@@ -1,0 +1,79 @@
+import type { Conversation } from "../core/caller.ts";
+import { fire, type HookContext } from "../core/hooks.ts";
+import type { Reply } from "../core/messages.ts";
+import type { Host } from "../host/host.ts";
+import type { Part } from "./channel.ts";
+import { chunkMarkdown, paragraphsOf } from "./chunk.ts";
+import { callChannel, type Line } from "./find.ts";
+import type { Parcel } from "./outbox.ts";
+
+export interface Letter {
+  to: Conversation;
+  reply: Reply;
+  context: HookContext;
+  /** Absent when a plugin hands in messages without having registered a channel. */
+  line?: Line;
+}
+
+/** Shows a text to the `messageSending` hooks. Resolves to what they leave of it, or to nothing if they cancel it. */
+export async function screenText(host: Host, { to, reply, context }: Letter): Promise<string | undefined> {
+  const metadata = { channel: to.channel, accountId: to.accountId, mediaUrls: reply.mediaUrls };
+  const verdict = await fire(host, "messageSending", { to: to.chatId, content: reply.text ?? "", metadata }, context);
+  return verdict?.cancel ? undefined : (verdict?.content ?? reply.text ?? "");
+}
+
+/** Passes a reply through the sending hooks and cuts it into parts that the channel takes. Cancelled, it has none. */
+export async function pack(host: Host, letter: Letter): Promise<Parcel[]> {
+  const { to, context, line } = letter;
+  const event = { payload: letter.reply, kind: "final", channel: to.channel, sessionKey: context.sessionKey };
+  const { payload, cancel } = await fire(host, "replyPayloadSending", event, context);
+  if (cancel) return [];
+  const reply = line?.channel.showsButtons ? payload : spellOutButtons(payload);
+  const text = await screenText(host, { ...letter, reply });
+  if (text === undefined) return [];
+
+  const { mediaUrls = [], buttons, channelData, ...shared } = reply;
+  const parts: Part[] = (await split(text, line))
+    .filter((chunk) => chunk.trim())
+    .map((chunk) => ({ ...shared, text: chunk }));
+  if (parts.length === 0 && mediaUrls.length === 0 && channelData) parts.push({ ...shared, text: "" });
+  if (mediaUrls.length > 0) {
+    const { outgoingFile } = await import("./media.ts");
+    // A lone text travels as the caption of the first file, unless the plugin's media adapter may not know of captions.
+    const caption = parts.length === 1 && !line?.channel.needsLocalFiles ? parts.pop()?.text : undefined;
+    for (const [index, source] of mediaUrls.entries()) {
+      const file = await outgoingFile(host, source, context.agentId, line);
+      parts.push({ ...shared, ...file, text: index === 0 ? caption : undefined });
+    }
+  }
+  return parts.map((part, index) =>
+    index < parts.length - 1
+      ? { to, context, part }
+      : { to, context, part: { ...part, buttons, channelData }, wholeText: text },
+  );
+}
+
+/** Where nothing can be pressed, the reader is told what to type. */
+function spellOutButtons({ buttons, ...reply }: Reply): Reply {
+  const choices = (buttons ?? []).flat().filter(({ data }) => !reply.text?.includes(data));
+  if (choices.length === 0) return reply;
+  return { ...reply, text: [reply.text ?? "", ...choices.map(({ text, data }) => `${text}: ${data}`)].join("\n") };
+}
+
+async function split(text: string, line?: Line): Promise<string[]> {
+  if (!line) return [text];
+  const { channel, account, settings } = line;
+  const limit = Math.min(
+    settings.textChunkLimit ?? Number.POSITIVE_INFINITY,
+    account.textLimit ?? Number.POSITIVE_INFINITY,
+  );
+  const pieces: string[][] = [];
+  for (const piece of settings.chunkMode === "newline" ? paragraphsOf(text) : [text]) {
+    const own =
+      channel.split && piece.length > limit
+        ? await callChannel(line, "chunker", () => channel.split?.(piece, limit))
+        : undefined;
+    pieces.push(own ?? chunkMarkdown(piece, limit));
+  }
+  return pieces.flat();
+}

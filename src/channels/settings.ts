@@ -1,0 +1,121 @@
+import * as v from "valibot";
+import {
+  type Config,
+  type Declaration,
+  optionalText,
+  positiveInteger,
+  section,
+  setting,
+  textList,
+} from "../config/setting.ts";
+import { parseInput } from "../core/input.ts";
+import { type Fields, isRecord, valueAt } from "../core/values.ts";
+
+const id = v.pipe(v.union([v.string(), v.number()]), v.transform(String));
+const milliseconds = v.pipe(v.number(), v.minValue(0), v.maxValue(60_000));
+
+const DM_SCOPES = ["main", "per-peer", "per-channel-peer", "per-account-channel-peer"] as const;
+
+export const dmScope = setting("session.dmScope", v.optional(v.picklist(DM_SCOPES), "per-channel-peer"));
+export const mainKey = setting("session.mainKey", v.optional(v.string(), "main"));
+export const identityLinks = setting(
+  "session.identityLinks",
+  v.optional(v.record(v.string(), v.array(v.string())), {}),
+);
+
+const bindingMatch = v.object({
+  channel: v.string(),
+  accountId: optionalText,
+  peer: v.optional(v.object({ kind: v.string(), id })),
+  guildId: v.optional(id),
+  teamId: v.optional(id),
+  roles: v.optional(v.array(id)),
+});
+export const agentBindings = setting(
+  "bindings",
+  v.optional(v.array(v.object({ agentId: v.string(), match: bindingMatch })), []),
+);
+
+export const messageSettings = setting(
+  "messages",
+  section({
+    responsePrefix: optionalText,
+    ackReaction: optionalText,
+    ackReactionScope: v.optional(
+      v.picklist(["all", "direct", "group-all", "group-mentions", "off", "none"]),
+      "group-mentions",
+    ),
+    inbound: section({
+      debounceMs: v.optional(milliseconds, 0),
+      byChannel: v.optional(v.record(v.string(), milliseconds), {}),
+    }),
+    groupChat: section({
+      mentionPatterns: v.optional(v.array(v.pipe(v.string(), v.check(isPattern, "must be a regular expression"))), []),
+    }),
+  }),
+);
+
+/** Targets that the model may write to besides its own conversation and admitted senders: `telegram:-100123`, `irc:*`. */
+export const allowedTargets = setting("tools.message.allowTargets", textList);
+
+const groupRules = v.looseObject({
+  enabled: v.optional(v.boolean()),
+  requireMention: v.optional(v.boolean()),
+  groupPolicy: optionalText,
+  allowFrom: v.optional(v.array(id)),
+});
+export type GroupRules = v.InferOutput<typeof groupRules>;
+
+/** The keys that the core reads under a channel or one of its accounts. The rest belong to the plugin. */
+const accountFields = v.looseObject({
+  enabled: v.optional(v.boolean()),
+  dmPolicy: optionalText,
+  allowFrom: v.optional(v.array(id)),
+  groupPolicy: optionalText,
+  groupAllowFrom: v.optional(v.array(id)),
+  groups: v.optional(v.record(v.string(), groupRules)),
+  requireMention: v.optional(v.boolean()),
+  textChunkLimit: v.optional(positiveInteger),
+  chunkMode: v.optional(v.picklist(["length", "newline"])),
+  mediaMaxMb: v.optional(v.pipe(v.number(), v.minValue(0))),
+  responsePrefix: optionalText,
+  ackReaction: optionalText,
+});
+export type AccountSettings = v.InferOutput<typeof accountFields>;
+
+/** A channel's section as written, with that of one account laid over it. */
+export function accountSection(config: Config, channel: string, accountId?: string | null): Fields {
+  const [shared, own] = [[], ["accounts", accountId ?? ""]].map((keys) =>
+    valueAt(config, ["channels", channel, ...keys]),
+  );
+  return { ...(isRecord(shared) ? shared : {}), ...(isRecord(own) ? own : {}) };
+}
+
+export const debounceMsOf = (config: Config, channel: string): number => {
+  const { byChannel, debounceMs } = messageSettings(config).inbound;
+  return byChannel[channel] ?? debounceMs;
+};
+
+/** The core's keys of `accountSection`, checked. */
+export function accountSettings(config: Config, channel: string, accountId?: string | null): AccountSettings {
+  return parseInput(accountFields, accountSection(config, channel, accountId), `channels.${channel}`, "CONFIG_INVALID");
+}
+
+function isPattern(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
+
+export const channelSettings: Declaration[] = [
+  dmScope,
+  mainKey,
+  identityLinks,
+  agentBindings,
+  messageSettings,
+  allowedTargets,
+  // A mistake inside a section stops that channel alone, when its accounts are read.
+  setting("channels", v.optional(v.record(v.string(), v.unknown()), {})),
+];

@@ -1,0 +1,40 @@
+import { accountSection, type GroupRules } from "../../channels/settings.ts";
+import type { AccountScope } from "./contract.ts";
+
+export interface GroupScope extends AccountScope {
+  channel: string;
+  groupId?: string | null;
+  groupIdCaseInsensitive?: boolean;
+}
+
+export interface ChannelGroupPolicy {
+  allowlistEnabled: boolean;
+  allowed: boolean;
+  groupConfig?: GroupRules;
+  defaultConfig?: GroupRules;
+}
+
+export function resolveChannelGroupPolicy(scope: GroupScope & { hasGroupAllowFrom?: boolean }): ChannelGroupPolicy {
+  const { groupPolicy, groups = {} } = accountSection(scope.cfg, scope.channel, scope.accountId);
+  const entries = Object.entries(groups as Record<string, GroupRules>);
+  const fold = (id: string): string => (scope.groupIdCaseInsensitive ? id.toLowerCase() : id);
+  const [groupConfig, defaultConfig] = [scope.groupId?.trim() ?? "", "*"].map(
+    (wanted) => entries.find(([id]) => fold(id) === fold(wanted))?.[1],
+  );
+  const allowlistEnabled = groupPolicy === "allowlist" || entries.length > 0;
+  const isLeftToSenders = entries.length === 0 && scope.hasGroupAllowFrom === true;
+  const allowed =
+    groupPolicy !== "disabled" && (!allowlistEnabled || Boolean(groupConfig ?? defaultConfig) || isLeftToSenders);
+  return { allowlistEnabled, allowed, groupConfig, defaultConfig };
+}
+
+export function resolveChannelGroupRequireMention(
+  scope: GroupScope & { requireMentionOverride?: boolean; overrideOrder?: "before-config" | "after-config" },
+): boolean {
+  const { groupConfig, defaultConfig } = resolveChannelGroupPolicy(scope);
+  const [configured, override] = [
+    groupConfig?.requireMention ?? defaultConfig?.requireMention,
+    scope.requireMentionOverride,
+  ];
+  return (scope.overrideOrder === "before-config" ? (override ?? configured) : (configured ?? override)) ?? true;
+}
