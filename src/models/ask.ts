@@ -1,0 +1,165 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Caller } from "../core/caller.ts";
+import { formatDuration, untilAborted } from "../core/deadline.ts";
+import { isProblem, messageOf, Problem } from "../core/errors.ts";
+import { fire, hasHook } from "../core/hooks.ts";
+import type { AssistantMessage, Message, Usage } from "../core/messages.ts";
+import { CORE_ID } from "../core/scope.ts";
+import { randomId } from "../core/values.ts";
+import type { Host } from "../host/host.ts";
+import { accessTo, forgetExchange } from "./access.ts";
+import { canonicalRef, configuredChoice, defaultModelRef, HOW_TO_ADD_A_MODEL, resolveModel } from "./choose.ts";
+import { explainFailure, isBadKey, isOverflow } from "./explain.ts";
+import { type Answer, type Delta, type Model, type ModelRequest, refOf, type ToolSpec } from "./model.ts";
+import { sendRequest } from "./protocols/send.ts";
+import { callHook, ownerOf } from "./provider.ts";
+import { modelOptions, retrySetting, thinkingDefault } from "./settings.ts";
+import { nearestThinkingLevel, parseThinkingLevel, type ThinkingLevel } from "./thinking.ts";
+
+export interface Question {
+  /** `provider/model` or an alias. Absent means the agent's default. */
+  model?: string;
+  caller: Partial<Caller>;
+  systemPrompt?: string;
+  messages: Message[];
+  tools?: ToolSpec[];
+  thinking?: string;
+  maxTokens?: number;
+  temperature?: number;
+  signal?: AbortSignal;
+  onDelta?(delta: Delta): void;
+}
+
+export function thinkingLevelFor(host: Host, model: Model, agentId?: string, asked?: string): ThinkingLevel {
+  const wanted = parseThinkingLevel(asked ?? thinkingDefault(host.config.current, agentId));
+  return nearestThinkingLevel(model, wanted ?? model.defaultThinking ?? "off");
+}
+
+function priced(usage: Usage, { cost: base }: Model): Usage {
+  const prompt = usage.input + usage.cacheRead + usage.cacheWrite;
+  const rates = base.tiers?.findLast(({ inputTokensAbove }) => prompt > inputTokensAbove) ?? base;
+  const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total: 0 };
+  for (const kind of ["input", "output", "cacheRead", "cacheWrite"] as const) {
+    cost[kind] = (usage[kind] * rates[kind]) / 1e6;
+    cost.total += cost[kind];
+  }
+  return {
+    ...usage,
+    totalTokens: prompt + usage.output,
+    cost: usage.cost.total > 0 && cost.total === 0 ? usage.cost : cost,
+  };
+}
+
+/** One attempt, as the turn's trace and the observing hooks see it. */
+async function attempt(host: Host, request: ModelRequest, caller: Partial<Caller>): Promise<Answer> {
+  const { model } = request;
+  const owner = ownerOf(host, model.provider);
+  const end = host.activity.begin(caller, "model", refOf(model), owner?.scope.id ?? CORE_ID);
+  const { runId = "", sessionId = "" } = caller;
+  const isObserved = hasHook(host, "modelCallStarted") || hasHook(host, "modelCallEnded");
+  const event = isObserved && { runId, sessionId, provider: model.provider, model: model.id, callId: randomId() };
+  if (event) void fire(host, "modelCallStarted", event, caller);
+  const startedAt = performance.now();
+  let error: string | undefined;
+  try {
+    const answer = (await callHook(owner, "send", request)) ?? (await sendRequest(request));
+    if (hasFailed(answer)) error = answer.errorMessage ?? answer.stopReason;
+    return answer;
+  } catch (thrown) {
+    error = messageOf(thrown);
+    throw thrown;
+  } finally {
+    end?.(error ? "failed" : "ok", error && host.log.redact(error));
+    const durationMs = performance.now() - startedAt;
+    if (event)
+      void fire(host, "modelCallEnded", { ...event, durationMs, outcome: error ? "error" : "completed" }, caller);
+  }
+}
+
+const hasFailed = ({ stopReason }: Answer): boolean => stopReason === "error" || stopReason === "aborted";
+
+/** How long to wait before the next attempt, if there is to be one. */
+function retryDelayMs(host: Host, answer: Answer, attemptsMade: number): number | undefined {
+  const { attempts, minDelayMs, maxDelayMs } = retrySetting(host.config.current);
+  if (!answer.failure?.transient || attemptsMade >= attempts || isOverflow(answer)) return undefined;
+  const backOff = Math.min(maxDelayMs, minDelayMs * 2 ** (attemptsMade - 1) * (1 + Math.random() / 4));
+  const delayMs = answer.failure.retryAfterMs ?? backOff;
+  return delayMs <= maxDelayMs ? delayMs : undefined;
+}
+
+async function askOne(
+  host: Host,
+  ref: string,
+  question: Question,
+  hasSpoken: () => boolean,
+): Promise<AssistantMessage> {
+  const { caller, systemPrompt, messages, tools = [], signal, onDelta } = question;
+  const { agentId, sessionId } = caller;
+  const model = await resolveModel(host, ref, agentId);
+  const params = { ...modelOptions(host.config.current, agentId)[refOf(model)]?.params };
+  if (question.temperature !== undefined) params.temperature = question.temperature;
+  if (question.maxTokens !== undefined) params.maxTokens = question.maxTokens;
+  const thinking = thinkingLevelFor(host, model, agentId, question.thinking);
+  const fixed = { systemPrompt, messages, tools, thinking, params, agentId, sessionId, signal, onDelta };
+  for (let attemptsMade = 1; ; attemptsMade++) {
+    const access = await accessTo(host, model);
+    const { apiKey, baseUrl, idleTimeoutMs } = access;
+    signal?.throwIfAborted();
+    const answer = await attempt(host, { ...fixed, model: { ...model, baseUrl }, apiKey, idleTimeoutMs }, caller);
+    if (!hasFailed(answer)) return { ...answer, usage: priced(answer.usage, model) };
+    signal?.throwIfAborted();
+    if (isBadKey(answer) && forgetExchange(host, model) && attemptsMade === 1) continue;
+    const delayMs = hasSpoken() ? undefined : retryDelayMs(host, answer, attemptsMade);
+    if (delayMs === undefined) throw await explainFailure(host, model, access, answer);
+    host.log.write("warn", "models", [
+      `${refOf(model)}: ${answer.errorMessage}. Trying again in ${formatDuration(delayMs)}.`,
+    ]);
+    await sleep(delayMs, undefined, { signal });
+  }
+}
+
+/** Fallbacks stand in for the agent's default. A model that was asked for by name answers or fails itself. */
+async function candidatesFor(host: Host, { model, caller: { agentId } }: Question): Promise<string[]> {
+  const { primary, fallbacks } = configuredChoice(host, agentId);
+  const first = model ?? (await defaultModelRef(host, agentId));
+  if (!first) throw new Problem("NOT_CONFIGURED", "No model is set up", { fix: HOW_TO_ADD_A_MODEL });
+  if (fallbacks.length === 0) return [first];
+  const canonical = (ref: string): string => canonicalRef(host, ref, agentId);
+  const isDefault = !primary || canonical(first) === canonical(primary);
+  return isDefault ? [...new Set([first, ...fallbacks].map(canonical))] : [first];
+}
+
+async function askInTurn(host: Host, question: Question): Promise<AssistantMessage> {
+  // Once words have reached the reader, a second attempt would say them twice.
+  let hasSpoken = false;
+  const onDelta = (delta: Delta): void => {
+    hasSpoken ||= delta.type === "text";
+    question.onDelta?.(delta);
+  };
+  const watched = question.onDelta ? { ...question, onDelta } : question;
+  const problems: Problem[] = [];
+  for (const ref of await candidatesFor(host, question)) {
+    const last = problems.at(-1);
+    if (last) host.log.write("warn", "models", [`${last.message} Falling back to ${ref}.`]);
+    try {
+      return await askOne(host, ref, watched, () => hasSpoken);
+    } catch (error) {
+      if (!isProblem(error) || error.code === "LIMIT_EXCEEDED" || hasSpoken) throw error;
+      problems.push(error);
+    }
+  }
+  const [first, ...others] = problems as [Problem, ...Problem[]];
+  if (others.length === 0) throw first;
+  throw new Problem(first.code, problems.map(({ message }) => message).join("\n"));
+}
+
+/** The one way to a model: chooses it, retries, falls back and prices the answer. Rejects with a `Problem`. */
+export async function askModel(host: Host, question: Question): Promise<AssistantMessage> {
+  const { signal } = question;
+  try {
+    const answer = askInTurn(host, question);
+    return await (signal ? untilAborted(answer, signal) : answer);
+  } catch (cause) {
+    throw signal?.aborted ? new Problem("CANCELLED", "The request to the model was stopped.", { cause }) : cause;
+  }
+}

@@ -1,0 +1,92 @@
+import { type AssistantMessage, noUsage, type ThinkingPart, type ToolCallPart } from "../../core/messages.ts";
+import { isRecord, randomId } from "../../core/values.ts";
+import type { Model, ModelRequest } from "../model.ts";
+
+export function emptyAnswer({ api, provider, id }: Model): AssistantMessage {
+  const usage = noUsage();
+  return { role: "assistant", content: [], api, provider, model: id, usage, stopReason: "stop", timestamp: Date.now() };
+}
+
+/** A tool call whose arguments are still arriving. */
+interface OpenCall {
+  part: ToolCallPart;
+  json: string;
+}
+
+function close({ part, json }: OpenCall): void {
+  part.id ||= `call_${randomId().replaceAll("-", "")}`;
+  if (json.trim() === "") return;
+  try {
+    const parsed: unknown = JSON.parse(json) ?? {};
+    if (isRecord(parsed)) part.arguments = parsed;
+    else part.malformedArguments = json;
+  } catch {
+    part.malformedArguments = json;
+  }
+}
+
+/** An answer as it streams in. */
+export class Draft {
+  readonly message: AssistantMessage;
+  /** Whether the server has said that the answer is whole. */
+  isComplete = false;
+  readonly #onDelta: ModelRequest["onDelta"];
+  readonly #calls: OpenCall[] = [];
+  readonly #callsByKey = new Map<unknown, OpenCall>();
+
+  constructor({ model, onDelta }: ModelRequest) {
+    this.message = emptyAnswer(model);
+    this.#onDelta = onDelta;
+  }
+
+  addText(text: string | null | undefined): void {
+    if (!text) return;
+    const last = this.message.content.at(-1);
+    if (last?.type === "text") last.text += text;
+    else this.message.content.push({ type: "text", text });
+    this.#onDelta?.({ type: "text", text });
+  }
+
+  startThinking(): ThinkingPart {
+    const part: ThinkingPart = { type: "thinking", thinking: "" };
+    this.message.content.push(part);
+    return part;
+  }
+
+  addThinking(text = ""): ThinkingPart {
+    const last = this.message.content.at(-1);
+    const part = last?.type === "thinking" ? last : this.startThinking();
+    part.thinking += text;
+    if (text) this.#onDelta?.({ type: "thinking", text });
+    return part;
+  }
+
+  /** `key` is whatever later events name this call by. */
+  startCall(key: unknown, id = "", name = ""): OpenCall {
+    const call: OpenCall = { part: { type: "toolCall", id, name, arguments: {} }, json: "" };
+    this.message.content.push(call.part);
+    this.#calls.push(call);
+    this.#callsByKey.set(key, call);
+    return call;
+  }
+
+  call(key: unknown): OpenCall | undefined {
+    return this.#callsByKey.get(key);
+  }
+
+  /** For servers that count cached tokens as part of the prompt's. */
+  countTokens(prompt = 0, output = 0, cacheRead = 0): void {
+    Object.assign(this.message.usage, { input: Math.max(0, prompt - cacheRead), output, cacheRead });
+  }
+
+  complete(wasCutShort = false): void {
+    this.isComplete = true;
+    if (wasCutShort) this.message.stopReason = "length";
+  }
+
+  finish(): AssistantMessage {
+    for (const call of this.#calls) close(call);
+    if (this.#calls.length > 0 && this.message.stopReason === "stop") this.message.stopReason = "toolUse";
+    return this.message;
+  }
+}

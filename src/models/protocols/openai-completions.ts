@@ -1,0 +1,124 @@
+import { type AssistantMessage, type ImagePart, type TextPart, textOf } from "../../core/messages.ts";
+import { type Fields, valueAt } from "../../core/values.ts";
+import type { ModelRequest } from "../model.ts";
+import { effortOf } from "../thinking.ts";
+import type { Draft } from "./draft.ts";
+import { bearer, dataUrlOf, declined, maxTokensOf, objectSchemaOf, type Protocol, unlessEmpty } from "./protocol.ts";
+import { callsIn, imagesIn } from "./replay.ts";
+
+/** Where servers put a model's reasoning. It goes back under the name that it came with. */
+const REASONING_FIELDS = ["reasoning_content", "reasoning", "reasoning_text"] as const;
+
+interface CallDelta {
+  index?: number;
+  id?: string;
+  function?: { name?: string; arguments?: string | Fields };
+  extra_content?: Fields;
+}
+
+type MessageDelta = Partial<Record<(typeof REASONING_FIELDS)[number] | "content" | "refusal", string | null>> & {
+  tool_calls?: CallDelta[];
+};
+
+interface Chunk {
+  choices?: { delta?: MessageDelta; message?: MessageDelta; finish_reason?: string | null }[];
+  usage?: {
+    prompt_tokens?: number;
+    completion_tokens?: number;
+    prompt_tokens_details?: { cached_tokens?: number };
+    prompt_cache_hit_tokens?: number;
+  };
+}
+
+const partOf = (part: TextPart | ImagePart): Fields =>
+  part.type === "text" ? { type: "text", text: part.text } : { type: "image_url", image_url: { url: dataUrlOf(part) } };
+
+function assistantMessageOf(message: AssistantMessage): Fields {
+  const calls = callsIn(message).map(({ id, name, arguments: given, thoughtSignature }) => ({
+    id,
+    type: "function",
+    function: { name, arguments: JSON.stringify(given) },
+    extra_content: thoughtSignature && { google: { thought_signature: thoughtSignature } },
+  }));
+  const sent: Fields = { role: "assistant", content: textOf(message) || null, tool_calls: unlessEmpty(calls) };
+  for (const part of message.content) {
+    if (part.type !== "thinking") continue;
+    const field = REASONING_FIELDS.find((name) => name === part.thinkingSignature);
+    if (field) sent[field] = `${sent[field] ?? ""}${part.thinking}`;
+  }
+  return sent;
+}
+
+function messagesOf({ model, systemPrompt, messages }: ModelRequest): Fields[] {
+  const role = model.reasoning && model.compat?.supportsDeveloperRole ? "developer" : "system";
+  const sent: Fields[] = systemPrompt ? [{ role, content: systemPrompt }] : [];
+  let toolImages: ImagePart[] = [];
+  for (const [index, message] of messages.entries()) {
+    if (message.role === "assistant") sent.push(assistantMessageOf(message));
+    else if (message.role === "user") {
+      const { content } = message;
+      const isPlain = typeof content === "string" || imagesIn(content).length === 0;
+      sent.push({ role: "user", content: isPlain ? textOf(message) : content.map(partOf) });
+    } else {
+      const name = model.compat?.requiresToolResultName ? message.toolName : undefined;
+      sent.push({ role: "tool", tool_call_id: message.toolCallId, name, content: textOf(message) || "(no text)" });
+      toolImages.push(...imagesIn(message.content));
+      // A tool message holds only text, and nothing may come between the results of one round.
+      if (toolImages.length === 0 || messages[index + 1]?.role === "toolResult") continue;
+      sent.push({ role: "user", content: [{ type: "text", text: "From the tools:" }, ...toolImages.map(partOf)] });
+      toolImages = [];
+    }
+  }
+  return sent;
+}
+
+function readCall({ index, id, function: given, extra_content }: CallDelta, draft: Draft): void {
+  const open = draft.call(index);
+  // Some servers number every call 0, or not at all, and tell them apart by id alone.
+  const call = !open || (id && open.part.id && id !== open.part.id) ? draft.startCall(index) : open;
+  call.part.id ||= id ?? "";
+  call.part.name ||= given?.name ?? "";
+  const piece = given?.arguments ?? "";
+  call.json += typeof piece === "string" ? piece : JSON.stringify(piece);
+  const signature = valueAt(extra_content, ["google", "thought_signature"]);
+  if (typeof signature === "string") call.part.thoughtSignature = signature;
+}
+
+export const openAiCompletions: Protocol<Chunk> = {
+  request(request) {
+    const { model, tools, params, thinking, apiKey } = request;
+    const { compat = {} } = model;
+    const isOpenAi = model.baseUrl.startsWith("https://api.openai.com/");
+    const limitField = String(compat.maxTokensField ?? (isOpenAi ? "max_completion_tokens" : "max_tokens"));
+    const functions = tools.map(({ name, description, parameters }) => ({
+      type: "function",
+      function: { name, description, parameters: objectSchemaOf(parameters) },
+    }));
+    const body = {
+      model: model.id,
+      messages: messagesOf(request),
+      tools: unlessEmpty(functions),
+      stream: true,
+      stream_options: compat.supportsUsageInStreaming === false ? undefined : { include_usage: true },
+      [limitField]: maxTokensOf(request),
+      temperature: params.temperature,
+      top_p: params.topP,
+      reasoning_effort: compat.supportsReasoningEffort === false ? undefined : effortOf(model, thinking),
+    };
+    return { path: "/chat/completions", headers: { authorization: bearer(apiKey) }, body };
+  },
+
+  read({ choices, usage }, draft) {
+    const [choice] = choices ?? [];
+    const delta = choice?.delta ?? choice?.message ?? {};
+    const field = REASONING_FIELDS.find((name) => delta[name]);
+    if (field) draft.addThinking(delta[field] ?? "").thinkingSignature = field;
+    draft.addText(delta.content || delta.refusal);
+    for (const call of delta.tool_calls ?? []) readCall(call, draft);
+    if (choice?.finish_reason === "content_filter") throw declined("its content filter stopped the answer");
+    if (choice?.finish_reason || choice?.message) draft.complete(choice.finish_reason === "length");
+    if (!usage) return;
+    const cached = usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? 0;
+    draft.countTokens(usage.prompt_tokens, usage.completion_tokens, cached);
+  },
+};

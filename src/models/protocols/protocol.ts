@@ -1,0 +1,49 @@
+import { type Fields, isRecord, memoize } from "../../core/values.ts";
+import type { Failure, ModelRequest } from "../model.ts";
+import type { Draft } from "./draft.ts";
+
+/** How one family of servers is spoken to. */
+export interface Protocol<Event = never> {
+  /** The path goes after the model's `baseUrl`. */
+  request(request: ModelRequest): { path: string; headers: Record<string, string | undefined>; body: Fields };
+  /** Adds one event of the stream, or a whole answer that was not streamed, to the draft. */
+  read(event: Event, draft: Draft): void;
+}
+
+/** Thrown inside an attempt, which then ends with this failure. */
+export class AttemptFailed extends Error {
+  readonly failure: Failure;
+
+  constructor(message: string, failure: Failure) {
+    super(message);
+    this.failure = failure;
+  }
+}
+
+export const bearer = (apiKey?: string): string | undefined => apiKey && `Bearer ${apiKey}`;
+
+export const dataUrlOf = ({ mimeType, data }: { mimeType: string; data: string }): string =>
+  `data:${mimeType};base64,${data}`;
+
+export const maxTokensOf = ({ model, params }: ModelRequest): number =>
+  Math.min(params.maxTokens ?? model.maxTokens, model.maxTokens);
+
+/** Servers refuse an empty list of tools. */
+export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+
+/** Strict servers want parameters to be one object with `properties`, so a union's fields are offered side by side. */
+export const objectSchemaOf = memoize((parameters: object): Fields => {
+  const { anyOf, oneOf, allOf, ...schema } = parameters as Fields;
+  const variants = [schema, anyOf, oneOf, allOf].flat().filter(isRecord);
+  const choices = new Map<string, unknown[]>();
+  for (const variant of variants) {
+    for (const [name, field] of Object.entries(isRecord(variant.properties) ? variant.properties : {})) {
+      choices.set(name, [...(choices.get(name) ?? []), field]);
+    }
+  }
+  const fields = [...choices].map(([name, all]) => [name, all.length > 1 ? { anyOf: all } : all[0]]);
+  return { ...schema, type: "object", properties: Object.fromEntries(fields) };
+});
+
+export const declined = (reason: string): AttemptFailed =>
+  new AttemptFailed(reason, { kind: "refused", transient: false });
