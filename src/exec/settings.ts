@@ -1,5 +1,7 @@
+import path from "node:path";
 import * as v from "valibot";
 import { findAgent } from "../agent/agents.ts";
+import { resolveUserPath } from "../config/paths.ts";
 import { type Config, type Declaration, positiveInteger } from "../config/setting.ts";
 import { type Fields, valueAt } from "../core/values.ts";
 import { splitCommands } from "./shell-words.ts";
@@ -9,6 +11,10 @@ const allowlistEntry = v.pipe(
   v.check((entry) => splitCommands(entry)?.length === 1, "must be one program, with or without its first arguments"),
 );
 
+export const LONGEST_RUN_SECONDS = 86_400;
+
+const seconds = v.optional(v.pipe(positiveInteger, v.maxValue(LONGEST_RUN_SECONDS)));
+
 const schema = v.optional(
   v.object({
     mode: v.optional(v.picklist(["deny", "allowlist", "ask", "auto", "full"])),
@@ -16,8 +22,9 @@ const schema = v.optional(
     ask: v.optional(v.picklist(["off", "on-miss", "always"])),
     allowlist: v.optional(v.array(allowlistEntry)),
     pathPrepend: v.optional(v.array(v.string())),
-    timeoutSeconds: v.optional(positiveInteger),
-    timeoutSec: v.optional(positiveInteger),
+    passEnv: v.optional(v.array(v.string())),
+    timeoutSeconds: seconds,
+    timeoutSec: seconds,
   }),
 );
 
@@ -33,6 +40,7 @@ export interface ExecSettings {
   ask: "off" | "on-miss" | "always";
   allowlist: string[];
   pathPrepend: string[];
+  passEnv: string[];
   timeoutSeconds: number;
 }
 
@@ -45,7 +53,7 @@ const MODES = {
   full: { security: "full", ask: "off" },
 } as const;
 
-const DEFAULTS: ExecSettings = { ...MODES.ask, allowlist: [], pathPrepend: [], timeoutSeconds: 1800 };
+const DEFAULTS: ExecSettings = { ...MODES.ask, allowlist: [], pathPrepend: [], passEnv: [], timeoutSeconds: 1800 };
 
 function layerIn(fields: Fields | undefined): Partial<ExecSettings> {
   const { mode, timeoutSec, ...rest } = v.parse(schema, valueAt(fields, KEYS)) ?? {};
@@ -55,4 +63,10 @@ function layerIn(fields: Fields | undefined): Partial<ExecSettings> {
 /** `tools.exec`, with the agent's own keys laid over it. */
 export function execSettingsOf(config: Config, agentId: string): ExecSettings {
   return { ...DEFAULTS, ...layerIn(config), ...layerIn(findAgent(config, agentId)?.fields) };
+}
+
+/** The `PATH` that an agent's commands get. */
+export function searchPathOf(config: Config, agentId: string): string {
+  const first = execSettingsOf(config, agentId).pathPrepend.map((dir) => resolveUserPath(dir));
+  return [...first, process.env.PATH].filter(Boolean).join(path.delimiter);
 }

@@ -1,0 +1,26 @@
+import * as v from "valibot";
+import { flag, optionalText, positiveInteger, section, setting, textList } from "../config/setting.ts";
+
+const scalar = v.pipe(v.union([v.string(), v.number(), v.boolean()]), v.transform(String));
+const scalars = v.optional(v.record(v.string(), scalar), {});
+const transport = v.optional(v.picklist(["stdio", "http", "streamable-http", "streamableHttp", "sse"]));
+
+export const serverSchema = v.object({
+  enabled: flag(true),
+  command: optionalText,
+  args: v.optional(v.array(scalar), []),
+  env: scalars,
+  cwd: optionalText,
+  url: optionalText,
+  headers: scalars,
+  transport,
+  type: transport,
+  connectionTimeoutMs: v.optional(positiveInteger, 30_000),
+  requestTimeoutMs: v.optional(positiveInteger, 60_000),
+  toolFilter: section({ include: v.optional(v.array(v.string())), exclude: textList }),
+});
+
+/** How to reach one MCP server: by `command` or by `url`. */
+export type ServerSpec = v.InferOutput<typeof serverSchema>;
+
+export const mcpServers = setting("mcp.servers", v.optional(v.record(v.string(), serverSchema), {}));

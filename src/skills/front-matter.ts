@@ -1,0 +1,49 @@
+import { type Fields, valueAt } from "../core/values.ts";
+
+export interface Markdown {
+  fields: Fields;
+  body: string;
+}
+
+const FRONT_MATTER = /^---[ \t]*\n(?:([\s\S]*?)\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+const KEY = /^["']?([\w-]+)["']?[ \t]*:/;
+/** A value that starts like this, or on a later line, may be more than plain text. */
+const YAML_SYNTAX = /^[ \t]*(["'[{|>#\n]|$)/;
+
+/**
+ * Splits a Markdown file into its front matter, with keys in lower case, and the rest. People write text that is not
+ * valid YAML there, so each key is read alone: plain text as it stands, and anything else as YAML if it parses.
+ */
+export async function parseMarkdown(source: string): Promise<Markdown> {
+  const text = source.replaceAll(/\r\n?/g, "\n").trimStart();
+  const match = FRONT_MATTER.exec(text);
+  const fields: [string, unknown][] = [];
+  for (const entry of (match?.[1] ?? "").split(/\n(?=["']?[\w-]+["']?[ \t]*:)/)) {
+    const [head, key] = KEY.exec(entry) ?? [];
+    if (head && key) fields.push([key.toLowerCase(), await parseValue(entry.slice(head.length))]);
+  }
+  return { fields: Object.fromEntries(fields), body: text.slice(match?.[0].length ?? 0).trim() };
+}
+
+async function parseValue(written: string): Promise<unknown> {
+  const asText = (): string => written.replaceAll(/\n#.*/g, "").replaceAll(/\s+/g, " ").trim();
+  if (!YAML_SYNTAX.test(written)) return asText();
+  const { parseDocument } = await import("yaml");
+  // JSON that spans lines is often not indented as YAML wants, so it is read as a document of its own.
+  const isFlow = /^\s*[[{]/.test(written);
+  const document = parseDocument(isFlow ? written : `value: ${written.replaceAll(/^\t/gm, "  ")}`);
+  if (document.errors.length > 0) return asText().replace(/^(["'])(.*)\1$/, "$2");
+  return isFlow ? document.toJS() : valueAt(document.toJS(), ["value"]);
+}
+
+/** A field that is meant as text, on one line. YAML reads a hint such as `[file]` as a list. */
+export function textField(value: unknown): string | undefined {
+  if (Array.isArray(value)) return `[${value.map((item) => textField(item) ?? "...").join(", ")}]`;
+  if (typeof value !== "string" && typeof value !== "number") return undefined;
+  return String(value).replaceAll(/\s+/g, " ").trim() || undefined;
+}
+
+export function flagField(value: unknown, byDefault: boolean): boolean {
+  const [word] = /^(true|yes|on|false|no|off)\b/i.exec(String(value)) ?? [];
+  return word ? /^(true|yes|on)$/i.test(word) : byDefault;
+}
