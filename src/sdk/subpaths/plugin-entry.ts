@@ -4,4 +4,9 @@ export {
   emptyPluginConfigSchema,
   type OpenClawPluginConfigSchema,
 } from "../entry/config-schema.ts";
-export * from "../entry/plugin-entry.ts";
+export {
+  definePluginEntry,
+  type OpenClawPluginApi,
+  type OpenClawPluginDefinition,
+  type PluginEntryOptions,
+} from "../entry/plugin-entry.ts";

@@ -1,0 +1,62 @@
+import type { JsonSchema } from "../../core/json-schema.ts";
+import type { Fields } from "../../core/values.ts";
+import {
+  buildJsonPluginConfigSchema,
+  buildPluginConfigSchema,
+  emptyPluginConfigSchema,
+  type OpenClawPluginConfigSchema,
+  type ZodLike,
+} from "../entry/config-schema.ts";
+import { normalizeStringEntries } from "../values/strings.ts";
+
+export interface ChannelConfigSchema {
+  readonly schema: JsonSchema;
+  uiHints?: Fields;
+  runtime: { safeParse(value: unknown): unknown };
+}
+
+function forChannel(source: OpenClawPluginConfigSchema): ChannelConfigSchema {
+  const safeParse = (value: unknown): unknown => {
+    const result = source.safeParse?.(value);
+    return result?.success === false ? { success: false, issues: result.error.issues } : result;
+  };
+  return {
+    get schema() {
+      return source.jsonSchema as JsonSchema;
+    },
+    uiHints: source.uiHints,
+    runtime: { safeParse },
+  };
+}
+
+/** Describes `channels.ID` with a zod schema. */
+export const buildChannelConfigSchema = (schema: ZodLike, options?: { uiHints?: Fields }): ChannelConfigSchema =>
+  forChannel(buildPluginConfigSchema(schema, options));
+
+export const buildJsonChannelConfigSchema = (schema: JsonSchema, options?: { uiHints?: Fields }): ChannelConfigSchema =>
+  forChannel(buildJsonPluginConfigSchema(schema, options));
+
+export const emptyChannelConfigSchema = (): ChannelConfigSchema => forChannel(emptyPluginConfigSchema());
+
+interface DmRule {
+  policy?: string;
+  allowFrom?: readonly unknown[];
+  ctx: { addIssue(issue: { code: "custom"; path: (string | number)[]; message: string }): void };
+  path: (string | number)[];
+  message: string;
+}
+
+const dmRule =
+  (forPolicy: string, holds: (senders: string[]) => boolean) =>
+  ({ policy, allowFrom, ctx, path, message }: DmRule): void => {
+    if (policy === forPolicy && !holds(normalizeStringEntries(allowFrom)))
+      ctx.addIssue({ code: "custom", path, message });
+  };
+
+export const requireOpenAllowFrom = dmRule("open", (senders) => senders.includes("*"));
+export const requireAllowlistAllowFrom = dmRule("allowlist", (senders) => senders.length > 0);
+
+export function requireChannelOpenAllowFrom(rule: Omit<DmRule, "path" | "message"> & { channel: string }): void {
+  const message = `With dmPolicy "open", channels.${rule.channel}.allowFrom must hold "*".`;
+  requireOpenAllowFrom({ ...rule, path: ["allowFrom"], message });
+}

@@ -1,0 +1,5 @@
+export {
+  listConfiguredAccountIds,
+  resolveMergedAccountConfig,
+  resolveNormalizedAccountEntry,
+} from "../accounts/resolve.ts";

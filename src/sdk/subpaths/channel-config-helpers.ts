@@ -1,0 +1,16 @@
+export {
+  adaptScopedAccountAccessor,
+  createHybridChannelConfigAdapter,
+  createHybridChannelConfigBase,
+  createScopedAccountConfigAccessors,
+  createScopedChannelConfigAdapter,
+  createScopedChannelConfigBase,
+  createTopLevelChannelConfigAdapter,
+  createTopLevelChannelConfigBase,
+  mapAllowFromEntries,
+  resolveChannelConfigWrites,
+  resolveOptionalConfigString,
+} from "../accounts/config-adapters.ts";
+export { clearAccountFieldsFromConfigSection } from "../accounts/edit.ts";
+export { buildAccountScopedDmSecurityPolicy } from "../channels/chat-plugin.ts";
+export { normalizeStringEntries as formatTrimmedAllowFromEntries } from "../values/strings.ts";

@@ -1,0 +1,27 @@
+export {
+  buildChannelConfigSchema,
+  buildJsonChannelConfigSchema,
+  requireAllowlistAllowFrom,
+  requireOpenAllowFrom,
+} from "../accounts/config-schema.ts";
+export {
+  AllowFromListSchema,
+  BlockStreamingChunkSchema,
+  BlockStreamingCoalesceSchema,
+  buildCatchallMultiAccountChannelSchema,
+  buildGroupEntrySchema,
+  buildMultiAccountChannelSchema,
+  buildNestedDmConfigSchema,
+  ChannelDeliveryStreamingConfigSchema,
+  ChannelGroupEntrySchema,
+  ChannelStreamingBlockSchema,
+  ContextVisibilityModeSchema,
+  DmConfigSchema,
+  DmPolicySchema,
+  GroupPolicySchema,
+  MarkdownConfigSchema,
+  ReplyRuntimeConfigSchemaShape,
+  ReplyToModeSchema,
+  TextChunkModeSchema,
+  ToolPolicySchema,
+} from "../accounts/zod-schemas.ts";

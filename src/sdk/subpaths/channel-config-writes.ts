@@ -1,0 +1,1 @@
+export { resolveChannelConfigWrites } from "../accounts/config-adapters.ts";

@@ -1,0 +1,8 @@
+export { buildChannelConfigSchema } from "../accounts/config-schema.ts";
+export { clearAccountEntryFields } from "../accounts/edit.ts";
+export { createChannelPluginBase, createChatChannelPlugin } from "../channels/chat-plugin.ts";
+export type { ChannelPlugin } from "../channels/contract.ts";
+export { defineChannelPluginEntry, defineSetupPluginEntry } from "../channels/entry.ts";
+export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { tryReadSecretFileSync } from "../secrets/files.ts";
+export { parseOptionalDelimitedEntries } from "../values/strings.ts";

@@ -1,0 +1,1 @@
+export { createChannelDmPolicy } from "../setup/dm-policy.ts";

@@ -1,0 +1,1 @@
+export { type AckReactionGateParams, removeAckReactionAfterReply, shouldAckReaction } from "../channels/acknowledge.ts";

@@ -1,0 +1,1 @@
+export { createInboundDebouncer, resolveInboundDebounceMs } from "../channels/debounce.ts";

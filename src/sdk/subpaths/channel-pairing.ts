@@ -1,0 +1,5 @@
+export {
+  type ChannelPairingController,
+  createChannelPairingChallengeIssuer,
+  createChannelPairingController,
+} from "../channels/pairing.ts";

@@ -1,0 +1,7 @@
+export {
+  createChannelReplyPipeline,
+  createReplyPrefixOptions,
+  createTypingCallbacks,
+  type ReplyPrefixOptions,
+  type TypingCallbacks,
+} from "../channels/reply-pipeline.ts";

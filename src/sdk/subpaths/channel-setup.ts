@@ -1,0 +1,13 @@
+export { DEFAULT_ACCOUNT_ID } from "../accounts/account-id.ts";
+export { setSetupChannelEnabled } from "../accounts/edit.ts";
+export type { ChannelSetupAdapter, ChannelSetupWizard } from "../channels/contract.ts";
+export {
+  createOptionalChannelSetupAdapter,
+  createOptionalChannelSetupSurface,
+  createOptionalChannelSetupWizard,
+  defineChannelSetupContract,
+} from "../setup/adapters.ts";
+export { createTopLevelChannelDmPolicy } from "../setup/dm-policy.ts";
+export { baseUrlTextInput, defineTokenCredential } from "../setup/wizard.ts";
+export { formatDocsLink } from "../setup/wording.ts";
+export { splitSetupEntries } from "../values/strings.ts";

@@ -1,0 +1,8 @@
+export {
+  hasControlCommand,
+  isControlCommandMessage,
+  resolveCommandAuthorizedFromAuthorizers,
+  resolveControlCommandGate,
+  shouldComputeCommandAuthorized,
+  shouldHandleTextCommands,
+} from "../channels/command-gate.ts";

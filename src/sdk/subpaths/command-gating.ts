@@ -1,0 +1,1 @@
+export { resolveControlCommandGate } from "../channels/command-gate.ts";

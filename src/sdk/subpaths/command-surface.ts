@@ -1,0 +1,1 @@
+export { shouldHandleTextCommands } from "../channels/command-gate.ts";

@@ -1,0 +1,47 @@
+export { DEFAULT_ACCOUNT_ID, normalizeAccountId } from "../accounts/account-id.ts";
+export {
+  buildChannelConfigSchema,
+  buildJsonChannelConfigSchema,
+  emptyChannelConfigSchema,
+} from "../accounts/config-schema.ts";
+export type { ChannelDirectoryEntry } from "../accounts/directory.ts";
+export {
+  applyAccountNameToChannelSection,
+  clearAccountEntryFields,
+  deleteAccountFromConfigSection,
+  migrateBaseNameToDefaultAccount,
+  setAccountEnabledInConfigSection,
+} from "../accounts/edit.ts";
+export { createChannelPluginBase, createChatChannelPlugin, formatPairingApproveHint } from "../channels/chat-plugin.ts";
+export type {
+  ChannelAccountSnapshot,
+  ChannelMessagingAdapter,
+  ChannelOutboundAdapter,
+  ChannelPlugin,
+  ReplyPayload,
+} from "../channels/contract.ts";
+export { defineChannelPluginEntry, defineSetupPluginEntry } from "../channels/entry.ts";
+export { buildAgentSessionKey } from "../channels/routes.ts";
+export {
+  buildJsonPluginConfigSchema,
+  buildPluginConfigSchema,
+  emptyPluginConfigSchema,
+  type OpenClawPluginConfigSchema,
+} from "../entry/config-schema.ts";
+export { definePluginEntry, type OpenClawPluginApi, type OpenClawPluginDefinition } from "../entry/plugin-entry.ts";
+export {
+  DEFAULT_SECRET_FILE_MAX_BYTES,
+  loadSecretFileSync,
+  readSecretFileSync,
+  tryReadSecretFileSync,
+} from "../secrets/files.ts";
+export { isSecretRef } from "../secrets/input.ts";
+export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";
+export type { WizardPrompter } from "../setup/prompts.ts";
+export { createActionGate, readReactionParams } from "../tools/actions.ts";
+export { jsonResult, readNumberParam, readStringArrayParam, readStringParam } from "../tools/params.ts";
+export { channelTargetSchema, channelTargetsSchema, optionalStringEnum, stringEnum } from "../tools/schemas.ts";
+export { parseStrictPositiveInteger } from "../values/numbers.ts";
+export { createDedupeCache } from "../values/recent.ts";
+export { normalizeAtHashSlug, normalizeHyphenSlug, parseOptionalDelimitedEntries } from "../values/strings.ts";
+export { isTrustedProxyAddress, resolveClientIp } from "../webhooks/client-address.ts";

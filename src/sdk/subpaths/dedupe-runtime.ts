@@ -1,0 +1,1 @@
+export { createDedupeCache } from "../values/recent.ts";

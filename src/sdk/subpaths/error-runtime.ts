@@ -1,0 +1,9 @@
+export {
+  collectErrorGraphCandidates,
+  extractErrorCode,
+  formatErrorMessage,
+  formatUncaughtError,
+  PlatformMessageNotDispatchedError,
+  readErrorName,
+  toErrorObject,
+} from "../values/errors.ts";

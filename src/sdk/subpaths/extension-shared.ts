@@ -1,0 +1,10 @@
+export { requireChannelOpenAllowFrom } from "../accounts/config-schema.ts";
+export {
+  buildBaseChannelStatusSummary as buildPassiveChannelStatusSummary,
+  buildProbeChannelStatusSummary as buildPassiveProbedChannelStatusSummary,
+  buildTrafficStatusSummary,
+  readStatusIssueFields,
+} from "../accounts/status.ts";
+export { safeParseJsonWithSchema, safeParseWithSchema } from "../values/records.ts";
+export { normalizeOptionalStringifiedId as coerceStatusIssueAccountId } from "../values/strings.ts";
+export { buildTimeoutAbortSignal, createDeferred } from "../values/waiting.ts";

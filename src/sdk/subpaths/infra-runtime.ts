@@ -1,0 +1,52 @@
+export {
+  createLegacyPrivateNetworkDoctorContract,
+  hasLegacyFlatAllowPrivateNetworkAlias,
+  migrateLegacyFlatAllowPrivateNetworkAlias,
+} from "../accounts/migrations.ts";
+export {
+  DEFAULT_SECRET_FILE_MAX_BYTES,
+  loadSecretFileSync,
+  readSecretFileSync,
+  tryReadSecretFileSync,
+} from "../secrets/files.ts";
+export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";
+export {
+  collectErrorGraphCandidates,
+  extractErrorCode,
+  formatErrorMessage,
+  formatUncaughtError,
+  readErrorName,
+  toErrorObject,
+} from "../values/errors.ts";
+export {
+  clampTimerTimeoutMs,
+  finiteSecondsToTimerSafeMilliseconds,
+  MAX_TIMER_TIMEOUT_MS,
+  parseFiniteNumber,
+  parseStrictFiniteNumber,
+  parseStrictInteger,
+  parseStrictNonNegativeInteger,
+  parseStrictPositiveInteger,
+  resolveExpiresAtMsFromDurationSeconds,
+} from "../values/numbers.ts";
+export { createDedupeCache, type DedupeCache, pruneMapToMaxSize } from "../values/recent.ts";
+export { isTruthyEnvValue } from "../values/records.ts";
+export {
+  computeBackoff,
+  type RetryConfig,
+  type RetryOptions,
+  resolveRetryConfig,
+  retryAsync,
+} from "../values/retry.ts";
+export { buildTimeoutAbortSignal, sleepWithAbort, withTimeout } from "../values/waiting.ts";
+export {
+  DEFAULT_WEBHOOK_BODY_TIMEOUT_MS,
+  DEFAULT_WEBHOOK_MAX_BODY_BYTES,
+  installRequestBodyLimitGuard,
+  isRequestBodyLimitError,
+  RequestBodyLimitError,
+  type RequestBodyLimitErrorCode,
+  readJsonBodyWithLimit,
+  readRequestBodyWithLimit,
+  requestBodyErrorToText,
+} from "../webhooks/body.ts";

@@ -1,0 +1,36 @@
+export { DEFAULT_ACCOUNT_ID } from "../accounts/account-id.ts";
+export { isDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
+export { buildChannelConfigSchema, requireOpenAllowFrom } from "../accounts/config-schema.ts";
+export {
+  deleteAccountFromConfigSection,
+  patchScopedAccountConfig,
+  setAccountEnabledInConfigSection,
+} from "../accounts/edit.ts";
+export { createAccountListHelpers } from "../accounts/resolve.ts";
+export { buildBaseAccountStatusSnapshot, buildBaseChannelStatusSummary } from "../accounts/status.ts";
+export {
+  BlockStreamingCoalesceSchema,
+  DmConfigSchema,
+  DmPolicySchema,
+  GroupPolicySchema,
+  MarkdownConfigSchema,
+  ReplyRuntimeConfigSchemaShape,
+  ToolPolicySchema,
+} from "../accounts/zod-schemas.ts";
+export { formatPairingApproveHint } from "../channels/chat-plugin.ts";
+export { resolveControlCommandGate } from "../channels/command-gate.ts";
+export type { ChannelPlugin, RuntimeEnv } from "../channels/contract.ts";
+export { createAccountStatusSink, runPassiveAccountLifecycle } from "../channels/lifecycle.ts";
+export { createChannelPairingController } from "../channels/pairing.ts";
+export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
+export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
+export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { normalizeResolvedSecretInputString } from "../secrets/input.ts";
+export {
+  addWildcardAllowFrom,
+  setTopLevelChannelAllowFrom,
+  setTopLevelChannelDmPolicyWithAllowFrom,
+} from "../setup/dm-policy.ts";
+export type { WizardPrompter } from "../setup/prompts.ts";
+export { formatDocsLink, PAIRING_APPROVED_MESSAGE } from "../setup/wording.ts";
+export { parseOptionalDelimitedEntries } from "../values/strings.ts";

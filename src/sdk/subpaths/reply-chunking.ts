@@ -1,0 +1,9 @@
+export type { ReplyPayload } from "../channels/contract.ts";
+export {
+  type ChunkMode,
+  chunkMarkdownTextWithMode,
+  chunkText,
+  chunkTextWithMode,
+  resolveChunkMode,
+  resolveTextChunkLimit,
+} from "../channels/text.ts";

@@ -1,0 +1,12 @@
+export type { MsgContext, ReplyPayload } from "../channels/contract.ts";
+export { createInboundDebouncer, resolveInboundDebounceMs } from "../channels/debounce.ts";
+export { finalizeInboundContext } from "../channels/inbound-context.ts";
+export {
+  type ChunkMode,
+  chunkMarkdownText,
+  chunkMarkdownTextWithMode,
+  chunkText,
+  chunkTextWithMode,
+  resolveChunkMode,
+  resolveTextChunkLimit,
+} from "../channels/text.ts";

@@ -1,0 +1,7 @@
+export {
+  classifyTransientNetworkErrorCode,
+  isTransientNetworkError,
+  parseRetryAfterHeaderSeconds,
+  resolveRetryConfig,
+  retryAsync,
+} from "../values/retry.ts";

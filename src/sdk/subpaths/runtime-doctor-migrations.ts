@@ -1,0 +1,9 @@
+export {
+  asObjectRecord,
+  createLegacyPrivateNetworkDoctorContract,
+  defineChannelAliasMigration,
+  hasLegacyAccountStreamingAliases,
+  hasLegacyFlatAllowPrivateNetworkAlias,
+  migrateLegacyFlatAllowPrivateNetworkAlias,
+  normalizeChannelConfigEntries,
+} from "../accounts/migrations.ts";

@@ -1,0 +1,10 @@
+export {
+  coerceSecretRef,
+  hasConfiguredSecretInput,
+  isSecretRef,
+  normalizeResolvedSecretInputString,
+  normalizeSecretInputString,
+  resolveConfiguredSecretInputString,
+  resolveSecretInputString,
+  type SecretInput,
+} from "../secrets/input.ts";

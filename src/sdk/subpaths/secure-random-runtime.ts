@@ -1,0 +1,1 @@
+export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";

@@ -1,0 +1,18 @@
+export { DEFAULT_ACCOUNT_ID } from "../accounts/account-id.ts";
+export { patchChannelConfigForAccount, setSetupChannelEnabled } from "../accounts/edit.ts";
+export type { ChannelSetupAdapter, ChannelSetupWizard } from "../channels/contract.ts";
+export {
+  createEnvPatchedAccountSetupAdapter,
+  createPatchedAccountSetupAdapter,
+  createSetupInputPresenceValidator,
+} from "../setup/adapters.ts";
+export { createTopLevelChannelDmPolicy, mergeAllowFromEntries } from "../setup/dm-policy.ts";
+export { promptParsedAllowFromForAccount, resolveSetupAccountId, type WizardPrompter } from "../setup/prompts.ts";
+export {
+  baseUrlTextInput,
+  createDelegatedSetupWizardProxy,
+  createStandardChannelSetupStatus,
+  defineTokenCredential,
+} from "../setup/wizard.ts";
+export { createSetupTranslator } from "../setup/wording.ts";
+export { splitSetupEntries } from "../values/strings.ts";

@@ -1,0 +1,1 @@
+export { chunkText as chunkTextForOutbound, convertMarkdownTables } from "../channels/text.ts";

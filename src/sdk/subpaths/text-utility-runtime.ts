@@ -1,0 +1,5 @@
+export { runChannelProbe } from "../accounts/status.ts";
+export { clamp, clamp as clampNumber } from "../values/numbers.ts";
+export { safeParseJson } from "../values/records.ts";
+export { escapeHtml, escapeRegExp, normalizeE164, sliceUtf16Safe, truncateUtf16Safe } from "../values/strings.ts";
+export { sleep, withTimeout } from "../values/waiting.ts";

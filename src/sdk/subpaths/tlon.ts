@@ -1,0 +1,17 @@
+export { DEFAULT_ACCOUNT_ID, normalizeAccountId } from "../accounts/account-id.ts";
+export { buildChannelConfigSchema } from "../accounts/config-schema.ts";
+export { applyAccountNameToChannelSection, patchScopedAccountConfig } from "../accounts/edit.ts";
+export { buildComputedAccountStatusSnapshot } from "../accounts/status.ts";
+export type {
+  ChannelAccountSnapshot,
+  ChannelOutboundAdapter,
+  ChannelPlugin,
+  ReplyPayload,
+  RuntimeEnv,
+} from "../channels/contract.ts";
+export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
+export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
+export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export type { WizardPrompter } from "../setup/prompts.ts";
+export { formatDocsLink } from "../setup/wording.ts";
+export { createDedupeCache } from "../values/recent.ts";

@@ -1,0 +1,41 @@
+import type { Fields } from "../../core/values.ts";
+import { normalizeOptionalStringifiedId, readStringValue } from "../values/strings.ts";
+import { readStringOrNumberParam, readStringParam, ToolInputError } from "./params.ts";
+
+/** Tells which of a channel's actions its config leaves switched on. */
+export const createActionGate =
+  (actions?: Fields) =>
+  (name: string, byDefault = true): boolean =>
+    actions?.[name] === undefined ? byDefault : actions[name] !== false;
+
+/** The same for an account, which falls back on its channel. */
+export const createAccountActionGate = (layers: { baseActions?: Fields; accountActions?: Fields }) =>
+  createActionGate({ ...layers.baseActions, ...layers.accountActions });
+
+export function readReactionParams(
+  params: Fields,
+  options: { emojiKey?: string; removeKey?: string; removeErrorMessage: string },
+): { emoji: string; remove: boolean; isEmpty: boolean } {
+  const remove = params[options.removeKey ?? "remove"] === true;
+  const emoji = readStringParam(params, options.emojiKey ?? "emoji", { required: true, allowEmpty: true });
+  if (remove && !emoji) throw new ToolInputError(options.removeErrorMessage);
+  return { emoji, remove, isEmpty: !emoji };
+}
+
+/** The message that an action names, else the one being answered. */
+export const resolveReactionMessageId = (call: {
+  args: Fields;
+  toolContext?: { currentMessageId?: string | number };
+}): string | number | undefined =>
+  readStringOrNumberParam(call.args, "messageId") ?? call.toolContext?.currentMessageId;
+
+/** Where a tool call sends a message, if it is that kind of call. */
+export function extractToolSend(
+  args: Fields,
+  action = "sendMessage",
+): { to: string; accountId?: string; threadId?: string } | null {
+  const to = readStringValue(args.to);
+  if (!to || readStringValue(args.action)?.trim() !== action) return null;
+  const accountId = readStringValue(args.accountId)?.trim();
+  return { to, accountId, threadId: normalizeOptionalStringifiedId(args.threadId) };
+}
