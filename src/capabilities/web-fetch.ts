@@ -1,0 +1,67 @@
+import { Problem } from "../core/errors.ts";
+import type { Host } from "../host/host.ts";
+import { readMedia } from "../media/download.ts";
+import { guardedFetch } from "../media/guarded-fetch.ts";
+import { UNKNOWN_MIME } from "../media/mime.ts";
+import { type ToolResult, textResult } from "../tools/tool.ts";
+import { fetchSettings } from "./settings.ts";
+import { markUntrusted } from "./untrusted.ts";
+
+const HEADERS = {
+  accept: "text/markdown, text/html;q=0.9, */*;q=0.5",
+  "user-agent": "Mozilla/5.0 (compatible; Pulseclaw)",
+};
+const DEEPEST_ELEMENT = 200;
+
+export interface PageRequest {
+  url: string;
+  extractMode?: "markdown" | "text";
+  maxChars?: number;
+  offset?: number;
+}
+
+export async function fetchPage(host: Host, request: PageRequest, signal: AbortSignal): Promise<ToolResult> {
+  const { maxChars, maxResponseBytes, timeoutSeconds = 30, trustedHosts } = fetchSettings(host.config.current);
+  const guard = { trustedHosts, timeoutMs: timeoutSeconds * 1000 };
+  const { response, url } = await guardedFetch(request.url, { headers: HEADERS, signal }, guard);
+  const { buffer, contentType } = await readMedia(response, url, maxResponseBytes);
+  const isText =
+    contentType === UNKNOWN_MIME ? !buffer.includes(0) : /^text\/|json|xml|javascript|yaml/.test(contentType);
+  if (!isText) throw new Problem("UNSUPPORTED", `${url.host} sent ${contentType}, and web_fetch reads only text.`);
+
+  const body = decode(buffer, response.headers.get("content-type") ?? "");
+  const whole = contentType.includes("html") ? await readableText(body, url, request.extractMode !== "text") : body;
+  const { offset = 0 } = request;
+  const end = offset + Math.min(request.maxChars ?? maxChars, maxChars);
+  const text = Buffer.from(whole.slice(offset, end)).toString();
+  const truncated = end < whole.length;
+  const more = truncated ? `\nThe page has ${whole.length} characters. Read on with offset ${end}.` : "";
+  const details = { url: request.url, finalUrl: url.href, status: response.status, contentType, truncated, text };
+  return textResult(markUntrusted(text, "web_fetch") + more, details);
+}
+
+/** By the charset of the header, else of the page's own `meta` tag, else as UTF-8. */
+function decode(buffer: Buffer, header: string): string {
+  const clues = `${header} ${buffer.toString("latin1", 0, 2048).match(/<meta[^>]*charset[^>]*>/i) ?? ""}`;
+  try {
+    return new TextDecoder(/charset\s*=\s*["']?([\w-]+)/i.exec(clues)?.[1]).decode(buffer);
+  } catch {
+    return buffer.toString();
+  }
+}
+
+async function readableText(html: string, url: URL, withLinks: boolean): Promise<string> {
+  const { convert } = await import("html-to-text");
+  const pathRewrite = (href: string): string => URL.parse(href, url.href)?.href ?? href;
+  return convert(html, {
+    wordwrap: false,
+    limits: { maxDepth: DEEPEST_ELEMENT },
+    selectors: [
+      ...["head", "img", "nav", "noscript", "svg", "template"].map((selector) => ({ selector, format: "skip" })),
+      ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, options: { uppercase: false } })),
+      { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
+      ...["td", "th"].map((selector) => ({ selector, format: "inlineSurround", options: { suffix: " | " } })),
+      { selector: "a", options: { ignoreHref: !withLinks, hideLinkHrefIfSameAsText: true, pathRewrite } },
+    ],
+  });
+}
