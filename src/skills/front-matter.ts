@@ -6,7 +6,7 @@ export interface Markdown {
 }
 
 const FRONT_MATTER = /^---[ \t]*\n(?:([\s\S]*?)\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/;
-const KEY = /^["']?([\w-]+)["']?[ \t]*:/;
+const KEY = /^([\w-]+)[ \t]*:/;
 /** A value that starts like this, or on a later line, may be more than plain text. */
 const YAML_SYNTAX = /^[ \t]*(["'[{|>#\n]|$)/;
 
@@ -18,7 +18,7 @@ export async function parseMarkdown(source: string): Promise<Markdown> {
   const text = source.replaceAll(/\r\n?/g, "\n").trimStart();
   const match = FRONT_MATTER.exec(text);
   const fields: [string, unknown][] = [];
-  for (const entry of (match?.[1] ?? "").split(/\n(?=["']?[\w-]+["']?[ \t]*:)/)) {
+  for (const entry of (match?.[1] ?? "").split(/\n(?=[\w-]+[ \t]*:)/)) {
     const [head, key] = KEY.exec(entry) ?? [];
     if (head && key) fields.push([key.toLowerCase(), await parseValue(entry.slice(head.length))]);
   }
@@ -31,7 +31,9 @@ async function parseValue(written: string): Promise<unknown> {
   const { parseDocument } = await import("yaml");
   // JSON that spans lines is often not indented as YAML wants, so it is read as a document of its own.
   const isFlow = /^\s*[[{]/.test(written);
-  const document = parseDocument(isFlow ? written : `value: ${written.replaceAll(/^\t/gm, "  ")}`);
+  const document = parseDocument(
+    isFlow ? written : `value: ${written.replaceAll(/^\t+/gm, (tabs) => "  ".repeat(tabs.length))}`,
+  );
   if (document.errors.length > 0) return asText().replace(/^(["'])(.*)\1$/, "$2");
   return isFlow ? document.toJS() : valueAt(document.toJS(), ["value"]);
 }
