@@ -11,6 +11,7 @@ import { accessTo, forgetExchange } from "./access.ts";
 import { canonicalRef, configuredChoice, defaultModelRef, HOW_TO_ADD_A_MODEL, resolveModel } from "./choose.ts";
 import { explainFailure, isBadKey, isOverflow } from "./explain.ts";
 import { type Answer, type Delta, type Model, type ModelRequest, refOf, type ToolSpec } from "./model.ts";
+import { hasFailed } from "./protocols/draft.ts";
 import { sendRequest } from "./protocols/send.ts";
 import { callHook, ownerOf } from "./provider.ts";
 import { modelOptions, retrySetting, thinkingDefault } from "./settings.ts";
@@ -75,8 +76,6 @@ async function attempt(host: Host, request: ModelRequest, caller: Partial<Caller
       void fire(host, "modelCallEnded", { ...event, durationMs, outcome: error ? "error" : "completed" }, caller);
   }
 }
-
-const hasFailed = ({ stopReason }: Answer): boolean => stopReason === "error" || stopReason === "aborted";
 
 /** How long to wait before the next attempt, if there is to be one. */
 function retryDelayMs(host: Host, answer: Answer, attemptsMade: number): number | undefined {

@@ -1,4 +1,6 @@
+import * as v from "valibot";
 import { messageOf } from "../core/errors.ts";
+import { parseInput } from "../core/input.ts";
 import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { readProfiles } from "./credentials.ts";
@@ -58,6 +60,15 @@ async function orNote<T>(catalog: Catalog, { item, scope }: ProviderOwner, work:
   }
 }
 
+const listedEntries = v.optional(
+  v.record(v.string(), v.looseObject({ models: v.optional(v.array(v.looseObject({ id: v.string() }))) })),
+  {},
+);
+
+function checkedEntries(list: unknown): Record<string, ProviderEntry> {
+  return parseInput(listedEntries, list, "Its catalog", "PLUGIN_INVALID");
+}
+
 async function addProviders(host: Host, catalog: Catalog): Promise<void> {
   const owners = host.registry.list("modelProvider");
   const inOrder = CATALOG_ORDERS.flatMap((order) => owners.filter(({ item }) => item.catalog?.order === order));
@@ -67,11 +78,11 @@ async function addProviders(host: Host, catalog: Catalog): Promise<void> {
       const key = findKey(host, item.id);
       return key ? [[item.id, key] as const] : [];
     });
-    const list = () => owner.item.catalog?.list(Object.fromEntries(keys));
+    const list = async () => checkedEntries(await owner.item.catalog?.list(Object.fromEntries(keys)));
     return orNote(catalog, owner, owner.scope.call(`catalog of "${owner.item.id}"`, HOOK_TIMEOUT_MS, list));
   });
   for (const list of await Promise.all(lists)) {
-    for (const [id, entry] of Object.entries(list ?? {})) catalog.providers.set(id, entry);
+    for (const [id, entry] of Object.entries(list ?? {})) catalog.providers.set(id.toLowerCase(), entry);
   }
   const replaces = catalogMode(host.config.current) === "replace";
   for (const [id, entry] of providersInConfig(host.config.current)) {

@@ -10,8 +10,8 @@ const oauth = v.looseObject({
   type: v.literal("oauth"),
   provider,
   access: v.string(),
-  refresh: v.string(),
-  expires: v.number(),
+  refresh: v.optional(v.string(), ""),
+  expires: v.optional(v.number(), Number.MAX_SAFE_INTEGER),
   accountId: v.optional(v.string()),
 });
 export const credentialSchema = v.variant("type", [

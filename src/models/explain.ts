@@ -2,16 +2,18 @@ import { isContextOverflow } from "@earendil-works/pi-ai/utils/overflow";
 import { Problem } from "../core/errors.ts";
 import type { Host } from "../host/host.ts";
 import type { Access } from "./access.ts";
-import { describeSource, missingKey, signInCommand } from "./keys.ts";
+import { describeSource, missingKey, repairHint, signInCommand } from "./keys.ts";
 import { type Answer, type Model, refOf } from "./model.ts";
-import { callHook, ownerOf } from "./provider.ts";
+import { ownerOf } from "./provider.ts";
 
 /** Google answers a bad key with 400. */
 export const isBadKey = ({ failure, errorMessage = "" }: Answer): boolean =>
   failure?.status === 401 || failure?.status === 403 || /API key not valid|API_KEY_INVALID/.test(errorMessage);
 
 export const isOverflow = (answer: Answer): boolean =>
-  answer.failure?.status === 413 || (answer.failure?.status !== 429 && isContextOverflow({ ...answer, content: [] }));
+  answer.failure?.kind === "overflow" ||
+  answer.failure?.status === 413 ||
+  (answer.failure?.status !== 429 && isContextOverflow({ ...answer, content: [] }));
 
 function adviceOn({ failure }: Answer, { provider }: Model): string {
   if (failure?.kind === "cut") return "Send the message again.";
@@ -32,7 +34,7 @@ export async function explainFailure(host: Host, model: Model, access: Access, a
     const { key } = access;
     if (!key) return missingKey(host, provider);
     const owner = ownerOf(host, provider);
-    const hint = await callHook(owner, "explainBadKey", key.source === "profile" ? key.name : undefined);
+    const hint = await repairHint(host, provider, key.source === "profile" ? key.name : undefined);
     const usual = owner && key.source !== "config" ? `Replace it, or run ${signInCommand(provider)}.` : "Replace it.";
     const what = `"${provider}" refused the key from ${describeSource(provider, key)}: ${said}`;
     return new Problem("UNAUTHORIZED", what, { fix: hint ?? usual });

@@ -49,7 +49,7 @@ async function refreshed(host: Host, providerId: string, profileId: string): Pro
     } catch (cause) {
       if (old.expires > Date.now()) return now;
       const what = host.log.redact(`The sign-in to "${providerId}" has expired: ${messageOf(cause)}`);
-      const hint = await callHook(owner, "explainBadKey", profileId);
+      const hint = await repairHint(host, providerId, profileId);
       throw new Problem("UNAUTHORIZED", what, { fix: hint ?? `Sign in again with ${signInCommand(providerId)}.` });
     }
   });
@@ -85,8 +85,17 @@ export async function missingKey(host: Host, providerId: string): Promise<Proble
   const usual = owner
     ? `Run ${signInCommand(providerId)}${variable ? `, or set ${variable}` : ""}.`
     : `Set models.providers.${providerId}.apiKey in the config.`;
-  const fix = (await callHook(owner, "explainMissingKey")) ?? usual;
+  const profileIds: Record<string, string[]> = {};
+  for (const [id, { provider }] of Object.entries(readProfiles(host.paths)))
+    profileIds[provider] = [...(profileIds[provider] ?? []), id];
+  const fix = (await callHook(owner, "explainMissingKey", profileIds)) ?? usual;
   return new Problem("UNAUTHORIZED", `There is no key for the provider "${providerId}"`, { fix });
+}
+
+/** What the provider's plugin advises when its key does not work. */
+export function repairHint(host: Host, providerId: string, profileId?: string): Promise<string | undefined> {
+  const own = Object.entries(readProfiles(host.paths)).filter(([, { provider }]) => provider === providerId);
+  return callHook(ownerOf(host, providerId), "explainBadKey", Object.fromEntries(own), profileId);
 }
 
 export function describeSource(providerId: string, { source, name }: ProviderKey): string {

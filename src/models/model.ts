@@ -74,8 +74,8 @@ export interface ModelRequest {
 }
 
 export interface Failure {
-  /** The server said no, could not be reached, or stopped in the middle of an answer. */
-  kind: "refused" | "unreachable" | "cut";
+  /** The server said no, found the prompt too long, could not be reached, or stopped in the middle of an answer. */
+  kind: "refused" | "overflow" | "unreachable" | "cut";
   status?: number;
   retryAfterMs?: number;
   /** Whether the same request may well succeed in a moment. */

@@ -1,8 +1,9 @@
+import type { ConfigChange } from "../config/changes.ts";
 import { isProblem, messageOf, Problem } from "../core/errors.ts";
 import type { Entry } from "../core/registry.ts";
 import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
-import type { Credential, OAuthCredential } from "./credentials.ts";
+import type { Credential, OAuthCredential, Profiles } from "./credentials.ts";
 import type { Answer, Model, ModelRequest } from "./model.ts";
 import type { ModelEntry, ProviderEntry } from "./settings.ts";
 
@@ -44,14 +45,20 @@ export interface PromptOption {
 /** The person who is signing in. */
 export interface Prompter {
   note(text: string, title?: string): Promise<void>;
-  text(question: { message: string; placeholder?: string; initialValue?: string; secret?: boolean }): Promise<string>;
+  text(question: {
+    message: string;
+    placeholder?: string;
+    initialValue?: string;
+    secret?: boolean;
+    signal?: AbortSignal;
+  }): Promise<string>;
   confirm(question: { message: string; initialValue?: boolean }): Promise<boolean>;
   select(question: { message: string; options: PromptOption[]; initialValue?: unknown }): Promise<unknown>;
 }
 
 export interface SignInResult {
   profiles: { profileId: string; credential: Credential }[];
-  configPatch?: Record<string, unknown>;
+  changes: ConfigChange[];
   defaultModel?: string;
   notes?: string[];
 }
@@ -61,6 +68,7 @@ export interface SignIn {
   id: string;
   label: string;
   hint?: string;
+  takesKey: boolean;
   /** With `apiKey`, a method that takes a key has no need to ask for one. */
   run(prompter: Prompter, apiKey?: string): Promise<SignInResult>;
 }
@@ -93,8 +101,10 @@ export interface ModelProvider {
   exchangeKey?(model: Model, key: ProviderKey): Promise<ExchangedKey | undefined>;
   /** Takes the place of the protocol. */
   send?(request: ModelRequest): Promise<Answer>;
-  explainMissingKey?(): Promise<string | undefined>;
-  explainBadKey?(profileId?: string): Promise<string | undefined>;
+  /** Gets the ids of the stored profiles, by provider. */
+  explainMissingKey?(profileIds: Record<string, string[]>): Promise<string | undefined>;
+  /** Gets its own stored profiles. */
+  explainBadKey?(profiles: Profiles, profileId?: string): Promise<string | undefined>;
   fetchQuota?(key?: ProviderKey): Promise<Quota | undefined>;
   onSelected?(ref: string, prompter: Prompter): Promise<void>;
 }

@@ -3,7 +3,16 @@ import type { Fields } from "../../core/values.ts";
 import type { ModelRequest } from "../model.ts";
 import { effortOf, THINKING_BUDGETS } from "../thinking.ts";
 import type { Draft } from "./draft.ts";
-import { bearer, declined, maxTokensOf, objectSchemaOf, type Protocol, unlessEmpty } from "./protocol.ts";
+import {
+  bearer,
+  declined,
+  functionToolsOf,
+  maxTokensOf,
+  objectSchemaOf,
+  type Protocol,
+  unlessEmpty,
+  wantsLongCache,
+} from "./protocol.ts";
 import { joinTurns } from "./replay.ts";
 
 /** The least that the API takes as a budget for thinking, and the least that is kept for the answer. */
@@ -53,11 +62,20 @@ function turnOf(message: Message): { role: string; parts: Fields[] } {
   return { role: "user", parts: [result] };
 }
 
-function cacheMarkOf({ model, params }: ModelRequest): Fields | undefined {
-  const { cacheRetention = "short" } = params;
-  if (cacheRetention === "none") return undefined;
-  const isLong = cacheRetention === "long" && model.compat?.supportsLongCacheRetention !== false;
-  return { type: "ephemeral", ttl: isLong ? "1h" : undefined };
+function cacheMarkOf(request: ModelRequest): Fields | undefined {
+  if (request.params.cacheRetention === "none") return undefined;
+  return { type: "ephemeral", ttl: wantsLongCache(request) ? "1h" : undefined };
+}
+
+function toolsOf(request: ModelRequest): Fields[] | undefined {
+  if (request.model.compat?.functionTools) return functionToolsOf(request);
+  return unlessEmpty(
+    request.tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      input_schema: objectSchemaOf(parameters),
+    })),
+  );
 }
 
 /** A budget comes out of `max_tokens`, so it is added to what the answer may take. */
@@ -102,7 +120,7 @@ function readPiece(piece: Piece, index: number | undefined, draft: Draft): void 
 
 export const anthropicMessages: Protocol<StreamEvent> = {
   request(request) {
-    const { model, systemPrompt, messages, tools, apiKey } = request;
+    const { model, systemPrompt, messages, apiKey } = request;
     const cache_control = cacheMarkOf(request);
     const turns = joinTurns(messages.map(turnOf));
     // One mark after the tools and prompt, which sessions share, and one after this conversation so far.
@@ -112,13 +130,7 @@ export const anthropicMessages: Protocol<StreamEvent> = {
       model: model.id,
       system: systemPrompt ? [{ type: "text", text: systemPrompt, cache_control }] : undefined,
       messages: turns.map(({ role, parts }) => ({ role, content: parts })),
-      tools: unlessEmpty(
-        tools.map(({ name, description, parameters }) => ({
-          name,
-          description,
-          input_schema: objectSchemaOf(parameters),
-        })),
-      ),
+      tools: toolsOf(request),
       stream: true,
       ...thinkingFields(request),
     };

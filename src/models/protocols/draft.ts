@@ -1,11 +1,21 @@
 import { type AssistantMessage, noUsage, type ThinkingPart, type ToolCallPart } from "../../core/messages.ts";
 import { isRecord, randomId } from "../../core/values.ts";
 import type { Model, ModelRequest } from "../model.ts";
+import { parseJson } from "./protocol.ts";
 
 export function emptyAnswer({ api, provider, id }: Model): AssistantMessage {
   const usage = noUsage();
   return { role: "assistant", content: [], api, provider, model: id, usage, stopReason: "stop", timestamp: Date.now() };
 }
+
+export const failedAnswer = (model: Model, errorMessage: string): AssistantMessage => ({
+  ...emptyAnswer(model),
+  stopReason: "error",
+  errorMessage,
+});
+
+export const hasFailed = ({ stopReason }: AssistantMessage): boolean =>
+  stopReason === "error" || stopReason === "aborted";
 
 /** A tool call whose arguments are still arriving. */
 interface OpenCall {
@@ -16,13 +26,9 @@ interface OpenCall {
 function close({ part, json }: OpenCall): void {
   part.id ||= `call_${randomId().replaceAll("-", "")}`;
   if (json.trim() === "") return;
-  try {
-    const parsed: unknown = JSON.parse(json) ?? {};
-    if (isRecord(parsed)) part.arguments = parsed;
-    else part.malformedArguments = json;
-  } catch {
-    part.malformedArguments = json;
-  }
+  const parsed = parseJson(json);
+  if (isRecord(parsed)) part.arguments = parsed;
+  else if (parsed !== null) part.malformedArguments = json;
 }
 
 /** An answer as it streams in. */

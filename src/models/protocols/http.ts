@@ -5,7 +5,7 @@ import { formatDuration } from "../../core/deadline.ts";
 import { messageOf, systemCodeOf } from "../../core/errors.ts";
 import { valueAt } from "../../core/values.ts";
 import type { Failure } from "../model.ts";
-import { AttemptFailed, declined } from "./protocol.ts";
+import { AttemptFailed, declined, parseJson } from "./protocol.ts";
 
 const MOST_ANSWER_CHARS = 64 * 1024 * 1024;
 const MOST_ERROR_CHARS = 64 * 1024;
@@ -97,14 +97,6 @@ export function reasonIn(body: unknown): string | undefined {
 }
 
 const quote = (text: string): string => text.replaceAll(/\s+/g, " ").trim().slice(0, MOST_QUOTED_CHARS);
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 async function refusal(response: IncomingMessage): Promise<AttemptFailed> {
   const { statusCode: status = 0, headers } = response;

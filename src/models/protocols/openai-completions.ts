@@ -3,7 +3,16 @@ import { type Fields, valueAt } from "../../core/values.ts";
 import type { ModelRequest } from "../model.ts";
 import { effortOf } from "../thinking.ts";
 import type { Draft } from "./draft.ts";
-import { bearer, dataUrlOf, declined, maxTokensOf, objectSchemaOf, type Protocol, unlessEmpty } from "./protocol.ts";
+import {
+  bearer,
+  dataUrlOf,
+  declined,
+  functionToolsOf,
+  longCacheOf,
+  maxTokensOf,
+  type Protocol,
+  unlessEmpty,
+} from "./protocol.ts";
 import { callsIn, imagesIn } from "./replay.ts";
 
 /** Where servers put a model's reasoning. It goes back under the name that it came with. */
@@ -86,23 +95,20 @@ function readCall({ index, id, function: given, extra_content }: CallDelta, draf
 
 export const openAiCompletions: Protocol<Chunk> = {
   request(request) {
-    const { model, tools, params, thinking, apiKey } = request;
+    const { model, params, thinking, apiKey } = request;
     const { compat = {} } = model;
     const isOpenAi = model.baseUrl.startsWith("https://api.openai.com/");
     const limitField = String(compat.maxTokensField ?? (isOpenAi ? "max_completion_tokens" : "max_tokens"));
-    const functions = tools.map(({ name, description, parameters }) => ({
-      type: "function",
-      function: { name, description, parameters: objectSchemaOf(parameters) },
-    }));
     const body = {
       model: model.id,
       messages: messagesOf(request),
-      tools: unlessEmpty(functions),
+      tools: functionToolsOf(request),
       stream: true,
       stream_options: compat.supportsUsageInStreaming === false ? undefined : { include_usage: true },
       [limitField]: maxTokensOf(request),
       temperature: params.temperature,
       top_p: params.topP,
+      prompt_cache_retention: longCacheOf(request),
       reasoning_effort: compat.supportsReasoningEffort === false ? undefined : effortOf(model, thinking),
     };
     return { path: "/chat/completions", headers: { authorization: bearer(apiKey) }, body };

@@ -47,3 +47,25 @@ export const objectSchemaOf = memoize((parameters: object): Fields => {
 
 export const declined = (reason: string): AttemptFailed =>
   new AttemptFailed(reason, { kind: "refused", transient: false });
+
+/** Tools in the form that OpenAI's chat completions made common. */
+export const functionToolsOf = ({ tools }: ModelRequest): Fields[] | undefined =>
+  unlessEmpty(
+    tools.map(({ name, description, parameters }) => ({
+      type: "function",
+      function: { name, description, parameters: objectSchemaOf(parameters) },
+    })),
+  );
+
+export const wantsLongCache = ({ model, params }: ModelRequest): boolean =>
+  params.cacheRetention === "long" && model.compat?.supportsLongCacheRetention !== false;
+
+export const longCacheOf = (request: ModelRequest): string | undefined => (wantsLongCache(request) ? "24h" : undefined);
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

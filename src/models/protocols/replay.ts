@@ -25,6 +25,7 @@ function callIdRule({ compat }: Model): (id: string) => string {
  * thinking, no images for a model without sight, no empty answers, and every tool call paired with one result.
  */
 export function replayFor(model: Model, messages: Message[]): Message[] {
+  const { compat = {} } = model;
   const idOf = callIdRule(model);
   const visible = (parts: (TextPart | ImagePart)[]): (TextPart | ImagePart)[] =>
     model.input.includes("image") ? parts : parts.map((part) => (part.type === "image" ? UNSEEN_IMAGE : part));
@@ -37,7 +38,8 @@ export function replayFor(model: Model, messages: Message[]): Message[] {
     unanswered.clear();
   };
 
-  for (const message of messages) {
+  const turnStart = messages.findLastIndex(({ role }) => role === "user");
+  for (const [index, message] of messages.entries()) {
     if (message.role === "toolResult") {
       const toolCallId = idOf(message.toolCallId);
       if (unanswered.delete(toolCallId)) replay.push({ ...message, toolCallId, content: visible(message.content) });
@@ -49,9 +51,10 @@ export function replayFor(model: Model, messages: Message[]): Message[] {
       continue;
     }
     const isOwn = message.provider === model.provider && message.model === model.id;
+    const keepsThinking = isOwn && !compat.dropThinking && !(compat.dropOldThinking && index < turnStart);
     const content = message.content.flatMap((part): AssistantMessage["content"] => {
       if (part.type === "text") return part.text.trim() ? [part] : [];
-      if (part.type === "thinking") return isOwn && !model.compat?.dropThinking ? [part] : [];
+      if (part.type === "thinking") return keepsThinking ? [part] : [];
       const id = idOf(part.id);
       unanswered.set(id, part.name);
       return [{ ...part, id, thoughtSignature: isOwn ? part.thoughtSignature : undefined }];

@@ -10,6 +10,10 @@ import { replayFor } from "./replay.ts";
 const PROTOCOLS = new Map<string, () => Promise<Protocol>>([
   ["openai-completions", lazy(async () => (await import("./openai-completions.ts")).openAiCompletions)],
   ["anthropic-messages", lazy(async () => (await import("./anthropic-messages.ts")).anthropicMessages)],
+  ["openai-responses", lazy(async () => (await import("./openai-responses.ts")).openAiResponses)],
+  ["openai-codex-responses", lazy(async () => (await import("./openai-responses.ts")).codexResponses)],
+  ["google-generative-ai", lazy(async () => (await import("./google-generative-ai.ts")).googleGenerativeAi)],
+  ["ollama", lazy(async () => (await import("./ollama.ts")).ollama)],
 ]);
 
 /** JSON escapes half of a surrogate pair, as left by cutting text short, and servers refuse the whole request for it. */
