@@ -8,7 +8,7 @@ import { CORE_ID } from "../core/scope.ts";
 import { randomId } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { accessTo, forgetExchange } from "./access.ts";
-import { canonicalRef, configuredChoice, defaultModelRef, HOW_TO_ADD_A_MODEL, resolveModel } from "./choose.ts";
+import { canonicalRef, configuredChoice, defaultModelRef, noModel, resolveModel } from "./choose.ts";
 import { explainFailure, isBadKey, isOverflow } from "./explain.ts";
 import { type Answer, type Delta, type Model, type ModelRequest, refOf, type ToolSpec } from "./model.ts";
 import { hasFailed } from "./protocols/draft.ts";
@@ -20,6 +20,8 @@ import { nearestThinkingLevel, parseThinkingLevel, type ThinkingLevel } from "./
 export interface Question {
   /** `provider/model` or an alias. Absent means the agent's default. */
   model?: string;
+  /** Fails rather than let another model answer. */
+  noFallback?: boolean;
   caller: Partial<Caller>;
   systemPrompt?: string;
   messages: Message[];
@@ -118,11 +120,11 @@ async function askOne(
 }
 
 /** Fallbacks stand in for the agent's default. A model that was asked for by name answers or fails itself. */
-async function candidatesFor(host: Host, { model, caller: { agentId } }: Question): Promise<string[]> {
+async function candidatesFor(host: Host, { model, noFallback, caller: { agentId } }: Question): Promise<string[]> {
   const { primary, fallbacks } = configuredChoice(host, agentId);
   const first = model ?? (await defaultModelRef(host, agentId));
-  if (!first) throw new Problem("NOT_CONFIGURED", "No model is set up", { fix: HOW_TO_ADD_A_MODEL });
-  if (fallbacks.length === 0) return [first];
+  if (!first) throw noModel();
+  if (noFallback || fallbacks.length === 0) return [first];
   const canonical = (ref: string): string => canonicalRef(host, ref, agentId);
   const isDefault = !primary || canonical(first) === canonical(primary);
   return isDefault ? [...new Set([first, ...fallbacks].map(canonical))] : [first];

@@ -13,6 +13,8 @@ const MOST_SUGGESTIONS = 12;
 export const HOW_TO_ADD_A_MODEL =
   "Run `pulseclaw onboard`, set OPENAI_API_KEY or ANTHROPIC_API_KEY, or add one under models.providers in the config.";
 
+export const noModel = (): Problem => new Problem("NOT_CONFIGURED", "No model is set up", { fix: HOW_TO_ADD_A_MODEL });
+
 /** The agent's choice in the config. */
 export function configuredChoice(host: Host, agentId?: string): { primary?: string; fallbacks: string[] } {
   const choice = modelSetting(host.config.current, agentId);
@@ -26,8 +28,12 @@ export async function defaultModelRef(host: Host, agentId?: string): Promise<str
   const providers = host.registry.list("modelProvider").map(({ item }) => item);
   const usual = providers.find(({ id, defaultModel }) => defaultModel && findKey(host, id))?.defaultModel;
   if (usual) return usual;
-  const { models } = await catalogOf(host);
-  return [...models].find(([, { provider }]) => !needsKey(host, provider) || findKey(host, provider))?.[0];
+  const catalog = await catalogOf(host);
+  return [...catalog.models].find(([, { provider }]) => isUsable(host, catalog, provider))?.[0];
+}
+
+export function isUsable(host: Host, catalog: Catalog, providerId: string): boolean {
+  return !needsKey(host, providerId) || Boolean(findKey(host, providerId) ?? catalog.providers.get(providerId)?.apiKey);
 }
 
 export function needsKey(host: Host, providerId: string): boolean {
@@ -83,7 +89,7 @@ async function whyNot(host: Host, catalog: Catalog, ref: string): Promise<Proble
   if (error) return new Problem("NOT_FOUND", `The models of "${providerId}" could not be listed: ${error}`);
   const all = [...catalog.models.keys()];
   const siblings = all.filter((other) => other.startsWith(`${providerId}/`));
-  if (siblings.length === 0 && needsKey(host, providerId) && !findKey(host, providerId)) {
+  if (siblings.length === 0 && !isUsable(host, catalog, providerId)) {
     return missingKey(host, providerId);
   }
   const offers = siblings.length > 0 ? siblings : all;

@@ -1,7 +1,6 @@
 import type { Paths } from "../config/paths.ts";
-import type { Config } from "../config/setting.ts";
 import { isProblem } from "../core/errors.ts";
-import { isRecord, listOf, memoize, valueAt } from "../core/values.ts";
+import { isRecord, listOf, valueAt } from "../core/values.ts";
 import type { PluginPackage } from "../plugins/package.ts";
 import { profileOf, readProfiles } from "./credentials.ts";
 
@@ -46,30 +45,7 @@ export function authChoicesOf(plugin: PluginPackage): AuthChoice[] {
   return [...announced, ...others.map((id) => ({ id, label: id, pluginId: plugin.id, provider: id }))];
 }
 
-const PROVIDER_KEY = /^(default)?provider$/i;
-
-/** Every provider that the config speaks of: by an entry, in a `provider` field, or in a model's reference. */
-const providersNamedIn = memoize((config: Config): Set<string> => {
-  const named = new Set(Object.keys(valueAt(config, ["models", "providers"]) ?? {}).map((id) => id.toLowerCase()));
-  const note = (text: string, isProvider: boolean): void => {
-    const id = isProvider ? text : /^\s*([\w-]+)\/./.exec(text)?.[1];
-    if (id) named.add(id.toLowerCase());
-  };
-  const visit = (value: unknown, key: string): void => {
-    if (typeof value === "string") note(value, PROVIDER_KEY.test(key));
-    else if (typeof value === "object" && value !== null) {
-      for (const [name, inner] of Object.entries(value)) {
-        note(name, key === "providers");
-        visit(inner, name);
-      }
-    }
-  };
-  // A router's own model ids look like references to other vendors.
-  visit({ ...config, models: undefined }, "");
-  return named;
-});
-
-function hasStoredKey(paths: Paths, providerId: string): boolean {
+export function hasStoredKey(paths: Paths, providerId: string): boolean {
   try {
     return profileOf(readProfiles(paths), providerId) !== undefined;
   } catch (error) {
@@ -77,14 +53,4 @@ function hasStoredKey(paths: Paths, providerId: string): boolean {
     if (isProblem(error)) return false;
     throw error;
   }
-}
-
-/** Whether a vendor's plugin is worth loading: the config names one of its providers, or there is a key for one. */
-export function isVendorInUse(plugin: PluginPackage, paths: Paths, config: Config): boolean {
-  return plugin.providers.some(
-    (id) =>
-      providersNamedIn(config).has(id) ||
-      envVarsOf(plugin, id).some((name) => process.env[name]) ||
-      hasStoredKey(paths, id),
-  );
 }

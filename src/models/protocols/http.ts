@@ -98,12 +98,14 @@ export function reasonIn(body: unknown): string | undefined {
 
 const quote = (text: string): string => text.replaceAll(/\s+/g, " ").trim().slice(0, MOST_QUOTED_CHARS);
 
+export const reasonInBody = (text: string): string => reasonIn(parseJson(text)) ?? quote(text);
+
 async function refusal(response: IncomingMessage): Promise<AttemptFailed> {
   const { statusCode: status = 0, headers } = response;
   let text = "";
   // The status says enough if the rest never comes.
   await drain(response, MOST_ERROR_CHARS, (chunk) => (text += chunk)).catch(() => {});
-  const reason = headers.location ? `it has moved to ${headers.location}` : (reasonIn(parseJson(text)) ?? quote(text));
+  const reason = headers.location ? `it has moved to ${headers.location}` : reasonInBody(text);
   const transient = status >= 500 || status === 408 || (status === 429 && !OUT_OF_CREDIT.test(text));
   const failure: Failure = { kind: "refused", status, transient, retryAfterMs: retryAfterMsOf(headers) };
   return new AttemptFailed(`HTTP ${status}${reason && `, ${reason}`}`, failure);

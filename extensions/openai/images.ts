@@ -1,0 +1,51 @@
+import type { ImageGenerationProvider, ImageGenerationRequest } from "openclaw/plugin-sdk/image-generation";
+import { callProviderForJson } from "openclaw/plugin-sdk/provider-http";
+import { callTo, formOf } from "./api.ts";
+
+const IMAGE_MODEL = "gpt-image-2";
+
+interface Drawn {
+  data?: { b64_json?: string; revised_prompt?: string }[];
+  output_format?: string;
+}
+
+/** The API takes a size and no ratio, so a ratio picks the size that leans the same way. */
+function sizeOf({ size, aspectRatio }: ImageGenerationRequest): string | undefined {
+  if (size || !aspectRatio) return size;
+  const [width = 1, height = 1] = aspectRatio.split(":").map(Number);
+  if (width === height) return "1024x1024";
+  return width > height ? "1536x1024" : "1024x1536";
+}
+
+export const images: ImageGenerationProvider = {
+  id: "openai",
+  label: "OpenAI",
+  defaultModel: IMAGE_MODEL,
+  capabilities: { generate: { maxCount: 10 }, edit: { enabled: true } },
+  async generateImage(request) {
+    const { prompt, count, model = IMAGE_MODEL, inputImages = [] } = request;
+    // The older models answer with a link unless asked for the bytes, and the newer ones refuse to be asked.
+    const response_format = model.startsWith("dall-e") ? "b64_json" : undefined;
+    const fields = { model, prompt, n: count, size: sizeOf(request), response_format };
+    const files = inputImages.map(
+      ({ buffer, mimeType, fileName = "image" }) => new File([buffer], fileName, { type: mimeType }),
+    );
+    const call =
+      files.length > 0
+        ? callTo("/images/edits", request, formOf({ ...fields, "image[]": files }))
+        : callTo("/images/generations", request, fields);
+    const { data = [], output_format = "png" } = await callProviderForJson<Drawn>("OpenAI images", call);
+    const drawn = data.flatMap(({ b64_json, revised_prompt }) =>
+      b64_json
+        ? [
+            {
+              buffer: Buffer.from(b64_json, "base64"),
+              mimeType: `image/${output_format}`,
+              revisedPrompt: revised_prompt,
+            },
+          ]
+        : [],
+    );
+    return { images: drawn, model };
+  },
+};

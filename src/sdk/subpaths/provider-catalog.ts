@@ -1,0 +1,2 @@
+export * from "../providers/catalog.ts";
+export type * from "../providers/types.ts";

@@ -1,0 +1,2 @@
+export * from "../providers/entry.ts";
+export type * from "../providers/types.ts";

@@ -1,0 +1,3 @@
+export { cloneFirstTemplateModel, DEFAULT_CONTEXT_TOKENS, normalizeModelCompat } from "../providers/catalog.ts";
+export { buildProviderReplayFamilyHooks } from "../providers/families.ts";
+export type * from "../providers/types.ts";

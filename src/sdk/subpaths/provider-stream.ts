@@ -1,0 +1,2 @@
+export * from "../providers/streams.ts";
+export type * from "../providers/types.ts";

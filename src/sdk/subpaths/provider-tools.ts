@@ -1,0 +1,1 @@
+export { buildProviderToolCompatFamilyHooks } from "../providers/families.ts";
