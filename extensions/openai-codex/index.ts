@@ -25,7 +25,8 @@ export default defineSingleProviderPluginEntry({
     catalog: {
       async run() {
         const { OPENAI_CODEX_MODELS } = await import("@earendil-works/pi-ai/providers/openai-codex.models");
-        const models = listedModels(OPENAI_CODEX_MODELS);
+        // A subscription is not billed by the token.
+        const models = listedModels(OPENAI_CODEX_MODELS).map((model) => ({ ...model, cost: undefined }));
         return { provider: { baseUrl: "https://chatgpt.com/backend-api", api: "openai-codex-responses", models } };
       },
     },
@@ -37,7 +38,6 @@ export default defineSingleProviderPluginEntry({
             providerId: ID,
             modelId: ctx.modelId,
             templateIds: [DEFAULT_MODEL],
-            patch: { cost: undefined },
           })
         : undefined,
     refreshOAuth: async (credential) => ({
