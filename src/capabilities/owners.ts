@@ -142,3 +142,10 @@ export function describeOwners(host: Host): Promise<Ownership[]> {
     }),
   );
 }
+
+export function formatOwnership({ title, owner, waiting, problem }: Ownership): string {
+  const idle = waiting.length > 0 && `Idle: ${waiting.map(({ provider }) => provider).join(", ")}.`;
+  return [`${title}: ${owner ? `${owner.provider} (plugin ${owner.plugin})` : "nobody"}.`, idle, problem]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -3,8 +3,9 @@ import { type Fields, listOf, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import type { Media } from "../media/download.ts";
 import { kindOfMime } from "../media/mime.ts";
-import { loadMedia, mediaRootsOf, saveMedia } from "../media/store.ts";
+import { loadMedia, mediaDirOf, saveMedia } from "../media/store.ts";
 import { type ToolCall, type ToolResult, textResult } from "../tools/tool.ts";
+import { homeOf } from "../workspace/reach.ts";
 import type { DrawingRequest } from "./providers.ts";
 import { draw, searchWeb, understand } from "./requests.ts";
 import { speakToFile } from "./spoken-replies.ts";
@@ -43,6 +44,8 @@ export async function image(host: Host, params: Fields, call: ToolCall): Promise
 export async function image_generate(host: Host, params: Fields, call: ToolCall): Promise<ToolResult> {
   const { prompt, count, size, aspectRatio } = params as Partial<DrawingRequest>;
   const originals = await loadAll(host, params, call);
+  const other = originals.find(({ contentType }) => kindOfMime(contentType) !== "image");
+  if (other) throw new Problem("BAD_INPUT", `${other.contentType} is not a picture.`);
   const inputImages = originals.map(({ contentType, ...file }) => ({ ...file, mimeType: contentType }));
   const request = { prompt: prompt as string, count, size, aspectRatio, signal: call.signal };
   const { images, provider, model } = await draw(host, inputImages.length > 0 ? { ...request, inputImages } : request);
@@ -67,6 +70,6 @@ export async function web_search(host: Host, params: Fields, { signal }: ToolCal
 }
 
 function loadAll(host: Host, { image, images }: Sources, { caller, signal }: ToolCall): Promise<Media[]> {
-  const roots = mediaRootsOf(host.paths, host.config.current, caller.agentId);
+  const roots = [homeOf(host, caller), mediaDirOf(host.paths)];
   return Promise.all([...listOf(image), ...listOf(images)].map((source) => loadMedia(source, { roots, signal })));
 }

@@ -5,6 +5,7 @@ import { workspaceDirOf } from "../agent/agents.ts";
 import { type Paths, resolveUserPath } from "../config/paths.ts";
 import type { Config } from "../config/setting.ts";
 import { Problem } from "../core/errors.ts";
+import { isInside } from "../core/files.ts";
 import { randomId } from "../core/values.ts";
 import { type DownloadOptions, download, MAX_MEDIA_BYTES, type Media, tooLarge } from "./download.ts";
 import { detectMime, extensionOfMime, UNKNOWN_MIME } from "./mime.ts";
@@ -87,9 +88,4 @@ export async function resolveLocalMedia(source: string, roots: LoadOptions["root
   }
   if (!file) throw new Problem("NOT_FOUND", `There is no file ${source}.`);
   return file;
-}
-
-function isInside(root: string, file: string): boolean {
-  const relative = path.relative(root, file);
-  return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }

@@ -1,13 +1,14 @@
 import { appendFile, mkdir } from "node:fs/promises";
 import path from "node:path";
 import { isProblem, messageOf, Problem } from "../../core/errors.ts";
+import { isInside } from "../../core/files.ts";
 import { type Message, textOf } from "../../core/messages.ts";
 import type { Host } from "../../host/host.ts";
 import { askModel } from "../../models/ask.ts";
-import { workspaceDirOf } from "../agents.ts";
 import { BYTES_PER_TOKEN, estimateTokens, startOfRecent } from "./budget.ts";
 import { budgetOf, type ContextRequest, unsummarised } from "./history.ts";
 import { chosenMemory } from "./holder.ts";
+import { notesDirOf } from "./notes.ts";
 import { compactionSettings } from "./settings.ts";
 
 const SUMMARY_TOKENS = 4096;
@@ -108,17 +109,17 @@ async function summarise(host: Host, request: CompactionRequest, soFar: string, 
   return summary;
 }
 
-/** Every session of an agent can search its notes, so only an owner's own conversation is written into them. */
+/** Has the model write down what is worth keeping, as the memory plugin's plan says. */
 async function saveToMemory(host: Host, request: ContextRequest, piece: string): Promise<void> {
   const { caller } = request;
   const flush = chosenMemory(host, "memoryFlush");
-  const isOwn = caller.isOwner && caller.conversation?.chatType !== "group";
-  if (!flush || !isOwn || !compactionSettings(host.config.current, caller.agentId).memoryFlush.enabled) return;
+
+  if (!flush || !compactionSettings(host.config.current, caller.agentId).memoryFlush.enabled) return;
   const plan = await flush.scope.call("memory flush plan", PLAN_TIMEOUT_MS, () => flush.item.plan());
   if (!plan) return;
-  const workspace = workspaceDirOf(host.paths, host.config.current, caller.agentId);
+  const workspace = notesDirOf(host, caller);
   const file = path.resolve(workspace, plan.relativePath);
-  if (!file.startsWith(workspace + path.sep)) {
+  if (!isInside(workspace, file)) {
     throw new Problem("REFUSED", `${flush.scope.title} wants notes in ${plan.relativePath}, outside the workspace.`);
   }
   const how = `You have no tools. Your answer is added to ${plan.relativePath} as it is. With nothing to keep, answer NO_REPLY.`;

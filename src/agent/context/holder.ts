@@ -1,12 +1,6 @@
-import * as v from "valibot";
-import { optionalText, section, setting } from "../../config/setting.ts";
 import type { Entry } from "../../core/registry.ts";
 import type { Host } from "../../host/host.ts";
-
-const pluginSettings = setting(
-  "plugins",
-  section({ slots: section({ memory: v.optional(v.string(), "memory-core"), contextEngine: optionalText }) }),
-);
+import { pluginSettings } from "../../plugins/settings.ts";
 
 /** The engine that `plugins.slots.contextEngine` names, by its own id or its plugin's. */
 export function chosenEngine(host: Host): Entry<"contextEngine"> | undefined {

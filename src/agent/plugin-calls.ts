@@ -1,0 +1,126 @@
+import type { Caller } from "../core/caller.ts";
+import { waitAtMost } from "../core/deadline.ts";
+import { messageOf, Problem } from "../core/errors.ts";
+import type { Message } from "../core/messages.ts";
+import type { Scope } from "../core/scope.ts";
+import { memoize, randomId } from "../core/values.ts";
+import type { Asker } from "../host/plugin-calls.ts";
+import { locateSession } from "./agents.ts";
+import { summariseOlderTurns } from "./context/compaction.ts";
+import { notesDirOf } from "./context/notes.ts";
+import { compactionRequestFor } from "./context/on-request.ts";
+import * as beats from "./heartbeat/beats.ts";
+import { deliveryTargetOf } from "./subagents/report.ts";
+import { type Errand, type Outcome, subagentsOf } from "./subagents/runs.ts";
+import { enqueueSystemEvent } from "./system-events.ts";
+import { runTurn, type TurnRequest, type TurnResult } from "./turn.ts";
+import { speakUp } from "./unprompted.ts";
+
+/** A plugin that starts a turn from a turn's hook would otherwise go on until memory ran out. */
+const MOST_TURNS_AT_ONCE = 64;
+
+interface Target {
+  sessionKey?: string;
+  agentId?: string;
+}
+
+const turnsOf = memoize((_scope: Scope) => ({ inFlight: 0 }));
+
+function callerAt({ host }: Asker, { sessionKey, agentId }: Target): Caller {
+  return {
+    origin: "plugin",
+    isOwner: false,
+    trigger: "plugin",
+    ...locateSession(host.config.current, sessionKey, agentId),
+  };
+}
+
+/** Runs a turn and gives its answer, which goes to no chat. Without a session key, nothing of it is kept. */
+export async function run(asker: Asker, target: Target, request: Omit<TurnRequest, "caller">): Promise<TurnResult> {
+  const { host, scope } = asker;
+  const caller = callerAt(asker, { ...target, sessionKey: target.sessionKey ?? `plugin:${scope.id}:${randomId()}` });
+  const turns = turnsOf(scope);
+  if (turns.inFlight >= MOST_TURNS_AT_ONCE) {
+    throw new Problem("LIMIT_EXCEEDED", `${scope.title} already has ${MOST_TURNS_AT_ONCE} turns running.`);
+  }
+  turns.inFlight++;
+  try {
+    return await runTurn(host, { ...request, caller });
+  } finally {
+    turns.inFlight--;
+    if (!target.sessionKey) await host.sessions.delete(caller.sessionKey);
+  }
+}
+
+/** With `deliver`, the answer goes to the chat that the session last heard from. */
+export async function spawn(
+  asker: Asker,
+  { deliver, ...errand }: Omit<Errand, "parent"> & { deliver?: boolean },
+): Promise<{ runId: string; sessionKey: string }> {
+  const { host, scope } = asker;
+  const { sessionKey: own } = callerAt(asker, errand);
+  const conversation = errand.sessionKey ? (await host.sessions.find(own))?.settings.conversation : undefined;
+  const parent = { ...callerAt(asker, { agentId: errand.agentId, sessionKey: `plugin:${scope.id}` }), conversation };
+  const child = await subagentsOf(host).spawn({ ...errand, parent });
+  if (deliver) {
+    child.done
+      .then(async ({ text, mediaUrls }) =>
+        speakUp(host, { ...parent, sessionKey: child.sessionKey }, await deliveryTargetOf(host, child), {
+          text,
+          mediaUrls,
+        }),
+      )
+      .catch((error: unknown) =>
+        scope.log.error(`The answer of subagent "${child.label}" was not delivered: ${messageOf(error)}`),
+      );
+  }
+  return { runId: child.runId, sessionKey: child.sessionKey };
+}
+
+/** After `timeoutMs` it answers `timeout`, and the run goes on. */
+export async function waitFor({ host }: Asker, runId: string, timeoutMs?: number): Promise<Outcome> {
+  const child = subagentsOf(host).find(runId);
+  if (!child) throw new Problem("NOT_FOUND", `There is no subagent run ${runId}. Runs are forgotten in a restart.`);
+  await waitAtMost(child.done, timeoutMs ?? Number.POSITIVE_INFINITY);
+  return child.outcome ?? { status: "timeout" };
+}
+
+export async function messages(asker: Asker, sessionKey: string, limit?: number): Promise<Message[]> {
+  const session = await asker.host.sessions.find(callerAt(asker, { sessionKey }).sessionKey);
+  return session ? (await asker.host.sessions.transcript(session.id, { limit })).map(({ message }) => message) : [];
+}
+
+export async function deleteSession(asker: Asker, sessionKey: string, keepTranscript?: boolean): Promise<void> {
+  if (!sessionKey) throw new Problem("BAD_INPUT", "deleteSession needs a sessionKey.");
+  const { sessions } = asker.host;
+  const key = callerAt(asker, { sessionKey }).sessionKey;
+  const session = await sessions.find(key);
+  if (!keepTranscript) await sessions.delete(key);
+  else if (session) await sessions.end(session.id);
+}
+
+/** For a context engine that leaves the summarising to the gateway. */
+export async function summarise(asker: Asker, sessionKey: string, instructions?: string): Promise<boolean> {
+  const request = await compactionRequestFor(asker.host, callerAt(asker, { sessionKey }), instructions);
+  return request !== undefined && summariseOlderTurns(asker.host, request);
+}
+
+export async function notesDir(asker: Asker, caller: Partial<Caller>): Promise<string> {
+  return notesDirOf(asker.host, {
+    ...callerAt(asker, caller),
+    isOwner: caller.isOwner === true,
+    conversation: caller.conversation,
+  });
+}
+
+export function enqueueEvent(asker: Asker, text: string, target: Target): Promise<void> {
+  return enqueueSystemEvent(asker.host, callerAt(asker, target).sessionKey, text);
+}
+
+export async function requestHeartbeat({ host }: Asker, wake: beats.Wake & { coalesceMs?: number }): Promise<void> {
+  beats.requestHeartbeat(host, wake);
+}
+
+export function runHeartbeat({ host }: Asker, wake: beats.Wake): Promise<beats.BeatResult> {
+  return beats.runHeartbeat(host, wake);
+}

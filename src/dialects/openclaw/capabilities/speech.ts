@@ -1,0 +1,62 @@
+import type { OwnerCall, Speaker } from "../../../capabilities/providers.ts";
+import { speechSettings, speechSettingsOf } from "../../../capabilities/settings.ts";
+import type { SpeechContext, SpeechProviderPlugin } from "../../../sdk/capabilities/types.ts";
+import type { PluginLink } from "../../link.ts";
+import { accessOf, asBuffer, namesOf } from "./access.ts";
+
+export function speakerOf(link: PluginLink, provider: SpeechProviderPlugin): Speaker {
+  const names = namesOf("registerSpeechProvider", provider, "synthesize");
+
+  async function contextOf({ timeoutMs = 60_000 }: Partial<OwnerCall> = {}): Promise<SpeechContext> {
+    const cfg = link.config();
+    const rawConfig = speechSettings(cfg);
+    const own = provider.resolveConfig?.({ cfg, rawConfig, timeoutMs }) ?? speechSettingsOf(cfg, provider.id);
+    const { access } = await accessOf(link, provider.id);
+    const given = Object.entries(own).filter(([, value]) => value !== undefined);
+    return {
+      cfg,
+      config: { ...cfg, ...rawConfig },
+      providerConfig: { ...access, ...Object.fromEntries(given) },
+      timeoutMs,
+    };
+  }
+
+  return {
+    ...names,
+    isConfigured: async () => provider.isConfigured?.(await contextOf()) ?? true,
+    async synthesize({ text, target, voice, model, ...call }) {
+      const request = {
+        ...(await contextOf(call)),
+        text,
+        providerOverrides: { voice, voiceId: voice, model },
+        signal: call.signal,
+      };
+      if (target !== "telephony") {
+        const { audioBuffer, outputFormat, fileExtension, voiceCompatible } = await provider.synthesize({
+          ...request,
+          target,
+        });
+        return {
+          audioBuffer: asBuffer(audioBuffer),
+          outputFormat,
+          fileExtension,
+          voiceCompatible: voiceCompatible === true,
+        };
+      }
+      if (!provider.synthesizeTelephony) throw new Error("It cannot speak on a phone call.");
+      const { audioBuffer, outputFormat, sampleRate } = await provider.synthesizeTelephony(request);
+      return {
+        audioBuffer: asBuffer(audioBuffer),
+        outputFormat,
+        sampleRate,
+        fileExtension: ".pcm",
+        voiceCompatible: false,
+      };
+    },
+    async listVoices(call) {
+      const context = await contextOf(call);
+      const { apiKey, baseUrl } = context.providerConfig;
+      return provider.listVoices?.({ ...context, apiKey, baseUrl }) ?? (provider.voices ?? []).map((id) => ({ id }));
+    },
+  };
+}

@@ -1,0 +1,5 @@
+import { download } from "../../../media/download.ts";
+
+export function mediaRuntime() {
+  return { download };
+}

@@ -1,0 +1,151 @@
+import { existsSync, readFileSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import path from "node:path";
+import { agentDirOf, findAgent, requireAgent, workspaceDirOf } from "../../../agent/agents.ts";
+import { turnTimeoutSeconds } from "../../../agent/settings.ts";
+import { resolveUserPath } from "../../../config/paths.ts";
+import type { Config } from "../../../config/setting.ts";
+import type { Caller } from "../../../core/caller.ts";
+import { Problem } from "../../../core/errors.ts";
+import type { ImagePart } from "../../../core/messages.ts";
+import { type Fields, valueAt } from "../../../core/values.ts";
+import { modelSetting, thinkingDefault } from "../../../models/settings.ts";
+import { parseThinkingLevel } from "../../../models/thinking.ts";
+import type { PluginLink } from "../../link.ts";
+
+export interface ModelChoice {
+  provider?: string;
+  model?: string;
+}
+
+export interface EmbeddedRunParams extends ModelChoice {
+  prompt: string;
+  agentId?: string;
+  sessionKey?: string;
+  /** Any name of the plugin's choice. Runs that give the same one share a history. */
+  sessionId?: string;
+  images?: ImagePart[];
+  thinkLevel?: string;
+  extraSystemPrompt?: string;
+  disableTools?: boolean;
+  timeoutMs?: number;
+  abortSignal?: AbortSignal;
+  onPartialReply?(partial: { text: string }): unknown;
+  onBlockReply?(reply: { text: string }): unknown;
+}
+
+export interface EmbeddedRunResult {
+  payloads: { text: string; mediaUrls?: string[] }[];
+  meta: { durationMs: number; aborted: boolean; agentMeta: Fields };
+}
+
+type OfAgent<Result> = (cfg?: Config, agentId?: string) => Result;
+
+export interface AgentRuntime {
+  /** The default agent's model. */
+  readonly defaults: ModelChoice;
+  resolveAgentDir: OfAgent<string>;
+  resolveAgentWorkspaceDir: OfAgent<string>;
+  resolveAgentIdentity: OfAgent<Fields | undefined>;
+  /** The folder whose notes a tool's `caller` may see. */
+  resolveNotesDir(caller: Partial<Caller>): Promise<string>;
+  resolveThinkingDefault(params?: { cfg?: Config; agentId?: string }): string;
+  normalizeThinkingLevel(level?: string): string | undefined;
+  resolveAgentTimeoutMs(params?: { cfg?: Config; overrideMs?: number; overrideSeconds?: number }): number;
+  ensureAgentWorkspace(params?: { dir?: string }): Promise<{ dir: string }>;
+  runEmbeddedAgent(params: EmbeddedRunParams): Promise<EmbeddedRunResult>;
+  runEmbeddedPiAgent(params: EmbeddedRunParams): Promise<EmbeddedRunResult>;
+  /** OpenClaw's session files, where plugins note the ids that they chose. The gateway's sessions are in its store. */
+  session: {
+    resolveStorePath(store?: string, options?: { agentId?: string }): string;
+    resolveSessionFilePath(sessionId: string, entry?: { sessionFile?: string }, options?: { agentId?: string }): string;
+    loadSessionStore(storePath: string): Fields;
+    saveSessionStore(storePath: string, store: Fields): Promise<void>;
+  };
+}
+
+export function modelRefOf({ provider, model }: ModelChoice): string | undefined {
+  return provider && model ? `${provider}/${model}` : model;
+}
+
+function sessionsDirOf(link: PluginLink, agentId: string = requireAgent(link.config()).id): string {
+  return path.join(link.paths.stateDir, "agents", path.basename(agentId), "sessions");
+}
+
+/** Where OpenClaw would keep a transcript. Plugins use it as a name, and there is no such file here. */
+export function sessionFileOf(link: PluginLink, sessionId: string, agentId?: string): string {
+  return path.join(sessionsDirOf(link, agentId), `${path.basename(sessionId)}.jsonl`);
+}
+
+async function runEmbedded(link: PluginLink, params: EmbeddedRunParams): Promise<EmbeddedRunResult> {
+  const { prompt, agentId, sessionId, images, extraSystemPrompt, timeoutMs, onPartialReply } = params;
+  if (typeof prompt !== "string" || !prompt.trim()) throw new Problem("BAD_INPUT", "runEmbeddedAgent needs a prompt.");
+  const startedAt = Date.now();
+  const sessionKey = params.sessionKey ?? (sessionId && `plugin:${link.plugin.id}:${sessionId}`);
+  let soFar = "";
+  const turn = await link.host.agent.run(
+    { agentId, sessionKey },
+    {
+      ...{ prompt, images, extraSystemPrompt, timeoutMs },
+      model: modelRefOf(params),
+      thinking: params.thinkLevel,
+      noTools: params.disableTools,
+      signal: params.abortSignal,
+      onEvent(event) {
+        if (event.type !== "text") return;
+        soFar += event.text;
+        onPartialReply?.({ text: soFar });
+      },
+    },
+  );
+  const { text, mediaUrls, usage } = turn;
+  const payload = mediaUrls.length > 0 ? { text, mediaUrls } : { text };
+  await params.onBlockReply?.(payload);
+  const [provider, model] = turn.model?.split(/\/(.*)/) ?? [];
+  const agentMeta = { sessionId: turn.sessionId, provider, model, usage: { ...usage, total: usage.totalTokens } };
+  return { payloads: [payload], meta: { durationMs: Date.now() - startedAt, aborted: false, agentMeta } };
+}
+
+export function agentRuntime(link: PluginLink): AgentRuntime {
+  const { paths } = link;
+  return {
+    get defaults() {
+      const chosen = modelSetting(link.config());
+      const [provider, model] = (typeof chosen === "object" ? chosen.primary : chosen)?.split(/\/(.*)/) ?? [];
+      return { provider, model };
+    },
+    resolveAgentDir: (cfg, agentId) => agentDirOf(paths, cfg ?? link.config(), agentId),
+    resolveAgentWorkspaceDir: (cfg, agentId) => workspaceDirOf(paths, cfg ?? link.config(), agentId),
+    resolveNotesDir: (caller) => link.host.agent.notesDir(caller),
+    resolveAgentIdentity(cfg, agentId) {
+      const agent = findAgent(cfg ?? link.config(), agentId);
+      const identity = valueAt(agent, ["fields", "identity"]) as Fields | undefined;
+      return cfg ? identity : { name: agent?.id, ...identity };
+    },
+    resolveThinkingDefault: ({ cfg = link.config(), agentId } = {}) => thinkingDefault(cfg, agentId) ?? "off",
+    normalizeThinkingLevel: (level) => parseThinkingLevel(level),
+    resolveAgentTimeoutMs: ({ cfg = link.config(), overrideMs, overrideSeconds } = {}) =>
+      overrideMs ?? (overrideSeconds ?? turnTimeoutSeconds(cfg)) * 1000,
+    async ensureAgentWorkspace(params) {
+      const dir = params?.dir ? resolveUserPath(params.dir) : workspaceDirOf(paths, link.config());
+      await mkdir(dir, { recursive: true });
+      return { dir };
+    },
+    runEmbeddedAgent: (params) => runEmbedded(link, params),
+    runEmbeddedPiAgent: (params) => runEmbedded(link, params),
+    session: {
+      resolveStorePath: (store, { agentId = requireAgent(link.config()).id } = {}) =>
+        store
+          ? resolveUserPath(store.replaceAll("{agentId}", agentId))
+          : path.join(sessionsDirOf(link, agentId), "sessions.json"),
+      resolveSessionFilePath: (sessionId, entry, { agentId } = {}) =>
+        entry?.sessionFile ?? sessionFileOf(link, sessionId, agentId),
+      loadSessionStore: (storePath) => (existsSync(storePath) ? JSON.parse(readFileSync(storePath, "utf8")) : {}),
+      async saveSessionStore(storePath, store) {
+        const { default: writeFileAtomic } = await import("write-file-atomic");
+        await mkdir(path.dirname(storePath), { recursive: true });
+        await writeFileAtomic(storePath, JSON.stringify(store, null, 2), { mode: 0o600 });
+      },
+    },
+  };
+}

@@ -1,0 +1,21 @@
+import type { PluginLink, PluginState } from "../../link.ts";
+import { type BlobStore, type BlobStoreOptions, openBlobStore } from "./blob-store.ts";
+import { type KeyedStore, type KeyedStoreOptions, openKeyedStore, SyncKeyedStore } from "./keyed-store.ts";
+
+export interface StateRuntime extends Pick<PluginState, "get" | "set"> {
+  resolveStateDir(): string;
+  openKeyedStore<Value>(options: KeyedStoreOptions): KeyedStore<Value>;
+  openSyncKeyedStore<Value>(options: KeyedStoreOptions): SyncKeyedStore<Value>;
+  openBlobStore(options: BlobStoreOptions): BlobStore;
+}
+
+export function stateRuntime(link: PluginLink): StateRuntime {
+  return {
+    get: (key) => link.state.get(String(key)),
+    set: (key, value) => link.state.set(String(key), value),
+    resolveStateDir: () => link.paths.stateDir,
+    openKeyedStore: (options) => openKeyedStore(link, options),
+    openSyncKeyedStore: (options) => new SyncKeyedStore(link, options),
+    openBlobStore: (options) => openBlobStore(link, options),
+  };
+}

@@ -1,0 +1,1 @@
+export { requestHeartbeat, requestHeartbeat as requestHeartbeatNow } from "../agent/wake.ts";

@@ -1,0 +1,1 @@
+export { generateImage, listRuntimeImageGenerationProviders } from "../capabilities/members.ts";

@@ -1,0 +1,1 @@
+export * from "../capabilities/search-config.ts";

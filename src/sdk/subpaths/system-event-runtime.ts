@@ -1,0 +1,1 @@
+export { enqueueSystemEvent, enqueueSystemEvent as enqueueRoutedSystemEvent } from "../agent/wake.ts";
