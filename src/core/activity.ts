@@ -1,4 +1,7 @@
 import { EventEmitter } from "node:events";
+import type { Caller } from "./caller.ts";
+import type { ToolResultMessage } from "./messages.ts";
+import type { Fields } from "./values.ts";
 
 /** One thing that happened during a turn: a line of its trace. */
 export interface Step {
@@ -14,9 +17,18 @@ export interface Step {
   detail?: string;
 }
 
+/** What a turn does, as it does it. */
+export type TurnEvent =
+  | { type: "start" | "end" }
+  | { type: "text" | "thinking"; text: string }
+  | { type: "toolStart"; id: string; name: string; params: Fields }
+  | { type: "toolEnd"; id: string; name: string; result: ToolResultMessage }
+  | { type: "error"; message: string };
+
 /** What the gateway is doing, for those who watch it. */
 export class Activity extends EventEmitter<{
   step: [Step];
+  turn: [event: TurnEvent, caller: Caller];
   /** An event for every signed-in WebSocket client. */
   broadcast: [event: string, payload: unknown];
 }> {

@@ -13,6 +13,8 @@ export interface Hook<Name extends HookName = HookName> {
   name: Name;
   /** The name that the plugin used, for logs and status. */
   label: string;
+  /** Registered by event name, and not as a typed hook. Reports list the two apart. */
+  isCustom?: boolean;
   /** Higher runs first. Ties keep load order. */
   priority?: number;
   timeoutMs?: number;

@@ -30,6 +30,8 @@ export interface Tool {
   timeoutMs?: number;
   /** For core tools that depend on the config or on a provider. Not proxied, so not for plugins. */
   isAvailable?(caller: Caller): boolean;
+  /** Repairs the arguments before they are validated. */
+  prepare?(params: Fields): Awaitable<Fields>;
   /** What a person must agree to before this call runs, if anything. */
   approval?(params: Fields, caller: Caller): Awaitable<ApprovalDemand | undefined>;
   run(params: Fields, call: ToolCall): Awaitable<ToolResult>;
