@@ -2,6 +2,7 @@ import path from "node:path";
 import * as v from "valibot";
 import { type Paths, resolveUserPath } from "../config/paths.ts";
 import { type Config, type Declaration, optionalText, setting } from "../config/setting.ts";
+import type { Caller } from "../core/caller.ts";
 import { Problem } from "../core/errors.ts";
 import { type Fields, memoize, valueAt } from "../core/values.ts";
 
@@ -93,4 +94,11 @@ export function locateSession(config: Config, key?: string, id?: string): { agen
   const owner = key ? agentIdOfSessionKey(key) : undefined;
   const agent = requireAgent(config, owner ?? id);
   return { agentId: agent.id, sessionKey: key && owner ? key : `agent:${agent.id}:${key || "main"}` };
+}
+
+/** Whoever holds the gateway's token or sits at its command line, in the session that `locateSession` finds. */
+export function operatorCaller(config: Config, key?: string, id?: string, channel: string = "webchat"): Caller {
+  const { agentId, sessionKey } = locateSession(config, key, id);
+  const conversation = { channel, accountId: "default", chatId: sessionKey, chatType: "direct" } as const;
+  return { origin: "operator", isOwner: true, agentId, sessionKey, conversation };
 }

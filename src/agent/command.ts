@@ -28,8 +28,14 @@ export interface Command {
   run(call: CommandCall): Awaitable<CommandOutcome>;
 }
 
+/** Commands that are known only at the time of asking, such as skills. Registered commands come first. */
+export interface CommandSource {
+  list(caller: Caller): Awaitable<Command[]>;
+}
+
 declare module "../core/registry.ts" {
   interface Contributions {
     command: Command;
+    commandSource: CommandSource;
   }
 }

@@ -30,6 +30,8 @@ export const sessionTables: Migration = {
 export interface SessionSettings {
   /** Chosen with `/model`, as `provider/model`. */
   model?: string;
+  /** Chosen with `/think`. */
+  thinking?: string;
   /** Where the last message came from. */
   conversation?: Conversation;
 }

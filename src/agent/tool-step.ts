@@ -1,0 +1,56 @@
+import type { Caller } from "../core/caller.ts";
+import { Problem } from "../core/errors.ts";
+import type { ToolCallPart, ToolResultMessage } from "../core/messages.ts";
+import type { Host } from "../host/host.ts";
+import { callTool, describeToolError } from "../tools/dispatch.ts";
+import { type ToolResult, textResult } from "../tools/tool.ts";
+
+/** A result may fill this much of the model's window, at about four characters a token. */
+const SHARE_OF_WINDOW = 0.3;
+const CHARS_PER_TOKEN = 4;
+
+export interface ToolStep {
+  caller: Caller;
+  signal: AbortSignal;
+  /** The tools that the model was shown. It can call no other. */
+  offered: ReadonlySet<string>;
+  contextWindow: number;
+}
+
+/** Runs one of the model's tool calls. Whatever goes wrong becomes a result that tells the model why. */
+export async function answerToolCall(host: Host, call: ToolCallPart, step: ToolStep): Promise<ToolResultMessage> {
+  const { id, name } = call;
+  let result: ToolResult;
+  try {
+    if (call.malformedArguments !== undefined) {
+      throw new Problem("BAD_INPUT", "The arguments were not a JSON object", { fix: "Call the tool again." });
+    }
+    const whyHidden = (): string | undefined => (step.offered.has(name) ? undefined : "this turn does not offer it");
+    const caller: Caller = { ...step.caller, origin: "model" };
+    result = await callTool(host, { id, name, params: call.arguments, caller, signal: step.signal, whyHidden });
+  } catch (error) {
+    result = { ...textResult(describeToolError(host, error)), isError: true };
+  }
+  return {
+    role: "toolResult",
+    toolCallId: id,
+    toolName: name,
+    content: fitted(result.content, Math.floor(step.contextWindow * SHARE_OF_WINDOW * CHARS_PER_TOKEN)),
+    details: result.details,
+    isError: result.isError === true,
+    timestamp: Date.now(),
+  };
+}
+
+/** Plugins' results are not typed, so a part that no model would accept is sent as its JSON. */
+function fitted(content: ToolResult["content"], mostChars: number): ToolResult["content"] {
+  let room = mostChars;
+  return content.map((part) => {
+    if (part?.type === "image" && part.data) return part;
+    const text = part?.type === "text" && typeof part.text === "string" ? part.text : String(JSON.stringify(part));
+    const kept = text.slice(0, room).replace(/[\ud800-\udbff]$/, "");
+    room -= kept.length;
+    const lost = text.length - kept.length;
+    return { type: "text", text: lost > 0 ? `${kept}\n[${lost} more characters did not fit. Ask for less.]` : text };
+  });
+}

@@ -1,0 +1,53 @@
+import type { Caller } from "../core/caller.ts";
+import { announce, fire, hasHook } from "../core/hooks.ts";
+import type { Message } from "../core/messages.ts";
+import type { Host } from "../host/host.ts";
+import type { Session } from "../store/sessions.ts";
+
+/** The caller's session, which is started, with `earlier` as its history, if there is none. */
+export async function openSession(host: Host, caller: Caller, earlier: readonly Message[] = []): Promise<Session> {
+  const { session, isNew } = await host.sessions.open(caller.sessionKey, caller.agentId);
+  if (!isNew) return session;
+  const inSession = { ...caller, sessionId: session.id };
+  await fire(host, "sessionStart", { sessionId: session.id, sessionKey: session.key }, inSession);
+  if (earlier.length > 0) await writeTranscript(host, inSession, session, earlier);
+  return session;
+}
+
+/** Ends the caller's session, so that the next message starts a new one. Resolves to what observers want said. */
+export async function endSession(host: Host, caller: Caller, reason: "new" | "reset"): Promise<string[]> {
+  const session = await host.sessions.find(caller.sessionKey);
+  const context = { ...caller, sessionId: session?.id };
+  const details = { sessionEntry: session && { sessionId: session.id }, commandSource: caller.conversation?.channel };
+  const notes = await announce(host, `command:${reason}`, details, context);
+  if (!session) return notes;
+
+  const isObserved = hasHook(host, "beforeReset") || hasHook(host, "sessionEnd");
+  const messages = isObserved ? (await host.sessions.transcript(session.id)).map(({ message }) => message) : [];
+  await fire(host, "beforeReset", { messages, reason }, context);
+  await host.sessions.end(session.id);
+  const ended = { sessionId: session.id, sessionKey: session.key, messageCount: messages.length, reason };
+  await fire(host, "sessionEnd", { ...ended, durationMs: Date.now() - session.createdAt }, context);
+  return notes;
+}
+
+/** Stores messages as the transcript hooks leave them. */
+export async function writeTranscript(
+  host: Host,
+  caller: Caller,
+  session: Session,
+  messages: readonly Message[],
+): Promise<void> {
+  const kept: Message[] = [];
+  for (let message of messages) {
+    if (message.role === "toolResult" && hasHook(host, "toolResultPersist")) {
+      const { toolName, toolCallId } = message;
+      message = (await fire(host, "toolResultPersist", { toolName, toolCallId, message }, caller)).message;
+    }
+    const verdict =
+      hasHook(host, "beforeMessageWrite") && (await fire(host, "beforeMessageWrite", { message }, caller));
+    if (!verdict) kept.push(message);
+    else if (verdict.block !== true) kept.push(verdict.message);
+  }
+  await host.sessions.append(session.id, kept);
+}

@@ -1,0 +1,103 @@
+import type { TurnEvent } from "../core/activity.ts";
+import type { Caller } from "../core/caller.ts";
+import { messageOf } from "../core/errors.ts";
+import { fire } from "../core/hooks.ts";
+import { addUsage, type ImagePart, type Message, noUsage, type Reply, textOf, type Usage } from "../core/messages.ts";
+import { type Awaitable, listOf, randomId, valueAt } from "../core/values.ts";
+import type { Host } from "../host/host.ts";
+import { Exchange } from "./exchange.ts";
+import { paragraphs } from "./prompt.ts";
+import { turnTimeoutSeconds } from "./settings.ts";
+import { openSession } from "./transcript.ts";
+import { turnsOf } from "./turns.ts";
+
+export interface TurnOptions {
+  images?: ImagePart[];
+  /** The conversation so far, from a client that keeps its own. It counts only when the session is new. */
+  earlier?: Message[];
+  /** `provider/model`, or an alias. */
+  model?: string;
+  thinking?: string;
+  maxTokens?: number;
+  temperature?: number;
+  /** In place of the usual system prompt. */
+  systemPrompt?: string;
+  extraSystemPrompt?: string;
+  noTools?: boolean;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  /** A tool waits for what this returns for its `toolStart`. */
+  onEvent?(event: TurnEvent): Awaitable<void>;
+}
+
+export interface TurnRequest extends TurnOptions {
+  caller: Caller;
+  prompt: string;
+}
+
+export interface TurnResult extends Pick<Reply, "audioAsVoice"> {
+  runId: string;
+  sessionId: string;
+  /** All that the model said to the user. */
+  text: string;
+  /** What tools made for the user, such as pictures and speech. */
+  mediaUrls: string[];
+  /** What the turn added to the session. */
+  messages: Message[];
+  usage: Usage;
+  model: string;
+  /** Whether the answer ends because it reached the most tokens that it could have. */
+  isCutOff: boolean;
+}
+
+/** Has the agent answer a prompt, after any turn that its session is already in. */
+export function runTurn(host: Host, request: TurnRequest): Promise<TurnResult> {
+  const { caller, signal } = request;
+  const timeoutMs = request.timeoutMs ?? turnTimeoutSeconds(host.config.current, caller.agentId) * 1000;
+  return turnsOf(host).run(caller.sessionKey, { timeoutMs, signal }, (stop) => takeTurn(host, request, stop));
+}
+
+async function takeTurn(host: Host, request: TurnRequest, signal: AbortSignal): Promise<TurnResult> {
+  const startedAt = performance.now();
+  const session = await openSession(host, request.caller, request.earlier);
+  const caller = { ...request.caller, sessionId: session.id, runId: request.caller.runId ?? randomId() };
+  const exchange = new Exchange(host, request, caller, session, signal);
+  const endStep = host.activity.begin(caller, "turn", caller.agentId, host.scope.id);
+
+  const end = (error?: string): void => {
+    endStep?.(error ? "failed" : "ok", error);
+    void exchange.emit(error ? { type: "error", message: error } : { type: "end" });
+    const messages = [...exchange.history, ...exchange.messages];
+    const durationMs = performance.now() - startedAt;
+    void fire(host, "agentEnd", { runId: caller.runId, messages, success: !error, error, durationMs }, caller);
+  };
+  try {
+    void exchange.emit({ type: "start" });
+    await exchange.run();
+  } catch (error) {
+    end(host.log.redact(messageOf(signal.reason ?? error)));
+    throw error;
+  }
+
+  const { messages } = exchange;
+  const answers = messages.filter((message) => message.role === "assistant");
+  const assistantTexts = answers.map(textOf).filter(Boolean);
+  const usage = answers.map((answer) => answer.usage).reduce(addUsage, noUsage());
+  const lastAssistant = answers.at(-1);
+  const totals = { ...usage, total: usage.totalTokens };
+  void fire(host, "llmOutput", { ...exchange.modelEvent(), assistantTexts, lastAssistant, usage: totals }, caller);
+  end();
+
+  const media = messages.flatMap((message) => listOf(valueAt(message, ["details", "media"]) as Reply | undefined));
+  return {
+    runId: caller.runId,
+    sessionId: session.id,
+    text: paragraphs(...assistantTexts),
+    mediaUrls: media.flatMap(({ mediaUrls }) => listOf(mediaUrls)),
+    audioAsVoice: media.some(({ audioAsVoice }) => audioAsVoice) || undefined,
+    messages,
+    usage,
+    model: `${lastAssistant?.provider}/${lastAssistant?.model}`,
+    isCutOff: lastAssistant?.stopReason === "length",
+  };
+}
