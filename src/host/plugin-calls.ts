@@ -13,6 +13,7 @@ export interface Asker {
  */
 export const PLUGIN_CALLS = {
   approvals: () => import("../approvals/plugin-calls.ts"),
+  gateway: () => import("../gateway/plugin-calls.ts"),
   tools: () => import("../tools/plugin-calls.ts"),
 };
 

@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../core/json-schema.ts";
 import type { Fields } from "../core/values.ts";
+import type { BundleContents } from "./bundle.ts";
 
 /** Where discovery found a plugin. */
 export type PluginOrigin = "config" | "workspace" | "global" | "bundled";
@@ -31,6 +32,7 @@ export interface PluginPackage {
   /** `openclaw.plugin.json` as written, and the `openclaw` field of `package.json`, for fields that one part reads. */
   manifest: Fields;
   packageFields: Fields;
+  bundle?: BundleContents;
   /** Why the folder cannot be loaded. The other fields then hold whatever could be read. */
   error?: string;
 }

@@ -1,0 +1,14 @@
+import { addAgent } from "../agent/feature.ts";
+import { addGatewayApi } from "../gateway/feature.ts";
+import { addPluginMethods } from "../plugins/feature.ts";
+import type { Host } from "./host.ts";
+import { addHousekeeping } from "./housekeeping.ts";
+
+/** What is built in. Each adds light descriptors to the host's own scope, and imports its work on first use. */
+export const FEATURES: ((host: Host) => void)[] = [
+  addAgent,
+  addGatewayApi,
+  addHousekeeping,
+  addPluginMethods,
+  // The order here is the order of tools, commands and prompt sections.
+];

@@ -1,0 +1,10 @@
+import type { Migration } from "../store/database.ts";
+import { recordsTable } from "../store/records.ts";
+import { sessionTables } from "../store/sessions.ts";
+
+/** The store's schema, step by step. */
+export const MIGRATIONS: Migration[] = [
+  recordsTable,
+  sessionTables,
+  // New steps go last. A released one never changes.
+];

@@ -1,0 +1,16 @@
+import { AGENT_SETTINGS } from "../agent/settings.ts";
+import type { Declaration } from "../config/setting.ts";
+import { GATEWAY_SETTINGS } from "../gateway/settings.ts";
+import { MODEL_SETTINGS } from "../models/settings.ts";
+import { PLUGIN_SETTINGS } from "../plugins/settings.ts";
+import { TOOL_SETTINGS } from "../tools/settings.ts";
+
+/** Every setting that the config is validated against. */
+export const SETTINGS: Declaration[] = [
+  ...AGENT_SETTINGS,
+  ...GATEWAY_SETTINGS,
+  ...MODEL_SETTINGS,
+  ...PLUGIN_SETTINGS,
+  ...TOOL_SETTINGS,
+  // Each comes from a module of declarations alone, so that reading the config loads no feature.
+];

@@ -1,0 +1,47 @@
+import type { Scope } from "../core/scope.ts";
+import { activate } from "../dialects/activate.ts";
+import { bindLink, hostCallsOver, type PluginLink } from "../dialects/link.ts";
+import type { Host } from "../host/host.ts";
+import { type Asker, PLUGIN_CALLS } from "../host/plugin-calls.ts";
+import { LOAD_TIMEOUT_MS } from "../host/services.ts";
+import type { InstancePlan, PluginPlan } from "./plan.ts";
+import { openPluginState } from "./state.ts";
+
+/** One instance of a plugin as it runs. Its `config` is replaced when the plugin takes a change without a reload. */
+export interface Instance extends InstancePlan {
+  scope: Scope;
+}
+
+/** Runs the plugin's code, which fills the instance's scope. Nothing is served from that until it is mounted. */
+export async function loadInstance(host: Host, plan: PluginPlan, instance: Instance): Promise<void> {
+  const { scope } = instance;
+  const link = await linkTo(host, plan, instance);
+  bindLink(scope, link);
+  await scope.call("loading", LOAD_TIMEOUT_MS, () => activate(link));
+}
+
+async function linkTo(host: Host, { plugin }: PluginPlan, instance: Instance): Promise<PluginLink> {
+  const { scope } = instance;
+  return {
+    plugin,
+    instance: instance.name,
+    paths: host.paths,
+    log: scope.log,
+    state: await openPluginState(host, scope),
+    host: hostCallsOver((subject, name, args) => callHost({ host, scope }, subject, name, args)),
+    config: () => host.config.current,
+    pluginConfig: () => instance.config,
+    add: (kind, item) => scope.add(kind, item),
+    warn: (text) => scope.warn(text),
+  };
+}
+
+type Calls = Record<string, (asker: Asker, ...args: unknown[]) => unknown>;
+
+/** The work runs as the gateway's own, so the sockets and timers that it opens are not taken for the plugin's. */
+function callHost(asker: Asker, subject: string, name: string, args: unknown[]): Promise<unknown> {
+  return asker.host.scope.run(async () => {
+    const calls = (await PLUGIN_CALLS[subject as keyof typeof PLUGIN_CALLS]()) as unknown as Calls;
+    return (calls[name] as Calls[string])(asker, ...args);
+  });
+}

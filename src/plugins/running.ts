@@ -1,0 +1,80 @@
+import { existsSync, realpathSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import type { Config } from "../config/setting.ts";
+import { waitAtMost } from "../core/deadline.ts";
+import { entriesOf } from "../core/registry.ts";
+import { DEFAULT_INSTANCE, Scope } from "../core/scope.ts";
+import { valueAt } from "../core/values.ts";
+import type { Host } from "../host/host.ts";
+import { LOAD_TIMEOUT_MS, servicesOf } from "../host/services.ts";
+import { type Instance, loadInstance } from "./load.ts";
+import type { PluginPlan } from "./plan.ts";
+
+/** All that a load depends on, apart from the plugin's own config and the text of its files. */
+export function fingerprintOf({ plugin, entry, instances }: PluginPlan, config: Config): string {
+  const { config: _config, instances: _instances, enabled: _enabled, ...settings } = entry;
+  // An install points a link at a new folder, and some plugins decide what to register from their channel's config.
+  const folder = existsSync(plugin.rootDir) && realpathSync.native(plugin.rootDir);
+  const channels = plugin.channels.map((id) => valueAt(config, ["channels", id]));
+  const names = instances.map(({ name }) => name);
+  return JSON.stringify([folder, plugin.version, settings, channels, names]);
+}
+
+/** One load of one plugin: a scope for each of its instances. */
+export class RunningPlugin {
+  readonly instances: Instance[];
+  readonly scopes: Scope[];
+  readonly fingerprint: string;
+  loadMs = 0;
+  readonly #host: Host;
+  readonly #plan: PluginPlan;
+
+  constructor(host: Host, plan: PluginPlan, order: number) {
+    const { id } = plan.plugin;
+    this.#host = host;
+    this.#plan = plan;
+    this.fingerprint = fingerprintOf(plan, host.config.current);
+    this.instances = plan.instances.map(({ name, config }) => {
+      const log = host.log.logger(name === DEFAULT_INSTANCE ? id : `${id}:${name}`);
+      return { name, config, scope: new Scope({ id, instance: name, order, log }) };
+    });
+    this.scopes = this.instances.map(({ scope }) => scope);
+  }
+
+  async load(): Promise<void> {
+    for (const instance of this.instances) await loadInstance(this.#host, this.#plan, instance);
+    this.loadMs = this.scopes.reduce((sum, { stats }) => sum + stats.totalMs, 0);
+    for (const { stats } of this.scopes) Object.assign(stats, { calls: 0, totalMs: 0 });
+  }
+
+  /** Whether it is unusable between the stop of its services and their start. */
+  get needsItsServices(): boolean {
+    return this.scopes.some((scope) => entriesOf(scope, "service").some(({ item }) => item.atLoad));
+  }
+
+  /** Hands new configs to the instances, and answers `false` if one of them can take it only by a reload. */
+  async reconfigure({ instances: planned }: PluginPlan): Promise<boolean> {
+    const changes = this.instances
+      .map((instance, at) => ({ instance, next: planned[at]?.config ?? {} }))
+      .filter(({ instance, next }) => !isDeepStrictEqual(instance.config, next));
+    if (changes.some(({ instance }) => entriesOf(instance.scope, "configListener").length === 0)) return false;
+    for (const { instance, next } of changes) {
+      const { scope, config: previous } = instance;
+      instance.config = next;
+      for (const { item } of entriesOf(scope, "configListener")) {
+        await scope.call("onConfigChange", LOAD_TIMEOUT_MS, () => item.onChange(next, previous));
+      }
+    }
+    return true;
+  }
+
+  /** Waits for the calls that are in flight, but not for ever. */
+  drain(timeoutMs: number): Promise<void> {
+    return waitAtMost(Promise.all(this.scopes.map((scope) => scope.idle())), timeoutMs);
+  }
+
+  async close(): Promise<void> {
+    await servicesOf(this.#host).stop(this.scopes);
+    await Promise.all(this.scopes.map((scope) => scope.close()));
+  }
+}

@@ -1,0 +1,29 @@
+import * as v from "valibot";
+import { type Declaration, flag, optionalText, section, setting, textList } from "../config/setting.ts";
+
+const maybe = v.optional(v.boolean());
+
+/** A plugin's own `config` is checked later, against its manifest, so that a fault there stops that plugin alone. */
+const instance = { enabled: maybe, config: v.optional(v.unknown()) };
+
+const entry = v.looseObject({
+  ...instance,
+  instances: v.optional(v.record(v.string(), v.object(instance))),
+  hooks: v.optional(v.object({ allowPromptInjection: maybe, allowConversationAccess: maybe })),
+});
+
+export type PluginEntry = v.InferOutput<typeof entry>;
+
+export const pluginSettings = setting(
+  "plugins",
+  section({
+    enabled: flag(true),
+    allow: textList,
+    deny: textList,
+    load: section({ paths: textList }),
+    slots: section({ memory: v.optional(v.string(), "memory-core"), contextEngine: optionalText }),
+    entries: v.optional(v.record(v.string(), entry), {}),
+  }),
+);
+
+export const PLUGIN_SETTINGS: Declaration[] = [pluginSettings];
