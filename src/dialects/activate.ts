@@ -1,0 +1,41 @@
+import path from "node:path";
+import { Problem } from "../core/errors.ts";
+import { type Fields, isRecord } from "../core/values.ts";
+import { createLoader } from "../plugins/loader/loader.ts";
+import type { PluginLink } from "./link.ts";
+import { createApi } from "./openclaw/api.ts";
+import type { OpenClawPluginApi } from "./openclaw/api-types.ts";
+
+type Register = (api: OpenClawPluginApi) => unknown;
+
+/** Imports a plugin's entry files and lets each register what it offers, in whichever dialect it speaks. */
+export async function activate(link: PluginLink): Promise<void> {
+  const { id, rootDir, entryFiles } = link.plugin;
+  const cacheDir = path.join(link.paths.stateDir, "cache/modules");
+  const loader = createLoader({ pluginId: id, rootDir, cacheDir, warn: link.warn });
+  try {
+    for (const file of entryFiles) await activateExport(link, defaultExportOf(await loader.import(file)), file);
+  } catch (error) {
+    throw loader.explain(error);
+  }
+}
+
+/** An ES module that was compiled to CommonJS has its default export one level down. */
+function defaultExportOf({ default: exported }: Fields): unknown {
+  return isRecord(exported) && exported.default !== undefined ? exported.default : exported;
+}
+
+async function activateExport(link: PluginLink, exported: unknown, file: string): Promise<void> {
+  const entry: Fields = isRecord(exported) ? exported : { register: exported };
+  const steps = [entry.register ?? entry.activate, entry.registerFull].filter((step) => typeof step === "function");
+  if (steps.length > 0) {
+    const api = createApi(link, file);
+    for (const step of steps) await (step as Register).call(entry, api);
+  } else if (typeof entry.type === "string") {
+    (await import("./object/plugin.ts")).activateObject(link, entry);
+  } else {
+    throw new Problem("PLUGIN_INVALID", `${file} does not export a plugin`, {
+      fix: "End it with `export default` and a function, an object with register(api), or an object with a type.",
+    });
+  }
+}

@@ -1,0 +1,67 @@
+import { resolveUserPath } from "../../config/paths.ts";
+import { type Fields, memoize } from "../../core/values.ts";
+import { requireEntry } from "../../host/dist.ts";
+import type { PluginLink } from "../link.ts";
+import type { AnyAgentTool, OpenClawPluginApi, OpenClawPluginToolOptions } from "./api-types.ts";
+import { addCli } from "./cli.ts";
+import { addCommand } from "./commands.ts";
+import { addHttpHandler, addMethod, addRoute, addService } from "./endpoints.ts";
+import { addCustomHook, addTypedHook } from "./hooks.ts";
+import { PART_METHODS, type PartMethod, UNSUPPORTED_METHODS } from "./part-methods.ts";
+import { addTool } from "./tools.ts";
+
+type Method = (...args: unknown[]) => unknown;
+type Part = { registrars(link: PluginLink): Record<string, Method> };
+
+/** `api.runtime`, which is loaded when a plugin first touches it. */
+export const runtimeOf = memoize((link: PluginLink) =>
+  requireEntry<{ createRuntime(link: PluginLink): Fields }>("parts/runtime").createRuntime(link),
+);
+
+export function createApi(link: PluginLink, source: string): OpenClawPluginApi {
+  const { id, name, version, description, rootDir } = link.plugin;
+  return {
+    ...rareMethods(link),
+    ...{ id, name, version, description, source, rootDir },
+    registrationMode: "full",
+    logger: link.log,
+    get config() {
+      return link.config();
+    },
+    get pluginConfig() {
+      return link.pluginConfig();
+    },
+    get runtime() {
+      return runtimeOf(link);
+    },
+    resolvePath: (input) => resolveUserPath(input, rootDir),
+    registerTool: (tool: unknown, options?: OpenClawPluginToolOptions) => addTool(link, tool as AnyAgentTool, options),
+    registerCommand: (command) => addCommand(link, command),
+    on: (hook, handler, options) => addTypedHook(link, hook, handler, options),
+    registerHook: (events: unknown, handler?: unknown, options?: Fields) =>
+      addCustomHook(link, events, handler, options),
+    registerHttpRoute: (route) => void addRoute(link, route),
+    registerHttpHandler: (handler) => addHttpHandler(link, handler),
+    registerGatewayMethod: (method, handler) => addMethod(link, method, handler),
+    registerCli: (registrar, options) => addCli(link, registrar, options),
+    registerService: (service) => addService(link, service),
+  };
+}
+
+function rareMethods(link: PluginLink): Record<PartMethod, Method> {
+  const methods: Record<string, Method> = {};
+  for (const name of UNSUPPORTED_METHODS) {
+    methods[name] = () =>
+      link.warn(`Pulseclaw does not have the feature behind api.${name}, so that call has no effect.`);
+  }
+  for (const [part, names] of Object.entries(PART_METHODS)) {
+    let registrars: Record<string, Method> | undefined;
+    for (const name of names) {
+      methods[name] = (...args) => {
+        registrars ??= requireEntry<Part>(`parts/${part}`).registrars(link);
+        return (registrars[name] as Method)(...args);
+      };
+    }
+  }
+  return methods as Record<PartMethod, Method>;
+}
