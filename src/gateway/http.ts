@@ -1,0 +1,61 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { messageOf, Problem } from "../core/errors.ts";
+
+/** A request that is refused with this status. */
+export class HttpError extends Problem {
+  readonly status: number;
+  readonly type: string;
+
+  constructor(status: number, message: string, type: string = "invalid_request_error") {
+    super("BAD_INPUT", message);
+    this.status = status;
+    this.type = type;
+  }
+}
+
+export function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  const text = JSON.stringify(body);
+  const headers = { "content-type": "application/json; charset=utf-8", "content-length": Buffer.byteLength(text) };
+  response.writeHead(status, headers).end(text);
+}
+
+export function requireMethod({ method = "" }: IncomingMessage, response: ServerResponse, ...allowed: string[]): void {
+  if (allowed.includes(method)) return;
+  response.setHeader("allow", allowed.join(", "));
+  throw new HttpError(405, `Use ${allowed.join(" or ")}, not ${method}.`, "method_not_allowed");
+}
+
+/** Past the limit it rejects at once, and lets the rest drain away so that the client gets to read the answer. */
+export function readBody(request: IncomingMessage, limitBytes: number): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= limitBytes) return void chunks.push(chunk);
+      request.removeAllListeners("data");
+      reject(new HttpError(413, `The body is larger than the limit of ${limitBytes} bytes.`));
+    });
+    request.on("end", () => resolve(Buffer.concat(chunks)));
+    request.on("error", (error) => reject(new HttpError(400, `The body was cut off: ${error.message}.`)));
+  });
+}
+
+const decoder = new TextDecoder();
+
+export function parseJson(body: Buffer): unknown {
+  try {
+    return JSON.parse(decoder.decode(body));
+  } catch (error) {
+    throw new HttpError(400, `The body is not valid JSON: ${messageOf(error)}.`);
+  }
+}
+
+/** Aborted if the client leaves before its answer is complete. */
+export function departureOf(response: ServerResponse): AbortSignal {
+  const controller = new AbortController();
+  response.on("close", () => {
+    if (!response.writableEnded) controller.abort(new Problem("CANCELLED", "The client left."));
+  });
+  return controller.signal;
+}

@@ -1,0 +1,57 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { detailsOf } from "../core/errors.ts";
+import type { Entry } from "../core/registry.ts";
+import { memoize } from "../core/values.ts";
+import type { Host } from "../host/host.ts";
+import { readinessOf } from "../host/readiness.ts";
+import { HOW_TO_GET_THE_TOKEN, isAuthorized } from "./auth.ts";
+import { HttpError, sendJson } from "./http.ts";
+
+type RouteEntry = Entry<"route">;
+
+const trimmed = (path: string): string => (path.endsWith("/") ? path.slice(0, -1) : path);
+
+const tableOf = memoize((entries: readonly RouteEntry[]) => {
+  const exact = new Map<string, RouteEntry[]>();
+  for (const entry of entries.filter(({ item }) => item.match === "exact")) {
+    const earlier = exact.get(trimmed(entry.item.path)) ?? [];
+    const holder = earlier.find(({ scope }) => scope.id !== entry.scope.id)?.scope;
+    if (holder) entry.scope.warn(`${holder.title} also serves ${entry.item.path}, and is asked first.`);
+    exact.set(trimmed(entry.item.path), [...earlier, entry]);
+  }
+  const prefixed = entries.filter(({ item }) => item.match === "prefix");
+  return { exact, prefixed: prefixed.sort((a, b) => b.item.path.length - a.item.path.length) };
+});
+
+/** The routes that may take a path: the exact ones, then prefixes from the longest to the shortest. */
+function routesFor({ registry }: Host, path: string): RouteEntry[] {
+  const { exact, prefixed } = tableOf(registry.list("route"));
+  const under = prefixed.filter(({ item }) => `${path}/`.startsWith(`${trimmed(item.path)}/`));
+  return [...(exact.get(path) ?? []), ...under];
+}
+
+export async function routeRequest(host: Host, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { pending } = readinessOf(host);
+  if (pending) await pending;
+  const path = trimmed((request.url ?? "").split("?", 1)[0] as string);
+  let speaker = host.scope;
+  try {
+    for (const { item: route, scope } of routesFor(host, path)) {
+      if (route.auth === "gateway" && !isAuthorized(host, request)) {
+        const message = `Send the gateway's token as "Authorization: Bearer TOKEN". ${HOW_TO_GET_THE_TOKEN}`;
+        throw new HttpError(401, message, "unauthorized");
+      }
+      speaker = scope;
+      const handled = await scope.call(route.path, Number.POSITIVE_INFINITY, () => route.handle(request, response));
+      if (handled !== false || response.headersSent) return;
+    }
+    throw new HttpError(404, `Nothing is served at ${path || "/"}.`, "not_found");
+  } catch (error) {
+    const isRefusal = error instanceof HttpError;
+    if (!isRefusal) speaker.log.error(`${request.method} ${path} failed: ${detailsOf(error)}`);
+    if (response.headersSent) return void (response.writableEnded || response.destroy());
+    const failure = { status: 500, type: "internal_error", message: "The request failed. The log has the cause." };
+    const { status, type, message } = isRefusal ? error : failure;
+    sendJson(response, status, { error: { message, type } });
+  }
+}

@@ -1,0 +1,153 @@
+import type { IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
+import * as v from "valibot";
+import { type WebSocket, WebSocketServer } from "ws";
+import { detailsOf, type ErrorCode, isProblem, messageOf, Problem } from "../core/errors.ts";
+import { parseInput } from "../core/input.ts";
+import type { Entry } from "../core/registry.ts";
+import { type Fields, isRecord, memoize, randomId } from "../core/values.ts";
+import type { Host } from "../host/host.ts";
+import { readinessOf } from "../host/readiness.ts";
+import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
+import { HOW_TO_GET_THE_TOKEN, isAllowedOrigin, isGatewayToken } from "./auth.ts";
+
+const PROTOCOLS = [4, 3];
+const POLICY = { maxPayload: 25 * 1024 * 1024, maxBufferedBytes: 50 * 1024 * 1024, tickIntervalMs: 30_000 };
+const HANDSHAKE_TIMEOUT_MS = 10_000;
+const HANDSHAKE_LIMIT_BYTES = 64 * 1024;
+/** For plugins' methods. The gateway's own have the deadlines of their work. */
+const METHOD_TIMEOUT_MS = 5 * 60_000;
+const POLICY_VIOLATION = 1008;
+
+const THE_CLIENTS_FAULT: ErrorCode[] = ["BAD_INPUT", "CONFIG_INVALID", "NOT_FOUND", "REFUSED", "UNAUTHORIZED"];
+
+const fields = v.nullish(v.custom<Fields>(isRecord, "must be an object"), () => ({}));
+const Frame = v.object({ type: v.literal("req"), id: v.string(), method: v.string(), params: fields });
+const Connect = v.object({ minProtocol: v.number(), maxProtocol: v.number(), client: fields, auth: fields });
+
+type Frame = v.InferOutput<typeof Frame>;
+
+const methodsOf = memoize((entries: readonly Entry<"method">[]) => {
+  const byName = new Map<string, Entry<"method">>();
+  for (const entry of entries) {
+    const holder = byName.get(entry.item.name)?.scope;
+    if (holder) entry.scope.warn(`The gateway method ${entry.item.name} never runs. ${holder.title} has that name.`);
+    else byName.set(entry.item.name, entry);
+  }
+  return byName;
+});
+
+const serverOf = memoize((host: Host) => {
+  const server = new WebSocketServer({ noServer: true, maxPayload: POLICY.maxPayload });
+  host.activity.setMaxListeners(0);
+  host.scope.onClose("Closing the WebSockets", () => {
+    for (const client of server.clients) client.close(1001, "The gateway is stopping");
+  });
+  return server;
+});
+
+export function acceptWebSocket(host: Host, request: IncomingMessage, socket: Duplex, head: Buffer): void {
+  if (!isAllowedOrigin(host, request)) return void socket.end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n");
+  serverOf(host).handleUpgrade(request, socket, head, (webSocket) => new Connection(host, webSocket, socket));
+}
+
+/** One client of the WebSocket RPC. Its first request must be `connect`, with the token. */
+class Connection {
+  readonly #host: Host;
+  readonly #socket: WebSocket;
+  readonly #departure = new AbortController();
+  #client?: Fields;
+  #timer: NodeJS.Timeout;
+  #seq = 0;
+
+  constructor(host: Host, socket: WebSocket, wire: Duplex) {
+    this.#host = host;
+    this.#socket = socket;
+    this.#timer = setTimeout(() => socket.terminate(), HANDSHAKE_TIMEOUT_MS);
+
+    let strangersBytes = 0;
+    wire.on("data", (chunk: Buffer) => {
+      strangersBytes += this.#client ? 0 : chunk.length;
+      if (strangersBytes > HANDSHAKE_LIMIT_BYTES) socket.terminate();
+    });
+    socket.on("message", (data) => void this.#receive(String(data)));
+    socket.on("error", (error) => host.scope.log.debug(`A WebSocket failed: ${error.message}`));
+    socket.on("close", () => {
+      clearTimeout(this.#timer);
+      host.activity.off("broadcast", this.#emit);
+      this.#departure.abort(new Problem("CANCELLED", "The client left."));
+    });
+    this.#send({ type: "event", event: "connect.challenge", payload: { nonce: randomId(), ts: Date.now() } });
+  }
+
+  readonly #emit = (event: string, payload: unknown): void =>
+    this.#send({ type: "event", event, payload, seq: ++this.#seq });
+
+  #send(frame: Fields): void {
+    // A client that stopped reading would otherwise hold ever more memory.
+    if (this.#socket.bufferedAmount > POLICY.maxBufferedBytes) this.#socket.terminate();
+    else this.#socket.send(JSON.stringify(frame));
+  }
+
+  async #receive(text: string): Promise<void> {
+    let id: unknown = "invalid";
+    try {
+      const json = parseFrame(text);
+      id = (isRecord(json) && json.id) || id;
+      const frame = parseInput(Frame, json, "The frame");
+      const payload = this.#client ? await this.#call(frame, this.#client) : this.#connect(frame);
+      this.#send({ type: "res", id, ok: true, payload });
+    } catch (error) {
+      const { wireCode, payload } = (isProblem(error) ? error : {}) as { wireCode?: string; payload?: unknown };
+      const reason = isProblem(error) ? error.code : undefined;
+      const code = wireCode ?? (reason && THE_CLIENTS_FAULT.includes(reason) ? "INVALID_REQUEST" : "UNAVAILABLE");
+      const message = this.#host.log.redact(messageOf(error));
+      this.#send({ type: "res", id, ok: false, payload, error: { code, message, details: { reason } } });
+      if (!this.#client) this.#socket.close(POLICY_VIOLATION, "The handshake failed");
+    }
+  }
+
+  #connect({ method, params }: Frame): Fields {
+    if (method !== "connect") throw new Problem("BAD_INPUT", 'The first request must be "connect".');
+    const { minProtocol, maxProtocol, client, auth } = parseInput(Connect, params, "The request");
+    const protocol = PROTOCOLS.find((version) => version >= minProtocol && version <= maxProtocol);
+    if (!protocol) throw new Problem("BAD_INPUT", `This gateway speaks the protocols ${PROTOCOLS.join(" and ")}.`);
+    if (!isGatewayToken(this.#host, auth.token) && !isGatewayToken(this.#host, auth.password)) {
+      throw new Problem("UNAUTHORIZED", "unauthorized: that is not the gateway's token", { fix: HOW_TO_GET_THE_TOKEN });
+    }
+    this.#client = client;
+    clearTimeout(this.#timer);
+    this.#timer = setInterval(() => this.#emit("tick", { ts: Date.now() }), POLICY.tickIntervalMs);
+    this.#host.activity.on("broadcast", this.#emit);
+    return {
+      type: "hello-ok",
+      protocol,
+      server: { version: OPENCLAW_VERSION, pulseclaw: VERSION, connId: randomId() },
+      features: { methods: [...methodsOf(this.#host.registry.list("method")).keys()], events: ["chat", "tick"] },
+      policy: POLICY,
+    };
+  }
+
+  async #call({ id, method: name, params }: Frame, client: Fields): Promise<unknown> {
+    await readinessOf(this.#host).pending;
+    const entry = methodsOf(this.#host.registry.list("method")).get(name);
+    if (!entry) throw new Problem("NOT_FOUND", `unknown method: ${name}`);
+    const { item: method, scope } = entry;
+    const timeoutMs = method.timeoutMs ?? (scope.isCore ? Number.POSITIVE_INFINITY : METHOD_TIMEOUT_MS);
+    const call = { id, client, emit: this.#emit, signal: this.#departure.signal };
+    try {
+      return await scope.call(`method ${name}`, timeoutMs, () => method.handle(params, call));
+    } catch (error) {
+      if (!isProblem(error)) scope.log.error(`The method ${name} failed: ${detailsOf(error)}`);
+      throw error;
+    }
+  }
+}
+
+function parseFrame(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Problem("BAD_INPUT", "The frame is not valid JSON.");
+  }
+}
