@@ -1,0 +1,72 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { resolveUserPath } from "../../config/paths.ts";
+import { formatEntry, Log } from "../../core/log.ts";
+import { startGateway } from "../../gateway/server.ts";
+import { captureConsole } from "../../host/console.ts";
+import type { Host } from "../../host/host.ts";
+import { openHost } from "../../host/open.ts";
+import { VERSION } from "../../host/versions.ts";
+import { pluginsOf } from "../../plugins/manager.ts";
+import { recordOf } from "../../plugins/record.ts";
+import { paths } from "../context.ts";
+import { count, print } from "../output.ts";
+
+interface StartOptions {
+  port?: number;
+  debug?: boolean;
+  verbose?: boolean;
+  pluginDev?: string[];
+}
+
+export function define(command: Command): void {
+  command
+    .option("--port <number>", "listen on this port, in place of gateway.port", parsePort)
+    .option("--plugin-dev <folder...>", "load a plugin from this folder, and reload it on every save")
+    .option("--debug", "log in detail")
+    .option("--verbose", "the same as --debug")
+    .action(run);
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("It must be a number up to 65535.");
+}
+
+async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Promise<void> {
+  const log = new Log();
+  log.level = debug || verbose ? "debug" : "info";
+  log.addSink((entry) => print(formatEntry(entry)));
+  captureConsole(log);
+  const stopSignal = new Promise<string>((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, resolve);
+  });
+
+  const host = await openHost(paths, log);
+  pluginsOf(host).options = { devPaths: pluginDev.map((folder) => resolveUserPath(folder)) };
+  const gateway = await host.scope.run(() => startGateway(host, { port }));
+  greet(host, gateway.url);
+
+  const signal = await stopSignal;
+  host.scope.log.info(`Stopping on ${signal}.`);
+  await gateway.stop(signal);
+}
+
+function greet(host: Host, url: string): void {
+  const statuses = pluginsOf(host)
+    .list()
+    .map((standing) => recordOf(standing).status);
+  const [loaded = 0, broken] = ["loaded", "error"].map((wanted) => statuses.filter((each) => each === wanted).length);
+  const plugins = count(loaded, "plugin") + (broken ? `; ${broken} did not load (see "pulseclaw doctor")` : "");
+  host.scope.log.info(`Pulseclaw ${VERSION} is ready at ${url} with ${plugins}.`);
+
+  // `npm start` in a checkout has no `pulseclaw` on the path.
+  const cli = process.env.npm_lifecycle_event === "start" ? "npx pulseclaw" : "pulseclaw";
+  print(
+    "",
+    "Next, in another terminal:",
+    `  ${cli} onboard               choose a model, or set OPENAI_API_KEY or ANTHROPIC_API_KEY`,
+    `  ${cli} chat                  talk with the assistant`,
+    `  ${cli} plugins install NAME  add an OpenClaw plugin`,
+    "",
+  );
+}

@@ -1,0 +1,13 @@
+import type { Command } from "commander";
+
+type Group = [description: string, load: () => Promise<{ define(command: Command): void }>];
+
+/** The top-level commands. Only the one that is run is imported. */
+export const GROUPS: Record<string, Group> = {
+  start: ["Run the gateway", () => import("./commands/start.ts")],
+  chat: ["Talk with the assistant in the terminal", () => import("./commands/chat.ts")],
+  agent: ["Send the assistant one message", () => import("./commands/agent.ts")],
+  gateway: ["Run, question and control the gateway", () => import("./commands/gateway.ts")],
+  plugins: ["List, install and manage plugins", () => import("./commands/plugins.ts")],
+  // Any other name is looked for among the plugins' own commands.
+};

@@ -1,0 +1,38 @@
+import { Command, CommanderError } from "commander";
+import { detailsOf } from "../core/errors.ts";
+import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
+import { GROUPS } from "./groups.ts";
+import { flushOutput } from "./output.ts";
+
+/** Runs one command and ends the process, whatever timers or sockets plugins have left open. */
+export async function runCli(argv: string[]): Promise<void> {
+  // The reader of a pipe has seen enough, as `head` does.
+  process.stdout.on("error", () => process.exit());
+  try {
+    await dispatch(argv);
+  } catch (error) {
+    if (!(error instanceof CommanderError)) process.stderr.write(`${detailsOf(error)}\n`);
+    process.exitCode = error instanceof CommanderError ? error.exitCode : 1;
+  }
+  await flushOutput();
+  process.exit();
+}
+
+async function dispatch(argv: string[]): Promise<void> {
+  const program = new Command("pulseclaw")
+    .description("A small, quick gateway that runs OpenClaw's plugins.")
+    .version(`${VERSION} (for the plugins of OpenClaw up to ${OPENCLAW_VERSION})`)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help to see what it takes.")
+    .addHelpText("after", '\nPlugins can add commands. "pulseclaw plugins inspect ID --runtime" lists them.')
+    .exitOverride();
+
+  const [name] = argv[0] === "help" ? argv.slice(1) : argv;
+  for (const [each, [description, load]] of Object.entries(GROUPS)) {
+    const command = program.command(each).description(description);
+    if (each === name) (await load()).define(command);
+  }
+  const mayBeAPlugins = name !== undefined && !name.startsWith("-") && !Object.hasOwn(GROUPS, name);
+  if (mayBeAPlugins && (await (await import("./plugin-command.ts")).runPluginCommand(name, argv))) return;
+  await program.parseAsync(argv, { from: "user" });
+}
