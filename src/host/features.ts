@@ -1,4 +1,9 @@
+import { addContext } from "../agent/context/feature.ts";
 import { addAgent } from "../agent/feature.ts";
+import { addHeartbeats } from "../agent/heartbeat/feature.ts";
+import { addSubagents } from "../agent/subagents/feature.ts";
+import { addTurnWatchers } from "../agent/watchers.ts";
+import { addCapabilities } from "../capabilities/feature.ts";
 import { addGatewayApi } from "../gateway/feature.ts";
 import { addPluginMethods } from "../plugins/feature.ts";
 import type { Host } from "./host.ts";
@@ -10,5 +15,10 @@ export const FEATURES: ((host: Host) => void)[] = [
   addGatewayApi,
   addHousekeeping,
   addPluginMethods,
+  addCapabilities,
+  addContext,
+  addSubagents,
+  addHeartbeats,
+  addTurnWatchers,
   // The order here is the order of tools, commands and prompt sections.
 ];

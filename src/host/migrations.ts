@@ -1,3 +1,4 @@
+import { systemEventsTable } from "../agent/system-events.ts";
 import type { Migration } from "../store/database.ts";
 import { recordsTable } from "../store/records.ts";
 import { sessionTables } from "../store/sessions.ts";
@@ -6,5 +7,6 @@ import { sessionTables } from "../store/sessions.ts";
 export const MIGRATIONS: Migration[] = [
   recordsTable,
   sessionTables,
+  systemEventsTable,
   // New steps go last. A released one never changes.
 ];

@@ -12,7 +12,10 @@ export interface Asker {
  * plain data (with callbacks and abort signals), so the same call works from another process. Loaded on first use.
  */
 export const PLUGIN_CALLS = {
+  agent: () => import("../agent/plugin-calls.ts"),
   approvals: () => import("../approvals/plugin-calls.ts"),
+  capabilities: () => import("../capabilities/plugin-calls.ts"),
+  config: () => import("./config-calls.ts"),
   gateway: () => import("../gateway/plugin-calls.ts"),
   tools: () => import("../tools/plugin-calls.ts"),
 };

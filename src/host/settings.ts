@@ -1,4 +1,8 @@
+import { compactionSettings } from "../agent/context/settings.ts";
+import { heartbeatSettings } from "../agent/heartbeat/settings.ts";
 import { AGENT_SETTINGS } from "../agent/settings.ts";
+import { subagentSettings } from "../agent/subagents/settings.ts";
+import { CAPABILITY_SETTINGS } from "../capabilities/settings.ts";
 import type { Declaration } from "../config/setting.ts";
 import { GATEWAY_SETTINGS } from "../gateway/settings.ts";
 import { MODEL_SETTINGS } from "../models/settings.ts";
@@ -12,5 +16,9 @@ export const SETTINGS: Declaration[] = [
   ...MODEL_SETTINGS,
   ...PLUGIN_SETTINGS,
   ...TOOL_SETTINGS,
+  ...CAPABILITY_SETTINGS,
+  compactionSettings,
+  subagentSettings,
+  heartbeatSettings,
   // Each comes from a module of declarations alone, so that reading the config loads no feature.
 ];
