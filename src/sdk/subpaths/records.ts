@@ -1,0 +1,1 @@
+export * from "../records/records.ts";
