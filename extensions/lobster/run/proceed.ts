@@ -1,0 +1,87 @@
+import { storeApproval } from "openclaw/plugin-sdk/approvals";
+import { type JsonSchema, randomId } from "openclaw/plugin-sdk/plugin-kit";
+import { openRecords, type PluginRecords } from "openclaw/plugin-sdk/records";
+import { asText } from "../language/references.ts";
+import { PREVIEW_LENGTH } from "../stages/gates.ts";
+import { advance, type Halt } from "./advance.ts";
+import { Bridge } from "./bridge.ts";
+import { type Context, tooMuchOutput, within } from "./context.ts";
+import { type Envelope, failure, success } from "./envelope.ts";
+import { KEPT_MS, remember } from "./history.ts";
+import { leaveNeededBy } from "./leave.ts";
+import type { Answer, Run } from "./run.ts";
+
+/** Whoever holds one of these is the operator, and could approve the run's own gates. */
+const GATEWAY_SECRET = /^(OPENCLAW|CLAWDBOT|CLAWD)_(GATEWAY_)?(TOKEN|PASSWORD)$/;
+
+/** Runs that wait for input, by token. Those that wait for approval are kept with their approval. */
+export const runsAwaitingInput = (): PluginRecords<{ run: Run; schema: JsonSchema }> => openRecords("input");
+
+/** Takes a run as far as it can go now, and records how that went. */
+export async function proceed(run: Run, signal: AbortSignal | undefined, answer?: Answer): Promise<Envelope> {
+  await remember(run);
+  return conclude(run, await goOn(run, signal ?? new AbortController().signal, answer).catch(failure));
+}
+
+export async function conclude(run: Run, outcome: Envelope): Promise<Envelope> {
+  const envelope = { ...outcome, runId: run.id, steps: run.steps };
+  await remember(run, envelope);
+  return envelope;
+}
+
+async function goOn(run: Run, signal: AbortSignal, answer?: Answer): Promise<Envelope> {
+  const leave = run.hasLeave ? undefined : await leaveNeededBy(run);
+  if (leave) return haltAt(leave, run);
+  run.hasLeave = true;
+
+  const { caller, cwd, args, maxStdoutBytes } = run;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !GATEWAY_SECRET.test(name)));
+  const bridge = new Bridge();
+  const context: Context = { caller, cwd, env, values: { args, results: new Map() }, maxStdoutBytes, signal, bridge };
+  const reached = await within(run.timeoutMs, "timeoutMs", context, (timed) => advance(run, timed, answer)).finally(
+    () => bridge.close(),
+  );
+  if ("question" in reached) return haltAt(reached, run);
+  // Measured without quotes and escapes, which a program that printed just under the limit did not choose.
+  const size = reached.output.reduce((sum: number, item) => sum + Buffer.byteLength(asText(item)), 0);
+  if (size > maxStdoutBytes) throw tooMuchOutput("The result", maxStdoutBytes);
+  return success("ok", reached.output);
+}
+
+async function haltAt({ question, next }: Halt, run: Run): Promise<Envelope> {
+  if (question.type === "input_request") {
+    const resumeToken = randomId();
+    await runsAwaitingInput().set(resumeToken, { run, schema: question.responseSchema }, KEPT_MS);
+    return { ...success("ok"), status: "needs_input", requiresInput: { ...question, resumeToken } };
+  }
+  const { approvers, ...request } = question;
+  const { id } = await storeApproval({
+    title: `${run.name}: ${question.prompt}`,
+    description: describe(run, next, run.hasLeave ? (question.preview ?? previewOf(question.items)) : undefined),
+    caller: run.caller,
+    approvers,
+    payload: run,
+    ttlMs: KEPT_MS,
+  });
+  return {
+    ...success("ok"),
+    status: "needs_approval",
+    requiresApproval: { ...request, resumeToken: id, approvalId: id },
+  };
+}
+
+function previewOf(items: unknown[]): string {
+  const text = items.map(asText).join("\n");
+  return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH)}… (${items.length} items in all)` : text;
+}
+
+/** All that a person needs to judge the request. What would run is never shortened. */
+function describe({ cwd, args }: Run, next: string, input?: string): string {
+  return [
+    next && `Runs in ${cwd}:\n${next.trimEnd()}`,
+    Object.keys(args).length > 0 && `Arguments: ${JSON.stringify(args)}`,
+    input && `Input:\n${input}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

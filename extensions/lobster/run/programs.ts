@@ -1,0 +1,30 @@
+import { Problem, runProgram, systemCodeOf } from "openclaw/plugin-sdk/plugin-kit";
+import { bindScript } from "../language/shell.ts";
+import { type Context, tooMuchOutput } from "./context.ts";
+
+const ERROR_TAIL_LENGTH = 2000;
+
+/** Resolves to what the program printed, and rejects unless it succeeded. */
+export async function runArgv([program = "", ...args]: string[], input: string, context: Context): Promise<string> {
+  const { cwd, signal, maxStdoutBytes: maxOutputBytes } = context;
+  const result = await context.bridge
+    .lend(context, (env) =>
+      runProgram(program, args, { cwd, env, input, signal, maxOutputBytes, timeoutMs: Number.POSITIVE_INFINITY }),
+    )
+    .catch((cause: unknown) => {
+      if (systemCodeOf(cause) !== "E2BIG") throw cause;
+      throw new Problem("BAD_INPUT", "A value is too large for a command line", { fix: "Pass it as stdin.", cause });
+    });
+  signal.throwIfAborted();
+  if (result.stopped) throw tooMuchOutput("Its output", maxOutputBytes);
+  if (result.code === 0) return result.stdout;
+  const ending = result.signal ? `was ended by ${result.signal}` : `exited with code ${result.code}`;
+  const said = (result.stderr.trim() || result.stdout.trim()).slice(-ERROR_TAIL_LENGTH);
+  throw new Problem("UPSTREAM_FAILED", `It ${ending}${said ? `: ${said}` : "."}`);
+}
+
+export function runScript(source: string, input: string, context: Context): Promise<string> {
+  const { script, env } = bindScript(source, context.values);
+  const shell = context.env.LOBSTER_SHELL || "/bin/sh";
+  return runArgv([shell, "-c", script], input, { ...context, env: { ...context.env, ...env } });
+}

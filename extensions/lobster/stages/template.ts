@@ -1,0 +1,75 @@
+import path from "node:path";
+import { Problem } from "openclaw/plugin-sdk/plugin-kit";
+import { asText, atPath } from "../language/references.ts";
+import { readText } from "../language/text-file.ts";
+import { splitStages } from "../language/words.ts";
+import { ANY_NUMBER, type Command } from "./command.ts";
+
+type Filter = (value: unknown, ...args: string[]) => unknown;
+
+const plain = (value: unknown): string => String(value ?? "");
+
+function date(value: unknown, format?: string): string {
+  const moment = new Date(typeof value === "number" || /^\s*\d+\s*$/.test(plain(value)) ? Number(value) : plain(value));
+  if (Number.isNaN(moment.getTime())) return plain(value);
+  const iso = moment.toISOString();
+  const [YYYY, MM, DD, HH, mm, ss] = iso.split(/\D/);
+  const parts: Record<string, string | undefined> = { YYYY, MM, DD, HH, mm, ss };
+  return format?.replace(/YYYY|MM|DD|HH|mm|ss/g, (part) => parts[part] ?? part) ?? iso;
+}
+
+const FILTERS = new Map<string, Filter>(
+  Object.entries({
+    upper: (value) => plain(value).toUpperCase(),
+    lower: (value) => plain(value).toLowerCase(),
+    trim: (value) => plain(value).trim(),
+    truncate: (value, most = "80") => {
+      const characters = [...plain(value)];
+      return characters.length > Number(most) ? `${characters.slice(0, Number(most)).join("")}...` : plain(value);
+    },
+    replace: (value, from = "", to = "") => plain(value).replaceAll(from, () => to),
+    split: (value, separator = ",") => plain(value).split(separator),
+    first: (value) => (Array.isArray(value) ? value[0] : value),
+    last: (value) => (Array.isArray(value) ? value.at(-1) : value),
+    length: (value) => (Array.isArray(value) || typeof value === "string" ? value.length : 0),
+    join: (value, separator = ", ") => (Array.isArray(value) ? value.join(separator) : plain(value)),
+    json: (value) => JSON.stringify(value, null, 2),
+    string: plain,
+    default: (value, fallback) => (asText(value) === "" ? fallback : value),
+    round: (value, digits = "0") =>
+      Number.isNaN(Number(value)) ? value : Number(Number(value).toFixed(Number(digits))),
+    date,
+  } satisfies Record<string, Filter>),
+);
+
+function parsePlaceholder(source: string): (item: unknown) => string {
+  const [field = [], ...calls] = splitStages(source);
+  const filters = calls.map(([name = "", ...args]) => {
+    const filter = FILTERS.get(name);
+    if (filter) return (value: unknown) => filter(value, ...args);
+    throw new Problem("BAD_INPUT", `There is no filter "${name}"`, { fix: `Use ${[...FILTERS.keys()].join(", ")}.` });
+  });
+  return (item) => asText(filters.reduce((value, filter) => filter(value), atPath(item, field.join(" "))));
+}
+
+/** Reads text with placeholders such as `{{title | upper}}`, and gives a function that fills them from an item. */
+export function parseTemplate(text: string): (item: unknown) => string {
+  const parts = text.split(/\{\{([^{}]+)\}\}/).map((part, at) => (at % 2 === 0 ? () => part : parsePlaceholder(part)));
+  return (item) => parts.map((part) => part(item)).join("");
+}
+
+export const template: Command = {
+  options: ["text", "file"],
+  operands: [0, ANY_NUMBER],
+  // A template file is printed back, so reading one needs the same leave as any other way to print a file.
+  programs({ options, operands }) {
+    const file = options.get("file");
+    if (options.size + Math.min(operands.length, 1) !== 1) throw new Problem("BAD_INPUT", "It needs --text or --file.");
+    return file ? [["cat", file]] : [];
+  },
+  run({ items }, args, { cwd }) {
+    const file = args.text("file");
+    const text = file ? readText(path.resolve(cwd, file)) : (args.text("text") ?? args.operands.join(" "));
+    return items.map(parseTemplate(text));
+  },
+};

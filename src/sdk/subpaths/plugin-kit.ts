@@ -1,0 +1,10 @@
+export { resolveUserPath } from "../../config/paths.ts";
+export type { Caller } from "../../core/caller.ts";
+export { formatDuration, untilAborted } from "../../core/deadline.ts";
+export { type ErrorCode, isProblem, messageOf, Problem, systemCodeOf } from "../../core/errors.ts";
+export { describeIssue, parseInput } from "../../core/input.ts";
+export { describeViolation, findViolation, type JsonSchema } from "../../core/json-schema.ts";
+export { type Message, textOf } from "../../core/messages.ts";
+export { runProgram } from "../../core/run-program.ts";
+export { type Awaitable, type Fields, isRecord, lazy, listOf, randomId, valueAt } from "../../core/values.ts";
+export type { ToolResult } from "../../tools/tool.ts";
