@@ -22,14 +22,14 @@ export default definePluginEntry({
   id: "llm-task",
   register(api) {
     api.registerTool(
-      ({ agentId }: { agentId: string }) => ({
+      ({ agentId }) => ({
         name: "llm-task",
         description: "Asks a model for one JSON value, without tools or history, and checks it against a schema.",
         parameters: PARAMETERS,
         // A task has a deadline of its own.
         timeoutMs: Number.POSITIVE_INFINITY,
-        execute: async (_id: string, task: Task, signal?: AbortSignal) =>
-          (await import("./task.ts")).runTask(task, api.pluginConfig as TaskSettings, agentId, signal),
+        execute: async (_id: string, task: object, signal: AbortSignal) =>
+          (await import("./task.ts")).runTask(task as Task, api.pluginConfig as TaskSettings, agentId, signal),
       }),
       { names: ["llm-task"], optional: true },
     );

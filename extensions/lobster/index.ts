@@ -1,5 +1,4 @@
-import type { Command } from "commander";
-import { type Caller, onApprovalAnswered } from "openclaw/plugin-sdk/approvals";
+import { onApprovalAnswered } from "openclaw/plugin-sdk/approvals";
 import { definePluginEntry } from "openclaw/plugin-sdk/plugin-entry";
 import { DESCRIPTION, type LobsterParams, PARAMETERS } from "./parameters.ts";
 
@@ -7,23 +6,20 @@ export default definePluginEntry({
   id: "lobster",
   register(api) {
     api.registerTool(
-      ({ caller, workspaceDir }: { caller: Caller; workspaceDir: string }) => ({
+      ({ caller, workspaceDir }) => ({
         name: "lobster",
         description: DESCRIPTION,
         parameters: PARAMETERS,
         // A run has a deadline of its own, which also ends its programs.
         timeoutMs: Number.POSITIVE_INFINITY,
-        execute: async (_id: string, params: LobsterParams, signal?: AbortSignal) =>
-          (await import("./tool.ts")).callLobster(params, caller, workspaceDir, signal),
+        execute: async (_id: string, params: object, signal: AbortSignal) =>
+          (await import("./tool.ts")).callLobster(params as LobsterParams, caller, workspaceDir, signal),
       }),
       { names: ["lobster"], optional: true },
     );
-    api.registerCli(
-      async ({ program }: { program: Command }) => (await import("./cli/commands.ts")).addCommands(program),
-      {
-        commands: ["workflows"],
-      },
-    );
+    api.registerCli(async ({ program }) => (await import("./cli/commands.ts")).addCommands(program), {
+      commands: ["workflows"],
+    });
     onApprovalAnswered(async (id) => (await import("./tool.ts")).continueAnswered(id));
   },
 });

@@ -46,7 +46,9 @@ export async function resumeRun(request: ResumeRequest, caller: Caller, signal?:
 
   if (approve === undefined) throw new Problem("BAD_INPUT", 'To resume a run, set "approve" to true or false.');
   await answerApproval(token, approve ? "allow-once" : "deny", caller).catch((error: unknown) => {
-    throw isProblem(error, "NOT_FOUND") ? usedUp(token) : error;
+    if (!isProblem(error, "NOT_FOUND")) throw error;
+    // It may have been answered while no gateway had this plugin loaded. The operator can still see it through.
+    if (caller.origin !== "operator") throw usedUp(token);
   });
   const envelope = await resumeAnswered(token, request, signal);
   if (!envelope) throw usedUp(token);
@@ -56,13 +58,13 @@ export async function resumeRun(request: ResumeRequest, caller: Caller, signal?:
 /** Goes on with a run whose approval has its answer. Of several who try at once, one gets the run. */
 export async function resumeAnswered(
   id: string,
-  limits: Partial<Limits> = {},
+  request: Omit<ResumeRequest, "token"> = {},
   signal?: AbortSignal,
 ): Promise<Envelope | undefined> {
   const taken = await takeApproval(id);
   if (!("payload" in taken)) return undefined;
-  const run = withLimits(taken.payload as Run, limits);
-  if (taken.status === "denied") return conclude(run, success("cancelled"));
+  const run = withLimits(taken.payload as Run, request);
+  if (taken.status === "denied" || request.approve === false) return conclude(run, success("cancelled"));
   if (run.hasLeave) return proceed(run, signal, { approvedBy: taken.answeredBy });
   await trust(run);
   return proceed({ ...run, hasLeave: true }, signal);
