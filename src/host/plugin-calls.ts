@@ -17,6 +17,7 @@ export const PLUGIN_CALLS = {
   capabilities: () => import("../capabilities/plugin-calls.ts"),
   config: () => import("./config-calls.ts"),
   gateway: () => import("../gateway/plugin-calls.ts"),
+  records: () => import("../records/plugin-calls.ts"),
   tools: () => import("../tools/plugin-calls.ts"),
 };
 
