@@ -25,6 +25,10 @@ function entriesIn(folder: string, prefix: string): Record<string, string> {
   return Object.fromEntries(sources.map((file) => [path.join(prefix, file.slice(0, -3)), path.join(folder, file)]));
 }
 
+const failOnMissingImport: RolldownOptions["onLog"] = (_level, log, report) => {
+  if (log.code === "UNRESOLVED_IMPORT") report("error", log);
+};
+
 const host: RolldownOptions = {
   input: {
     cli: "src/cli/main.ts",
@@ -34,6 +38,7 @@ const host: RolldownOptions = {
   },
   platform: "node",
   external: EXTERNAL,
+  onLog: failOnMissingImport,
   output: { ...OUTPUT, dir: "dist" },
 };
 
@@ -46,6 +51,7 @@ function builtIn(name: string): RolldownOptions {
     input: path.join(from, "index.ts"),
     platform: "node",
     external: [...EXTERNAL, /^openclaw\//],
+    onLog: failOnMissingImport,
     output: { ...OUTPUT, dir: to },
     plugins: [{ name: "copy-manifest", writeBundle: copyManifest }],
   };
