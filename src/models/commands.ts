@@ -7,13 +7,6 @@ import { type Model, refOf } from "./model.ts";
 import { describeQuota, quotaOf } from "./status.ts";
 import { parseThinkingLevel, type ThinkingLevel, thinkingLevelsOf } from "./thinking.ts";
 
-declare module "../store/sessions.ts" {
-  interface SessionSettings {
-    /** Chosen with `/think`. */
-    thinking?: string;
-  }
-}
-
 /** A model that only thinks or does not is `on`, not `low`. */
 function levelName(model: Model, level: ThinkingLevel): string {
   return level === "low" && thinkingLevelsOf(model).join() === "off,low" ? "on" : level;

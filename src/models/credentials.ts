@@ -82,3 +82,12 @@ export async function updateProfiles(paths: Paths, change: (now: Profiles) => Aw
     return profiles;
   });
 }
+
+/** New profiles go last, which makes them the ones in use. */
+export async function storeProfiles(paths: Paths, fresh: Profiles): Promise<void> {
+  if (Object.keys(fresh).length === 0) return;
+  await updateProfiles(paths, (now) => ({
+    ...Object.fromEntries(Object.entries(now).filter(([id]) => !(id in fresh))),
+    ...fresh,
+  }));
+}

@@ -1,5 +1,15 @@
 import type { Host } from "../host/host.ts";
 
+export const METHOD_NAMES = [
+  "models.list",
+  "models.status",
+  "models.providers",
+  "models.set",
+  "models.auth.set",
+  "models.auth.remove",
+  "models.reload",
+] as const;
+
 export function addModels(host: Host): void {
   const commands = (): Promise<typeof import("./commands.ts")> => import("./commands.ts");
   host.scope.add("command", {
@@ -13,4 +23,10 @@ export function addModels(host: Host): void {
     description: "Show this session's tokens and cost",
     run: async (call) => (await commands()).runUsageCommand(host, call),
   });
+  for (const name of METHOD_NAMES) {
+    host.scope.add("method", {
+      name,
+      handle: async (params) => (await import("./methods.ts")).METHODS[name](host, params),
+    });
+  }
 }

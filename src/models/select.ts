@@ -25,7 +25,7 @@ export async function announceSelection(
   await callHook(owner, "onSelected", ref, prompter).catch((error: unknown) => owner?.scope.warn(messageOf(error)));
 }
 
-function primaryChange(config: Config, ref: string): ConfigChange {
+export function primaryChange(config: Config, ref: string): ConfigChange {
   const path = ["agents", "defaults", "model"];
   return isRecord(valueAt(config, path))
     ? { path: [...path, "primary"], value: ref }

@@ -1,6 +1,7 @@
 import type { Paths } from "../config/paths.ts";
 import type { Config } from "../config/setting.ts";
 import { isRecord, listOf, memoize, valueAt } from "../core/values.ts";
+import { envVarsOf, hasStoredKey } from "../models/manifest.ts";
 import type { PluginPackage } from "./package.ts";
 
 export interface Circumstances {
@@ -8,6 +9,8 @@ export interface Circumstances {
   config: Config;
   /** The top-level CLI command that is being run, if it may be a plugin's. */
   command?: string;
+  /** A model provider that is being signed in to. */
+  provider?: string;
 }
 
 /** The sections in which a model, a capability's owner or a tool can be named. */
@@ -29,13 +32,14 @@ const listAt = (plugin: PluginPackage, ...path: string[]): string[] =>
   listOf(valueAt(plugin.manifest, path) as string[]);
 
 /** Whether the user has set up a channel or provider of this built-in. It then needs no place in `plugins.allow`. */
-export function isSetUp(plugin: PluginPackage, { config }: Circumstances): boolean {
+export function isSetUp(plugin: PluginPackage, { paths, config, provider }: Circumstances): boolean {
   const contracts = Object.keys(plugin.manifest.contracts ?? {}).filter((key) => key.endsWith("Providers"));
   const providers = [...plugin.providers, ...contracts.flatMap((key) => listAt(plugin, "contracts", key))];
   return (
     plugin.channels.some((id) => valueAt(config, ["channels", id]) !== undefined) ||
     providers.some((id) => namesIn(config).has(id)) ||
-    providers.some((id) => listAt(plugin, "providerAuthEnvVars", id).some((name) => process.env[name]))
+    providers.some((id) => envVarsOf(plugin, id).some((name) => process.env[name])) ||
+    plugin.providers.some((id) => id === provider || hasStoredKey(paths, id))
   );
 }
 
