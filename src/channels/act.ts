@@ -1,10 +1,11 @@
+import { applySendingHooks } from "../agent/sending.ts";
 import type { Conversation } from "../core/caller.ts";
 import { Problem } from "../core/errors.ts";
 import type { HookContext } from "../core/hooks.ts";
+import type { Reply } from "../core/messages.ts";
 import { type Fields, listOf } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { callChannel, type Line } from "./find.ts";
-import { screenText } from "./pack.ts";
 
 /** The fields of an action that a reader will see. */
 const VISIBLE_FIELDS = ["message", "pollQuestion", "pollOption"];
@@ -26,9 +27,9 @@ export async function act(
   }
   const screened = { ...params };
   for (const field of VISIBLE_FIELDS.filter((name) => params[name] !== undefined)) {
-    const texts = await Promise.all(
-      listOf(params[field]).map((text) => screenText(host, { to, context, reply: { text: String(text) } })),
-    );
+    const screen = (text: unknown): Promise<Reply | undefined> =>
+      applySendingHooks(host, { ...context, conversation: to }, { text: String(text) });
+    const texts = (await Promise.all(listOf(params[field]).map(screen))).map((reply) => reply?.text);
     if (texts.includes(undefined)) throw new Problem("REFUSED", `A plugin's hook cancelled the ${action}.`);
     screened[field] = Array.isArray(params[field]) ? texts : texts[0];
   }

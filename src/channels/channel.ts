@@ -81,7 +81,7 @@ export interface Channel {
   /** The plugin's own way of cutting a long text. */
   split?(text: string, limit: number): Promise<string[]>;
   /** Which parts of an answer are attached to the message that they answer. */
-  replyMode?(to: Conversation): Promise<"off" | "first" | "all">;
+  replyMode?(to: Conversation, inboundText: string): Promise<"off" | "first" | "all">;
   send?(to: Conversation, part: Part): Promise<SendOutcome>;
   /** Edits, reacts, polls and whatever else the account lists in `actions`. */
   act?(to: Conversation, action: string, params: Fields): Promise<unknown>;

@@ -60,7 +60,7 @@ export function chunkMarkdown(text: string, limit: number): string[] {
 export function paragraphsOf(text: string): string[] {
   const paragraphs = [""];
   for (const block of blocksOf(text)) {
-    const [first, ...rest] = block.fence ? [sourceOf(block)] : block.text.split(/\n[ \t\r]*\n/);
+    const [first, ...rest] = block.fence ? [sourceOf(block)] : block.text.split(/(?:^|\n)[ \t\r]*\n/);
     paragraphs[paragraphs.length - 1] += first ?? "";
     for (const paragraph of rest) paragraphs.push(paragraph);
   }

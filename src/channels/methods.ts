@@ -7,6 +7,7 @@ import type { Host } from "../host/host.ts";
 import { callChannel, entriesNamed, findLine } from "./find.ts";
 import { runMessageAction } from "./message-action.ts";
 import { approvePairing, listPairings, revokePairing } from "./pairing.ts";
+import { SESSION_METHODS } from "./session-methods.ts";
 import { channelsStatus, dismissUndelivered, listUndelivered, retryUndelivered } from "./status.ts";
 
 function textsIn<Key extends string>(params: Fields, ...keys: Key[]): Record<Key, string> {
@@ -18,6 +19,8 @@ const channelIdOf = (host: Host, name: string): string => entriesNamed(host, nam
 
 /** What the operator can ask about channels, over the WebSocket or from the command line. */
 export const CHANNEL_METHODS = {
+  ...SESSION_METHODS,
+
   "channels.status": (host: Host) => channelsStatus(host),
 
   async "pairing.list"(host: Host, { channel }: Fields) {

@@ -1,7 +1,8 @@
+import { reportSent } from "../agent/sending.ts";
 import type { Conversation } from "../core/caller.ts";
 import { waitAtMost } from "../core/deadline.ts";
 import { messageOf } from "../core/errors.ts";
-import { announce, fire, type HookContext } from "../core/hooks.ts";
+import type { HookContext } from "../core/hooks.ts";
 import type { Scope } from "../core/scope.ts";
 import { memoize, randomId } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
@@ -188,16 +189,7 @@ class Outbox {
       await host.db.run(sql`DELETE FROM outbox WHERE id = ${row.id}`);
     }
     if (outcome.failure || wholeText !== undefined) {
-      const content = (outcome.failure ? part.text : wholeText) ?? "";
-      const event = {
-        to: to.chatId,
-        content,
-        success: !outcome.failure,
-        error: result.error,
-        messageId: result.messageId,
-      };
-      void fire(host, "messageSent", event, context);
-      void announce(host, "message:sent", { ...event, channelId: to.channel, accountId: to.accountId }, context);
+      reportSent(host, context, { text: outcome.failure ? part.text : wholeText }, result.error);
     }
 
     const watcher = this.#watchers.get(row.delivery_id);

@@ -1,5 +1,6 @@
+import { applySendingHooks } from "../agent/sending.ts";
 import type { Conversation } from "../core/caller.ts";
-import { fire, type HookContext } from "../core/hooks.ts";
+import type { HookContext } from "../core/hooks.ts";
 import type { Reply } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
 import type { Part } from "./channel.ts";
@@ -15,24 +16,14 @@ export interface Letter {
   line?: Line;
 }
 
-/** Shows a text to the `messageSending` hooks. Resolves to what they leave of it, or to nothing if they cancel it. */
-export async function screenText(host: Host, { to, reply, context }: Letter): Promise<string | undefined> {
-  const metadata = { channel: to.channel, accountId: to.accountId, mediaUrls: reply.mediaUrls };
-  const verdict = await fire(host, "messageSending", { to: to.chatId, content: reply.text ?? "", metadata }, context);
-  return verdict?.cancel ? undefined : (verdict?.content ?? reply.text ?? "");
-}
-
 /** Passes a reply through the sending hooks and cuts it into parts that the channel takes. Cancelled, it has none. */
 export async function pack(host: Host, letter: Letter): Promise<Parcel[]> {
   const { to, context, line } = letter;
-  const event = { payload: letter.reply, kind: "final", channel: to.channel, sessionKey: context.sessionKey };
-  const { payload, cancel } = await fire(host, "replyPayloadSending", event, context);
-  if (cancel) return [];
-  const reply = line?.channel.showsButtons ? payload : spellOutButtons(payload);
-  const text = await screenText(host, { ...letter, reply });
-  if (text === undefined) return [];
+  const given = line?.channel.showsButtons ? letter.reply : spellOutButtons(letter.reply);
+  const reply = await applySendingHooks(host, { ...context, conversation: to }, given);
+  if (!reply) return [];
 
-  const { mediaUrls = [], buttons, channelData, ...shared } = reply;
+  const { text = "", mediaUrls = [], buttons, channelData, ...shared } = reply;
   const parts: Part[] = (await split(text, line))
     .filter((chunk) => chunk.trim())
     .map((chunk) => ({ ...shared, text: chunk }));

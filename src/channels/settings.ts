@@ -109,7 +109,7 @@ function isPattern(source: string): boolean {
   }
 }
 
-export const channelSettings: Declaration[] = [
+export const CHANNEL_SETTINGS: Declaration[] = [
   dmScope,
   mainKey,
   identityLinks,

@@ -26,7 +26,7 @@ export function defineChannelPluginEntry<Plugin>(options: ChannelEntryOptions<Pl
     ...entry,
     async register(api) {
       setRuntime?.(api.runtime);
-      (api.registerChannel as (registration: { plugin: Plugin }) => void)({ plugin });
+      api.registerChannel({ plugin });
       if (api.registrationMode !== "full") return;
       for (const step of [registerCliMetadata, registerFull, registerCapabilities]) {
         // A plugin's own tests call `register` without waiting, so only a step that is itself async is awaited.

@@ -1,0 +1,93 @@
+import type { Api } from "grammy";
+import type { CallbackQuery, Chat, Message, Update, User, UserFromGetMe } from "grammy/types";
+import type { ReceivedMessage } from "openclaw/plugin-sdk/channel-contract";
+
+const DOWNLOAD_TIMEOUT_MS = 60_000;
+
+export interface Bot {
+  api: Api;
+  me: UserFromGetMe;
+  /** Where the paths that `getFile` returns are served. It holds the token. */
+  fileRoot: string;
+}
+
+/** The message that an update amounts to, if any. */
+export function messageIn(bot: Bot, { message, callback_query }: Update): ReceivedMessage | undefined {
+  if (callback_query) return pressOf(callback_query);
+  return message?.from && !message.from.is_bot ? textOf(bot, message, message.from) : undefined;
+}
+
+function placeOf(
+  from: User,
+  message: { chat: Chat } & Partial<Pick<Message, "is_topic_message" | "message_thread_id">>,
+): Omit<ReceivedMessage, "text"> {
+  return {
+    senderId: from.id,
+    senderName: [from.first_name, from.last_name].filter(Boolean).join(" "),
+    chatId: message.chat.id,
+    chatType: message.chat.type === "private" ? "direct" : "group",
+    threadId: message.is_topic_message ? message.message_thread_id : undefined,
+  };
+}
+
+function pressOf({ id, from, message, data }: CallbackQuery): ReceivedMessage | undefined {
+  if (!message || !data) return undefined;
+  const press = { messageId: String(message.message_id), messageText: "text" in message ? message.text : undefined };
+  return { ...placeOf(from, message), text: data, messageId: `press-${id}`, wasMentioned: true, press };
+}
+
+function textOf(bot: Bot, message: Message, from: User): ReceivedMessage | undefined {
+  const { me } = bot;
+  const { location, sticker, contact } = message;
+  const written = message.text ?? message.caption ?? "";
+  const handle = `@${me.username}`.toLowerCase();
+  const addressee = /^\/\w+(@\w+)/.exec(written)?.[1]?.toLowerCase();
+  if (addressee && addressee !== handle) return undefined;
+
+  const described =
+    (location && `[Location: ${location.latitude}, ${location.longitude}]`) ??
+    (sticker && `[Sticker ${sticker.emoji ?? ""}]`) ??
+    (contact && `[Contact: ${contact.first_name}, ${contact.phone_number}]`);
+  const text =
+    described ?? (written.replace(new RegExp(`^(/\\w+)${handle}\\b|^${handle}\\b[\\s,:]*`, "i"), "$1") || written);
+  const file =
+    message.photo?.at(-1) ?? message.voice ?? message.audio ?? message.video ?? message.video_note ?? message.document;
+  if (!text && !file) return undefined;
+
+  // Every message of a topic counts as a reply to the one that opened it.
+  const answered = message.reply_to_message?.forum_topic_created ? undefined : message.reply_to_message;
+  const isNamed = (message.entities ?? message.caption_entities ?? []).some(
+    (entity) =>
+      entity.type === "mention" && written.slice(entity.offset, entity.offset + entity.length).toLowerCase() === handle,
+  );
+  return {
+    ...placeOf(from, message),
+    text,
+    messageId: message.message_id,
+    wasMentioned: isNamed || addressee === handle || answered?.from?.id === me.id,
+    quote: message.quote?.text ?? answered?.text ?? answered?.caption,
+    loadFiles: file && (async (maxBytes) => [await fetchFile(bot, file, maxBytes)]),
+  };
+}
+
+async function fetchFile(
+  { api, fileRoot }: Bot,
+  file: { file_id: string; file_size?: number; mime_type?: string; file_name?: string },
+  maxBytes: number,
+): Promise<{ buffer: Uint8Array; contentType?: string; fileName?: string }> {
+  const tooLarge = new Error(
+    `the file is larger than ${maxBytes} bytes; raise channels.telegram.mediaMaxMb to take it`,
+  );
+  if ((file.file_size ?? 0) > maxBytes) throw tooLarge;
+  const { file_path } = await api.getFile(file.file_id);
+  const response = await fetch(`${fileRoot}/${file_path}`, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+  if (!response.ok) throw new Error(`Telegram answered ${response.status} instead of the file`);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge;
+    chunks.push(chunk);
+  }
+  return { buffer: Buffer.concat(chunks), contentType: file.mime_type, fileName: file.file_name };
+}

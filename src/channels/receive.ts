@@ -1,0 +1,155 @@
+import { findCommand } from "../agent/commands.ts";
+import type { Conversation } from "../core/caller.ts";
+import { messageOf, Problem } from "../core/errors.ts";
+import { KeyedQueue } from "../core/keyed-queue.ts";
+import { memoize } from "../core/values.ts";
+import type { Host } from "../host/host.ts";
+import { admit, type Visitor } from "./admit.ts";
+import { acknowledge } from "./feedback.ts";
+import { callChannel, type Line } from "./find.ts";
+import type { Attachment, Inbound } from "./inbox.ts";
+import type { IncomingFile } from "./media.ts";
+import { type Callback, outboxOf } from "./outbox.ts";
+import { pack } from "./pack.ts";
+import { requestPairing } from "./pairing.ts";
+import { pairingText } from "./pairing-text.ts";
+import { type Answered, type Attendant, queueOf } from "./queue.ts";
+import { routeOf } from "./route.ts";
+
+const LONGEST_TEXT = 500_000;
+
+/** A message as a channel hands it in. */
+export interface Arrival extends Visitor, Pick<Inbound, "quote" | "press" | "attachments"> {
+  /** Given by a plugin that has done its own routing. */
+  route?: Pick<Inbound, "agentId" | "sessionKey">;
+  /** Given by a plugin that has checked the sender itself: whether they may run commands. */
+  isAuthorized?: boolean;
+  /** Called only for an admitted sender, so that a stranger costs no download. `null` drops the message. */
+  complete?(maxBytes: number): Promise<{ text?: string; files?: IncomingFile[] } | null>;
+}
+
+export interface Receipt {
+  status: "stored" | "duplicate" | "refused" | "pairing" | "dropped";
+  /** Resolves when what the message led to has been sent. */
+  answered?: Promise<Answered>;
+}
+
+/** Keeps the messages of a chat in the order in which they were handed in, however long each takes to admit. */
+const doorsOf = memoize((_host: Host) => new KeyedQueue());
+
+/** Admits a message, routes it and stores it. Once this resolves, the platform may be told that it arrived. */
+export async function receive(
+  host: Host,
+  line: Line | undefined,
+  arrival: Arrival,
+  attendant: Attendant = {},
+): Promise<Receipt> {
+  const { channel, accountId, chatId } = arrival.conversation;
+  if (arrival.text.length > LONGEST_TEXT) {
+    throw new Problem("LIMIT_EXCEEDED", `A message on "${channel}" is longer than ${LONGEST_TEXT} characters.`);
+  }
+  const receipt = await doorsOf(host).enqueue(`${channel}/${accountId}/${chatId}`, () =>
+    letIn(host, line, arrival, attendant),
+  );
+  if (receipt.status === "stored") await flusherOf(host)();
+  return receipt;
+}
+
+async function letIn(host: Host, line: Line | undefined, arrival: Arrival, attendant: Attendant): Promise<Receipt> {
+  const { conversation, quote, press } = arrival;
+  const verdict =
+    line && arrival.isAuthorized === undefined
+      ? await admit(host, line, arrival)
+      : ({ kind: "admit", isAuthorized: arrival.isAuthorized === true } as const);
+  if (verdict.kind === "refuse") {
+    const [sender, chat] = [conversation.senderId, conversation.chatId].map((id) => JSON.stringify(id));
+    if (verdict.reason)
+      line?.scope.log.info(`Ignored ${sender} in chat ${chat} on ${conversation.channel}: ${verdict.reason}.`);
+    return { status: "refused" };
+  }
+  if (verdict.kind === "pair")
+    return { status: "pairing", answered: line && challenge(host, line, conversation, attendant.callback) };
+
+  const queue = queueOf(host);
+  if (arrival.complete && (await queue.inbox.hasSeen(conversation))) return { status: "duplicate" };
+  const content = await contentOf(host, line, arrival);
+  if (!content) return { status: "dropped" };
+  const { agentId, sessionKey } = arrival.route ?? routeConversation(host, conversation);
+  const { isAuthorized } = verdict;
+  const inbound = {
+    ...content,
+    conversation,
+    agentId,
+    sessionKey,
+    isAuthorized,
+    isVouchedFor: Boolean(line),
+    quote,
+    press,
+  };
+  // `/stop` and `/approve` are meant for the turn that the session's own lane is busy with.
+  const lane = findCommand(host, content.text)?.command.immediate ? `${sessionKey} at once` : sessionKey;
+  const added = await queue.add(lane, inbound, attendant);
+  if (!added) return { status: "duplicate" };
+  if (line && !attendant.callback && !press) acknowledge(host, line, arrival);
+  return { status: "stored", answered: added.answered };
+}
+
+async function contentOf(
+  host: Host,
+  line: Line | undefined,
+  arrival: Arrival,
+): Promise<Pick<Inbound, "text" | "attachments"> | undefined> {
+  if (!arrival.complete) return { text: arrival.text, attachments: arrival.attachments };
+  const { keepIncoming, maxBytesOf } = await import("./media.ts");
+  const completed = await arrival.complete(maxBytesOf(line));
+  if (!completed) return undefined;
+  const lines = [completed.text ?? arrival.text];
+  const attachments: Attachment[] = [];
+  for (const file of completed.files ?? []) {
+    await keepIncoming(host, file, line).then(
+      ({ path, contentType }) => attachments.push({ path, contentType }),
+      (error: unknown) => lines.push(`[An attachment was not kept: ${messageOf(error)}]`),
+    );
+  }
+  return { text: lines.join("\n"), attachments };
+}
+
+function routeConversation(host: Host, conversation: Conversation): Pick<Inbound, "agentId" | "sessionKey"> {
+  const { channel, accountId, chatType, chatId, senderId = chatId, threadId } = conversation;
+  const peer = { kind: chatType, id: chatType === "direct" ? senderId : chatId };
+  const { agentId, sessionKey } = routeOf(host.config.current, { channel, accountId, peer });
+  return { agentId, sessionKey: threadId ? `${sessionKey}:thread:${threadId}` : sessionKey };
+}
+
+/** A stranger is told their code once. Later messages get nothing, so they cannot make us flood a chat. */
+async function challenge(host: Host, line: Line, to: Conversation, callback?: Callback): Promise<Answered> {
+  const { channel, accountId, senderId = "", senderName } = to;
+  try {
+    const { code, created } = await requestPairing(host, { channel, accountId, senderId }, senderName);
+    if (created && line.channel.sendPairingCode) {
+      await callChannel(line, "pairing.notify", () => line.channel.sendPairingCode?.(to, code));
+    } else if (created) {
+      const reply = { text: pairingText({ channel, code, idLine: `Your id: ${senderId}` }) };
+      const parcels = await pack(host, { to, reply, line, context: { conversation: to } });
+      await (await outboxOf(host).post(parcels, { callback })).delivery;
+    }
+  } catch (error) {
+    line.scope.log.error(`The pairing code for ${JSON.stringify(senderId)} was not sent: ${messageOf(error)}`);
+  }
+  return { parts: 0 };
+}
+
+/** One sync of the disk serves every message that arrived while the one before it ran. */
+const flusherOf = memoize(({ db }: Host) => {
+  let running: Promise<unknown> = Promise.resolve();
+  let next: Promise<void> | undefined;
+  return (): Promise<void> => {
+    next ??= running.then(() => {
+      next = undefined;
+      const flush = db.flush();
+      running = flush.catch(() => {});
+      return flush;
+    });
+    return next;
+  };
+});

@@ -1,0 +1,148 @@
+import path from "node:path";
+import { DEFAULT_ACCOUNT } from "../../../channels/channel.ts";
+import { messageSettings } from "../../../channels/settings.ts";
+import { resolveUserPath } from "../../../config/paths.ts";
+import type { Config } from "../../../config/setting.ts";
+import { type Fields, memoize, valueAt } from "../../../core/values.ts";
+import { removeAckReactionAfterReply, shouldAckReaction } from "../../../sdk/channels/acknowledge.ts";
+import * as commands from "../../../sdk/channels/command-gate.ts";
+import type { MsgContext } from "../../../sdk/channels/contract.ts";
+import { createInboundDebouncer, resolveInboundDebounceMs } from "../../../sdk/channels/debounce.ts";
+import * as dispatcher from "../../../sdk/channels/dispatcher.ts";
+import * as envelope from "../../../sdk/channels/envelope.ts";
+import { resolveChannelGroupPolicy, resolveChannelGroupRequireMention } from "../../../sdk/channels/groups.ts";
+import { buildChannelInboundEventContext, finalizeInboundContext } from "../../../sdk/channels/inbound-context.ts";
+import { dispatchChannelInboundReply, runChannelInboundEvent } from "../../../sdk/channels/inbound-turn.ts";
+import * as mentions from "../../../sdk/channels/mentions.ts";
+import { buildPairingReply, type PairingRuntime } from "../../../sdk/channels/pairing.ts";
+import { buildAgentSessionKey, type RouteInput, resolveAgentRoute } from "../../../sdk/channels/routes.ts";
+import * as text from "../../../sdk/channels/text.ts";
+import type { PluginLink } from "../../link.ts";
+import { receive } from "./receive.ts";
+
+const MOST_REMEMBERED = 10_000;
+
+/** `api.runtime.channel`. */
+export const createChannelRuntime = memoize((link: PluginLink): Fields => {
+  const linked =
+    <Params, Result>(call: (params: Params, link: PluginLink) => Result) =>
+    (params: Params): Result =>
+      call(params, link);
+  const inbound = {
+    buildContext: buildChannelInboundEventContext,
+    run: linked(runChannelInboundEvent),
+    dispatch: linked(dispatchChannelInboundReply),
+    dispatchReply: linked(dispatchChannelInboundReply),
+  };
+  return {
+    receive: (message: Parameters<typeof receive>[1]) => receive(link, message),
+    inbound,
+    turn: inbound,
+    text: { ...text, hasControlCommand: commands.hasControlCommand },
+    commands: { ...commands },
+    mentions: { ...mentions },
+    reactions: { shouldAckReaction, removeAckReactionAfterReply },
+    groups: { resolveGroupPolicy: resolveChannelGroupPolicy, resolveRequireMention: resolveChannelGroupRequireMention },
+    debounce: { createInboundDebouncer, resolveInboundDebounceMs },
+    routing: {
+      buildAgentSessionKey,
+      resolveAgentRoute: (input: RouteInput & { cfg?: Config }) =>
+        resolveAgentRoute({ ...input, cfg: input.cfg ?? link.config() }),
+    },
+    reply: {
+      ...envelope,
+      finalizeInboundContext,
+      createReplyDispatcherWithTyping: dispatcher.createReplyDispatcherWithTyping,
+      withReplyDispatcher: dispatcher.withReplyDispatcher,
+      dispatchReplyFromConfig: linked(dispatcher.dispatchReplyFromConfig),
+      dispatchReplyWithBufferedBlockDispatcher: linked(dispatcher.dispatchReplyWithBufferedBlockDispatcher),
+      resolveEffectiveMessagesConfig: (cfg: Config) => ({ responsePrefix: messageSettings(cfg).responsePrefix }),
+      resolveHumanDelayConfig: (cfg: Config) => valueAt(cfg, ["agents", "defaults", "humanDelay"]),
+    },
+    pairing: { ...pairingOf(link), buildPairingReply },
+    media: mediaOf(link),
+    session: sessionsOf(link),
+    activity: activityLog(),
+  };
+});
+
+function pairingOf({ host }: PluginLink): PairingRuntime {
+  return {
+    // The earliest plugins pass the channel, the environment and the account one by one.
+    readAllowFromStore(given: { channel: string; accountId?: string } | string, _env?: unknown, account?: string) {
+      const { channel, accountId } = typeof given === "string" ? { channel: given, accountId: account } : given;
+      return host.channels.listPaired(channel, accountId ?? DEFAULT_ACCOUNT);
+    },
+    upsertPairingRequest: ({ channel, accountId, id, meta }) =>
+      host.channels.requestPairing(
+        { channel, accountId: accountId ?? DEFAULT_ACCOUNT, senderId: String(id) },
+        meta?.name ?? meta?.username,
+      ),
+  };
+}
+
+interface RemoteMedia {
+  url: string;
+  maxBytes?: number;
+  requestInit?: Pick<RequestInit, "headers" | "signal">;
+  ssrfPolicy?: { allowPrivateNetwork?: boolean; dangerouslyAllowPrivateNetwork?: boolean; allowedHostnames?: string[] };
+}
+
+function mediaOf({ host }: PluginLink): Fields {
+  async function fetchRemoteMedia({ url, maxBytes, requestInit, ssrfPolicy }: RemoteMedia): Promise<unknown> {
+    return (await import("../../../media/download.ts")).download(url, {
+      maxBytes,
+      headers: requestInit?.headers,
+      signal: requestInit?.signal ?? undefined,
+      allowPrivateNetwork: ssrfPolicy?.allowPrivateNetwork ?? ssrfPolicy?.dangerouslyAllowPrivateNetwork,
+      trustedHosts: ssrfPolicy?.allowedHostnames,
+    });
+  }
+  return {
+    fetchRemoteMedia,
+    readRemoteMediaBuffer: fetchRemoteMedia,
+    saveMediaBuffer: (
+      buffer: Uint8Array,
+      contentType?: string,
+      folder?: string,
+      maxBytes?: number,
+      fileName?: string,
+    ) => host.channels.saveMedia(buffer, { contentType, folder, maxBytes, fileName }),
+  };
+}
+
+/** The gateway stores a session when it admits a message. What plugins read back at once is only the time of the last. */
+function sessionsOf({ paths }: PluginLink): Fields {
+  const lastHeard = new Map<string, number>();
+  async function record({ sessionKey, ctx }: { sessionKey: string; ctx?: MsgContext }): Promise<void> {
+    lastHeard.delete(sessionKey);
+    lastHeard.set(sessionKey, Number(ctx?.Timestamp) || Date.now());
+    const [oldest = ""] = lastHeard.keys();
+    if (lastHeard.size > MOST_REMEMBERED) lastHeard.delete(oldest);
+  }
+  return {
+    recordInboundSession: record,
+    recordSessionMetaFromInbound: record,
+    readSessionUpdatedAt: ({ sessionKey }: { sessionKey: string }) => lastHeard.get(sessionKey),
+    resolveStorePath: (store?: string, { agentId = "main" } = {}) =>
+      resolveUserPath(
+        (store ?? path.join("agents", "{agentId}", "sessions", "sessions.json")).replaceAll("{agentId}", agentId),
+        paths.stateDir,
+      ),
+  };
+}
+
+function activityLog(): Fields {
+  type Account = { channel: string; accountId?: string };
+  const times = new Map<string, number>();
+  const keyOf = ({ channel, accountId = DEFAULT_ACCOUNT }: Account, direction: string): string =>
+    `${channel}/${accountId}/${direction}`;
+  return {
+    record: (event: Account & { direction: string; at?: number }) =>
+      void times.set(keyOf(event, event.direction), event.at ?? Date.now()),
+    get: (account: Account) => ({
+      inboundAt: times.get(keyOf(account, "inbound")) ?? null,
+      outboundAt: times.get(keyOf(account, "outbound")) ?? null,
+    }),
+  };
+}

@@ -1,0 +1,1 @@
+export { createChannelRuntime } from "../channels/runtime.ts";

@@ -1,0 +1,204 @@
+import { agentIdOfSessionKey, locateSession } from "../../agent/agents.ts";
+import { withoutChannel } from "../../channels/admit.ts";
+import { DEFAULT_ACCOUNT, type Deliver, type Part } from "../../channels/channel.ts";
+import { outcomeOf } from "../../channels/failures.ts";
+import type { Attachment } from "../../channels/inbox.ts";
+import type { Arrival } from "../../channels/receive.ts";
+import { messageOf, Problem } from "../../core/errors.ts";
+import { type Awaitable, listOf } from "../../core/values.ts";
+import { currentLink, findLink, type PluginLink } from "../../dialects/link.ts";
+import { hasControlCommand } from "./command-gate.ts";
+import type { MsgContext, ReplyPayload } from "./contract.ts";
+import { finalizeInboundContext } from "./inbound-context.ts";
+import type { TypingCallbacks } from "./reply-pipeline.ts";
+
+type Kind = "tool" | "block" | "final";
+type Counts = Record<Kind, number>;
+
+export interface ReplyDispatcherOptions {
+  deliver(payload: ReplyPayload, info: { kind: Kind }): Awaitable<unknown>;
+  /** Sees a payload after the sending hooks. `null` holds it back. */
+  beforeDeliver?(payload: ReplyPayload, info: { kind: Kind }): Awaitable<ReplyPayload | null | undefined>;
+  onError?(error: unknown, info: { kind: Kind }): unknown;
+  onReplyStart?(): Awaitable<unknown>;
+  onIdle?(): unknown;
+  onCleanup?(): unknown;
+  typingCallbacks?: TypingCallbacks;
+}
+
+export interface ReplyDispatcher {
+  sendToolResult(payload: ReplyPayload): boolean;
+  sendBlockReply(payload: ReplyPayload): boolean;
+  sendFinalReply(payload: ReplyPayload): boolean;
+  waitForIdle(): Promise<void>;
+  getQueuedCounts(): Counts;
+  markComplete(): void;
+}
+
+export interface ReplyOptions {
+  onReplyStart?(): Awaitable<unknown>;
+}
+
+export interface DispatchResult {
+  queuedFinal: boolean;
+  counts: Counts;
+}
+
+/** The outbox has to know how a delivery ended, which the public methods of a dispatcher do not say. */
+const deliveries = new WeakMap<ReplyDispatcher, (payload: ReplyPayload) => Promise<unknown>>();
+
+export function createReplyDispatcher(options: ReplyDispatcherOptions): ReplyDispatcher {
+  const counts: Counts = { tool: 0, block: 0, final: 0 };
+  let tail: Promise<unknown> = Promise.resolve();
+
+  function deliver(kind: Kind, given: ReplyPayload): Promise<unknown> {
+    counts[kind]++;
+    const sent = tail.then(async () => {
+      const payload = await options.beforeDeliver?.(given, { kind });
+      return payload === null ? undefined : options.deliver(payload ?? given, { kind });
+    });
+    const report = (error: unknown): void => findLink()?.log.warn(`A reply was not delivered: ${messageOf(error)}`);
+    tail = sent.catch((error: unknown) => (options.onError ?? report)(error, { kind })).catch(report);
+    return sent;
+  }
+  const queue = (kind: Kind) => (payload: ReplyPayload) => Boolean(deliver(kind, payload));
+
+  const dispatcher: ReplyDispatcher = {
+    sendToolResult: queue("tool"),
+    sendBlockReply: queue("block"),
+    sendFinalReply: queue("final"),
+    waitForIdle: async () => void (await tail),
+    getQueuedCounts: () => ({ ...counts }),
+    markComplete: () => void tail.then(() => options.onIdle?.()),
+  };
+  deliveries.set(dispatcher, (payload) => deliver("final", payload));
+  return dispatcher;
+}
+
+export function createReplyDispatcherWithTyping(options: ReplyDispatcherOptions): {
+  dispatcher: ReplyDispatcher;
+  replyOptions: ReplyOptions;
+  markDispatchIdle(): void;
+  markRunComplete(): void;
+} {
+  const { typingCallbacks: typing } = options;
+  let isIdle = false;
+  const markIdle = (): void => {
+    if (isIdle) return;
+    isIdle = true;
+    (options.onIdle ?? typing?.onIdle)?.();
+    (options.onCleanup ?? typing?.onCleanup)?.();
+  };
+  return {
+    dispatcher: createReplyDispatcher({ ...options, onIdle: markIdle }),
+    replyOptions: { onReplyStart: options.onReplyStart ?? typing?.onReplyStart },
+    markDispatchIdle: markIdle,
+    markRunComplete: markIdle,
+  };
+}
+
+export async function withReplyDispatcher<Result>(params: {
+  dispatcher: ReplyDispatcher;
+  run(): Promise<Result>;
+  onSettled?(): Awaitable<unknown>;
+}): Promise<Result> {
+  try {
+    return await params.run();
+  } finally {
+    params.dispatcher.markComplete();
+    await params.dispatcher.waitForIdle();
+    await params.onSettled?.();
+  }
+}
+
+/** Stores the message, and resolves when its answer has been handed to the dispatcher. */
+export async function dispatchReplyFromConfig(
+  { ctx, dispatcher, replyOptions }: { ctx: MsgContext; dispatcher: ReplyDispatcher; replyOptions?: ReplyOptions },
+  link: PluginLink = currentLink(),
+): Promise<DispatchResult> {
+  const send =
+    deliveries.get(dispatcher) ??
+    ((payload: ReplyPayload): Promise<void> => {
+      dispatcher.sendFinalReply(payload);
+      return dispatcher.waitForIdle();
+    });
+  let started: Promise<unknown> = Promise.resolve();
+  const onStart = async (): Promise<void> => {
+    const starting = (async () => replyOptions?.onReplyStart?.())();
+    started = starting.catch(() => {});
+    await starting;
+  };
+  // A "thinking" notice that arrived after a quick answer would replace it.
+  const deliver: Deliver = (part) => outcomeOf(() => started.then(() => send(payloadOf(part))));
+  const { parts } = await link.host.channels.dispatch(arrivalOf(link, ctx), deliver, onStart);
+  return { queuedFinal: parts > 0, counts: { tool: 0, block: 0, final: parts } };
+}
+
+export function dispatchReplyWithBufferedBlockDispatcher(
+  params: { ctx: MsgContext; dispatcherOptions: ReplyDispatcherOptions; replyOptions?: ReplyOptions },
+  link: PluginLink = currentLink(),
+): Promise<DispatchResult> {
+  const { dispatcher, replyOptions } = createReplyDispatcherWithTyping(params.dispatcherOptions);
+  const onReplyStart = replyOptions.onReplyStart ?? params.replyOptions?.onReplyStart;
+  const run = (): Promise<DispatchResult> =>
+    dispatchReplyFromConfig({ ctx: params.ctx, dispatcher, replyOptions: { onReplyStart } }, link);
+  return withReplyDispatcher({ dispatcher, run });
+}
+
+export function payloadOf(part: Part): ReplyPayload {
+  const payload = { ...part, mediaUrl: part.mediaUrls?.[0] };
+  return Object.fromEntries(Object.entries(payload).filter(([, value]) => value !== undefined));
+}
+
+export const idText = (id: string | number | null | undefined): string | undefined => String(id ?? "") || undefined;
+
+function arrivalOf(link: PluginLink, given: MsgContext): Arrival {
+  const ctx = finalizeInboundContext({ ...given });
+  const channel = (
+    ctx.OriginatingChannel ??
+    ctx.Provider ??
+    ctx.Surface ??
+    link.plugin.channels[0] ??
+    link.plugin.id
+  ).toLowerCase();
+  const chatId = idText(ctx.OriginatingTo ?? ctx.To ?? ctx.From);
+  if (!chatId) {
+    throw new Problem(
+      "BAD_INPUT",
+      `Plugin "${link.plugin.id}" dispatched a message that says nothing of where it came from`,
+      {
+        fix: 'Set "OriginatingTo" or "To" in its context.',
+      },
+    );
+  }
+  const { SessionKey: sessionKey, BodyForCommands: command } = ctx;
+  const agentId = sessionKey && agentIdOfSessionKey(sessionKey);
+  return {
+    conversation: {
+      channel,
+      chatId,
+      accountId: ctx.AccountId ?? DEFAULT_ACCOUNT,
+      chatType: ["direct", "dm"].includes(ctx.ChatType?.toLowerCase() ?? "direct") ? "direct" : "group",
+      senderId: idText(ctx.SenderId) ?? (ctx.From && withoutChannel(channel, ctx.From)),
+      senderName: ctx.SenderName,
+      messageId: idText(ctx.MessageSid),
+      threadId: idText(ctx.MessageThreadId),
+    },
+    // Some plugins make agents of their own by naming them in the key, and those get the default agent's settings.
+    route: sessionKey ? (agentId ? { agentId, sessionKey } : locateSession(link.config(), sessionKey)) : undefined,
+    text: (hasControlCommand(command) ? command?.trim() : ctx.BodyForAgent) ?? "",
+    isAuthorized: ctx.CommandAuthorized,
+    wasMentioned: ctx.WasMentioned,
+    quote: ctx.ReplyToBody,
+    attachments: attachmentsOf(ctx),
+  };
+}
+
+function attachmentsOf(ctx: MsgContext): Attachment[] {
+  const types = listOf(ctx.MediaTypes ?? ctx.MediaType);
+  const sources = listOf(ctx.MediaPaths ?? ctx.MediaPath ?? ctx.MediaUrls ?? ctx.MediaUrl);
+  const facts = ctx.media?.length
+    ? ctx.media
+    : sources.map((path, index) => ({ path, url: undefined, contentType: types[index] }));
+  return facts.flatMap(({ url, path = url, contentType }) => (path ? [{ path, contentType }] : []));
+}

@@ -1,0 +1,1 @@
+export { listAccountIds, readAccountSettings } from "../channels/account-settings.ts";
