@@ -7,6 +7,10 @@ export const GROUPS: Record<string, Group> = {
   start: ["Run the gateway", () => import("./commands/start.ts")],
   chat: ["Talk with the assistant in the terminal", () => import("./commands/chat.ts")],
   agent: ["Send the assistant one message", () => import("./commands/agent.ts")],
+  channels: ["Set up chat apps and see how they are doing", () => import("./commands/channels.ts")],
+  pairing: ["Admit people who write to the assistant", () => import("./commands/pairing.ts")],
+  message: ["Send a message, and deal with undelivered ones", () => import("./commands/message.ts")],
+  sessions: ["List, read and delete conversations", () => import("./commands/sessions.ts")],
   gateway: ["Run, question and control the gateway", () => import("./commands/gateway.ts")],
   plugins: ["List, install and manage plugins", () => import("./commands/plugins.ts")],
   // Any other name is looked for among the plugins' own commands.

@@ -10,11 +10,16 @@ type Register = (api: OpenClawPluginApi) => unknown;
 
 /** Imports a plugin's entry files and lets each register what it offers, in whichever dialect it speaks. */
 export async function activate(link: PluginLink): Promise<void> {
-  const { id, rootDir, entryFiles } = link.plugin;
+  const { id, rootDir, entryFiles, setupEntryFile } = link.plugin;
   const cacheDir = path.join(link.paths.stateDir, "cache/modules");
   const loader = createLoader({ pluginId: id, rootDir, cacheDir, warn: link.warn });
+  const importEntry = async (file: string): Promise<unknown> => defaultExportOf(await loader.import(file));
   try {
-    for (const file of entryFiles) await activateExport(link, defaultExportOf(await loader.import(file)), file);
+    if (setupEntryFile) {
+      const { loadsSetupOnly } = await import("./openclaw/channels/setup-entry.ts");
+      if (await loadsSetupOnly(link, setupEntryFile, importEntry)) return;
+    }
+    for (const file of entryFiles) await activateExport(link, await importEntry(file), file);
   } catch (error) {
     throw loader.explain(error);
   }
@@ -27,9 +32,11 @@ function defaultExportOf({ default: exported }: Fields): unknown {
 
 async function activateExport(link: PluginLink, exported: unknown, file: string): Promise<void> {
   const entry: Fields = isRecord(exported) ? exported : { register: exported };
-  const steps = [entry.register ?? entry.activate, entry.registerFull].filter((step) => typeof step === "function");
+  const registerFull = link.plugin.setupOnly ? undefined : entry.registerFull;
+  const steps = [entry.register ?? entry.activate, registerFull].filter((step) => typeof step === "function");
   if (steps.length > 0) {
     const api = createApi(link, file);
+    if (link.plugin.setupOnly) api.registrationMode = "setup-only";
     for (const step of steps) await (step as Register).call(entry, api);
   } else if (typeof entry.type === "string") {
     (await import("./object/plugin.ts")).activateObject(link, entry);

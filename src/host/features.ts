@@ -4,6 +4,7 @@ import { addHeartbeats } from "../agent/heartbeat/feature.ts";
 import { addSubagents } from "../agent/subagents/feature.ts";
 import { addTurnWatchers } from "../agent/watchers.ts";
 import { addCapabilities } from "../capabilities/feature.ts";
+import { addChannels } from "../channels/feature.ts";
 import { addGatewayApi } from "../gateway/feature.ts";
 import { addPluginMethods } from "../plugins/feature.ts";
 import type { Host } from "./host.ts";
@@ -20,5 +21,6 @@ export const FEATURES: ((host: Host) => void)[] = [
   addSubagents,
   addHeartbeats,
   addTurnWatchers,
+  addChannels,
   // The order here is the order of tools, commands and prompt sections.
 ];

@@ -1,4 +1,5 @@
 import { systemEventsTable } from "../agent/system-events.ts";
+import { channelTables } from "../channels/tables.ts";
 import type { Migration } from "../store/database.ts";
 import { recordsTable } from "../store/records.ts";
 import { sessionTables } from "../store/sessions.ts";
@@ -8,5 +9,6 @@ export const MIGRATIONS: Migration[] = [
   recordsTable,
   sessionTables,
   systemEventsTable,
+  channelTables,
   // New steps go last. A released one never changes.
 ];

@@ -15,6 +15,7 @@ export const PLUGIN_CALLS = {
   agent: () => import("../agent/plugin-calls.ts"),
   approvals: () => import("../approvals/plugin-calls.ts"),
   capabilities: () => import("../capabilities/plugin-calls.ts"),
+  channels: () => import("../channels/plugin-calls.ts"),
   config: () => import("./config-calls.ts"),
   gateway: () => import("../gateway/plugin-calls.ts"),
   records: () => import("../records/plugin-calls.ts"),

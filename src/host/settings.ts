@@ -3,6 +3,7 @@ import { heartbeatSettings } from "../agent/heartbeat/settings.ts";
 import { AGENT_SETTINGS } from "../agent/settings.ts";
 import { subagentSettings } from "../agent/subagents/settings.ts";
 import { CAPABILITY_SETTINGS } from "../capabilities/settings.ts";
+import { CHANNEL_SETTINGS } from "../channels/settings.ts";
 import type { Declaration } from "../config/setting.ts";
 import { GATEWAY_SETTINGS } from "../gateway/settings.ts";
 import { MODEL_SETTINGS } from "../models/settings.ts";
@@ -12,6 +13,7 @@ import { TOOL_SETTINGS } from "../tools/settings.ts";
 /** Every setting that the config is validated against. */
 export const SETTINGS: Declaration[] = [
   ...AGENT_SETTINGS,
+  ...CHANNEL_SETTINGS,
   ...GATEWAY_SETTINGS,
   ...MODEL_SETTINGS,
   ...PLUGIN_SETTINGS,

@@ -19,6 +19,8 @@ export interface PluginPackage {
   entryFiles: string[];
   /** A lighter module that is enough to set a channel up. */
   setupEntryFile?: string;
+  /** Set while its channel is being set up, when nothing else of it should load. */
+  setupOnly?: boolean;
   /** `memory` and `context-engine` compete for a slot. Any other kind is a label. */
   kinds: string[];
   configSchema?: JsonSchema;

@@ -22,7 +22,7 @@ export interface PluginReport {
 }
 
 /** The kinds that are reported as capabilities, and the name of each. Their items have an `id`. */
-const CAPABILITIES: Partial<Record<Kind, string>> = {};
+const CAPABILITIES: Partial<Record<Kind, string>> = { channel: "channel" };
 
 export async function reportOn(host: Host, id: string): Promise<PluginReport> {
   const standing = pluginsOf(host).find(id);

@@ -4,7 +4,7 @@ import type { Hook } from "../../core/hooks.ts";
 import type { Undo } from "../../core/scope.ts";
 import type { Fields } from "../../core/values.ts";
 import { OPENCLAW_VERSION } from "../../host/versions.ts";
-import type { Gateway, Lifecycle, PluginContext } from "../../sdk/entry/object-plugins.ts";
+import type { ChannelPlugin, Gateway, Lifecycle, PluginContext } from "../../sdk/entry/object-plugins.ts";
 import type { PluginLink } from "../link.ts";
 import { runtimeOf } from "../openclaw/api.ts";
 import type { CallContext, HandlerTool } from "../openclaw/api-types.ts";
@@ -13,6 +13,7 @@ import { addRoute, wantParsedBodies } from "../openclaw/endpoints.ts";
 import { addCustomHook } from "../openclaw/hooks.ts";
 import { demand } from "../openclaw/misuse.ts";
 import { addTool } from "../openclaw/tools.ts";
+import { objectChannel } from "./channel.ts";
 
 type Handler = (event: unknown, context: PluginContext) => unknown;
 
@@ -52,6 +53,7 @@ export function activateObject(link: PluginLink, definition: Fields): void {
     gateway,
   });
 
+  if (plugin.type === "channel") gateway.receive = objectChannel(link, plugin as ChannelPlugin, contextFor);
   for (const tool of plugin.tools ?? []) addTool(link, tool, {}, (_link, caller) => contextFor(caller));
   for (const [label, handler] of Object.entries(plugin.hooks ?? {})) {
     const name = MESSAGE_HOOKS.get(label);

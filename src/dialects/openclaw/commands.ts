@@ -3,6 +3,7 @@ import type { Reply } from "../../core/messages.ts";
 import { listOf } from "../../core/values.ts";
 import type { PluginLink } from "../link.ts";
 import type { OpenClawPluginCommandDefinition, PluginCommandContext, ReplyPayload } from "./api-types.ts";
+import { bindingCalls } from "./channels/bindings.ts";
 import { demand } from "./misuse.ts";
 
 export function addCommand(link: PluginLink, command: OpenClawPluginCommandDefinition): void {
@@ -23,6 +24,7 @@ function commandContext(link: PluginLink, { args, text, caller, isAuthorized }: 
   const channel = conversation?.channel ?? "webchat";
   return {
     ...{ agentId, sessionKey, sessionId, caller, channel },
+    ...bindingCalls(link, caller),
     channelId: channel,
     senderId: conversation?.senderId,
     isAuthorizedSender: isAuthorized,

@@ -39,6 +39,8 @@ const SUBJECTS = {
   webSearch: webSearchRuntime,
   embeddings: ({ host }: PluginLink) => ({ model: host.capabilities.embeddingModel, embed: host.capabilities.embed }),
   media: () => load<typeof import("./runtime-media.ts")>("runtime-media").mediaRuntime(),
+  channel: (link: PluginLink) =>
+    load<typeof import("./runtime-channel.ts")>("runtime-channel").createChannelRuntime(link),
 };
 
 export type PluginRuntime = { readonly [Name in keyof typeof SUBJECTS]: ReturnType<(typeof SUBJECTS)[Name]> };
