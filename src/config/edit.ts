@@ -26,6 +26,8 @@ export function editConfig(
   paths: Paths,
   declarations: readonly Declaration[],
   edit: ConfigEdit,
+  /** Throws to refuse the edit. */
+  vet?: (next: Config) => void,
 ): Promise<ConfigReading> {
   return withFileLock(paths.configFile, async () => {
     const original = readText(paths.configFile) ?? "";
@@ -40,6 +42,8 @@ export function editConfig(
     const added = after.faults.filter((fault) => !known.has(formatPath(fault.path) + fault.text));
     if (added.length > 0) throw invalidConfig([...added.map(({ message }) => message), "Nothing was changed."]);
     if (original.includes("$include")) refuseIncluded(changes, before, after);
+
+    vet?.(after.config);
 
     // An existing file keeps its mode and owner.
     if (text !== original)

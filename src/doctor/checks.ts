@@ -1,5 +1,15 @@
 import type { Check } from "./check.ts";
 import { checkFiles } from "./files.ts";
+import { checkConfig, checkDiscovery, checkInstalls } from "./installs.ts";
+import { checkHiddenTools, checkPlugins } from "./plugins.ts";
 
 /** One row an area. This list is loaded only when the doctor runs. */
-export const CHECKS: Check[] = [checkFiles];
+export const CHECKS: Check[] = [
+  checkConfig,
+  checkDiscovery,
+  checkFiles,
+  checkHiddenTools,
+  checkInstalls,
+  checkPlugins,
+  // Findings of one level are shown in this order.
+];

@@ -1,12 +1,19 @@
 import type { Host } from "../../host/host.ts";
+import type { PluginRecord } from "../record.ts";
 
 /** All that the installer needs of a host, so that a command need not open the database or load a plugin. */
 export type InstallHost = Pick<Host, "paths" | "config">;
 
+/** Where a plugin stands in a running gateway. A `failure` of a loaded plugin means that its old load carries on. */
+export interface Applied {
+  plugin?: PluginRecord;
+  failure?: string;
+}
+
 export interface InstallOptions {
   /** Records the exact version, so that an update keeps it. */
   pin?: boolean;
-  /** Replaces a different package, or a folder placed by hand, that has the same id. */
+  /** Replaces another package that has the same id, or a version whose config the new one rejects. */
   force?: boolean;
   /** Packages whose install scripts may run. */
   allowScripts?: string[];
@@ -14,6 +21,8 @@ export interface InstallOptions {
   dryRun?: boolean;
   /** Asks the user a question. Without it, the answer is no. */
   confirm?(question: string): Promise<boolean>;
+  /** Has the running gateway, if there is one, take the change now. */
+  apply?(id: string): Promise<Applied | undefined>;
   /** Told when a slow step begins. */
   onProgress?(step: string): void;
   signal?: AbortSignal;

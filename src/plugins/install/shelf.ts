@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, symlink, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { Paths } from "../../config/paths.ts";
+import { withFileLock } from "../../core/file-lock.ts";
 import type { Provenance } from "./request.ts";
 
 export interface InstallRecord extends Provenance {
@@ -13,6 +14,11 @@ export interface InstallRecord extends Provenance {
 }
 
 const RECORD_FILE = ".install.json";
+const LONGEST_WAIT_MS = 15 * 60_000;
+
+/** An id may have a scope, but a plugin is one folder deep. */
+const folderName = (id: string): string => id.replaceAll("/", "+");
+const idOf = (name: string): string => name.replace("+", "/");
 
 /**
  * Where installed plugins are kept. Each version has a folder of its own in `plugin-versions`, with its record, and
@@ -29,12 +35,16 @@ export class Shelf {
   }
 
   pathOf(id: string): string {
-    return path.join(this.linksDir, id);
+    return path.join(this.linksDir, folderName(id));
   }
 
   /** The ids of all that the installer put here. */
   ids(): string[] {
-    return existsSync(this.linksDir) ? readdirSync(this.linksDir).filter((id) => this.versionOf(id)) : [];
+    return this.#names().filter((id) => this.versionOf(id));
+  }
+
+  brokenLinks(): string[] {
+    return this.#names().filter((id) => !existsSync(this.pathOf(id)));
   }
 
   /** The folder of the version in use. A plugin that was placed by hand has none. */
@@ -59,7 +69,7 @@ export class Shelf {
   /** Moves a plugin's files in as a version that is not yet in use. */
   async add(id: string, dir: string, record: InstallRecord): Promise<string> {
     const version = await this.newFolder();
-    await rename(dir, path.join(version, id));
+    await rename(dir, path.join(version, folderName(id)));
     await writeFile(path.join(version, RECORD_FILE), JSON.stringify(record, null, 2), { mode: 0o600 });
     return version;
   }
@@ -67,25 +77,39 @@ export class Shelf {
   async use(id: string, version: string): Promise<void> {
     const draft = path.join(version, ".link");
     await mkdir(this.linksDir, { recursive: true });
-    await symlink(path.relative(this.linksDir, path.join(version, id)), draft, "dir");
+    await symlink(
+      path.relative(realpathSync(this.linksDir), realpathSync(path.join(version, folderName(id)))),
+      draft,
+      "dir",
+    );
     await rename(draft, this.pathOf(id));
   }
 
-  /** Takes whatever is at `plugins/ID` out of sight in one step, and returns the folder that now holds it. */
-  async takeDown(id: string): Promise<string> {
-    const folder = await this.newFolder();
-    await rename(this.pathOf(id), path.join(folder, id));
-    return folder;
+  /** A folder that was placed by hand may be the only copy, so it is moved, never deleted. Returns where to. */
+  async setAside(id: string, evenIfInstalled = false): Promise<string | undefined> {
+    const isByHand = lstatSync(this.pathOf(id), { throwIfNoEntry: false })?.isDirectory();
+    if (!isByHand && !(evenIfInstalled && this.versionOf(id))) return undefined;
+    const aside = path.join(path.dirname(this.linksDir), "removed-plugins", `${folderName(id)}-${Date.now()}`);
+    await mkdir(path.dirname(aside), { recursive: true });
+    await rename(realpathSync(this.pathOf(id)), aside);
+    return aside;
   }
 
-  /** Folders that nothing links to: replaced versions, and what a killed install left. */
-  leftovers(): string[] {
-    const inUse = new Set(this.ids().map((id) => this.versionOf(id)));
-    const all = existsSync(this.versionsDir) ? readdirSync(this.versionsDir) : [];
-    return all.map((name) => path.join(this.versionsDir, name)).filter((folder) => !inUse.has(folder));
+  /** One change at a time, across processes, so that a sweep never takes another command's work. */
+  locked<T>(task: () => Promise<T>): Promise<T> {
+    return withFileLock(this.versionsDir, task, LONGEST_WAIT_MS);
   }
 
-  async sweep(spare: (folder: string) => boolean): Promise<void> {
-    for (const folder of this.leftovers()) if (!spare(folder)) await rm(folder, { recursive: true, force: true });
+  /** Deletes the folders that nothing links to: replaced versions, and what a killed install left. */
+  async sweep(spared?: string): Promise<void> {
+    const inUse = new Set([spared, ...this.ids().map((id) => this.versionOf(id))]);
+    for (const name of existsSync(this.versionsDir) ? readdirSync(this.versionsDir) : []) {
+      const folder = path.join(this.versionsDir, name);
+      if (!inUse.has(folder)) await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  #names(): string[] {
+    return existsSync(this.linksDir) ? readdirSync(this.linksDir).map(idOf) : [];
   }
 }

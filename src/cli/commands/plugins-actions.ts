@@ -1,0 +1,114 @@
+import { messageOf, Problem } from "../../core/errors.ts";
+import { installPlugin, updatePlugin } from "../../plugins/install/install.ts";
+import { linkPlugin, switchPlugin, type UninstallOptions, uninstallPlugin } from "../../plugins/install/manage.ts";
+import type { Applied, InstallHost, InstallOptions } from "../../plugins/install/request.ts";
+import type { InstallResult } from "../../plugins/install/result.ts";
+import { Shelf } from "../../plugins/install/shelf.ts";
+import { formatPackageName, parsePackageName } from "../../plugins/install/sources/package-name.ts";
+import { cliConfig, findGateway, paths } from "../context.ts";
+import { show } from "../output.ts";
+import { Progress } from "../progress.ts";
+import { describeInstall, describeStanding } from "./plugins-report.ts";
+
+interface Flags extends InstallOptions {
+  json?: boolean;
+  yes?: boolean;
+}
+
+const host = (): InstallHost => ({ paths, config: cliConfig() });
+
+/** The change is already on disk, so a gateway that does not answer is no reason to fail. */
+async function apply(id: string): Promise<Applied | undefined> {
+  try {
+    return await (await findGateway())?.call<Applied>("plugins.sync", { id });
+  } catch (error) {
+    process.stderr.write(`The running gateway did not confirm the change: ${messageOf(error)}\n`);
+    return undefined;
+  }
+}
+
+async function interactively(
+  flags: Flags,
+  work: (options: InstallOptions) => Promise<InstallResult>,
+): Promise<InstallResult> {
+  const progress = new Progress();
+  async function confirm(message: string): Promise<boolean> {
+    if (flags.yes || flags.json || !process.stdin.isTTY) return flags.yes === true;
+    progress.end();
+    return (await (await import("@clack/prompts")).confirm({ message, initialValue: false })) === true;
+  }
+  try {
+    const result = await work({ ...flags, apply, confirm, onProgress: (step) => progress.begin(step) });
+    // One that only waits for its settings was installed well.
+    if (result.isLive && result.plugin.error && result.needs.length === 0) process.exitCode = 1;
+    return result;
+  } finally {
+    progress.end();
+  }
+}
+
+export async function install(name: string, flags: Flags & { link?: boolean; marketplace?: string }): Promise<void> {
+  const spec = flags.marketplace ? `marketplace:${name}@${flags.marketplace}` : name;
+  const result = await interactively(flags, (options) =>
+    (flags.link ? linkPlugin : installPlugin)(host(), spec, options),
+  );
+  show(result, flags, () => describeInstall(result, flags.dryRun));
+}
+
+export const link = (folder: string, flags: Flags): Promise<void> => install(folder, { ...flags, link: true });
+
+export async function update(target: string | undefined, flags: Flags & { all?: boolean }): Promise<void> {
+  if (Boolean(target) === Boolean(flags.all)) throw new Problem("BAD_INPUT", "Name one plugin, or give --all.");
+  const shelf = new Shelf(paths);
+  const [results, failures]: [InstallResult[], { id: string; error: string }[]] = [[], []];
+  for (const { id, spec } of target
+    ? [installedAs(shelf, target)]
+    : shelf.ids().map((id) => ({ id, spec: undefined }))) {
+    try {
+      results.push(await interactively(flags, (options) => updatePlugin(host(), id, { ...options, spec })));
+    } catch (error) {
+      if (target) throw error;
+      failures.push({ id, error: messageOf(error) });
+      process.exitCode = 1;
+    }
+  }
+  show({ results, failures }, flags, () => [
+    ...results.flatMap((result) => describeInstall(result, flags.dryRun)),
+    ...failures.map(({ id, error }) => `"${id}" was not updated. ${error}`),
+    ...(results.length + failures.length === 0 ? ["No plugin is installed."] : []),
+  ]);
+}
+
+/** An id, or an id or package name with the version to move to. */
+function installedAs(shelf: Shelf, target: string): { id: string; spec?: string } {
+  if (shelf.ids().includes(target)) return { id: target };
+  const { name, wanted } = parsePackageName(target);
+  for (const id of shelf.ids()) {
+    const { source, spec = "" } = shelf.recordOf(id) ?? {};
+    const published = (source === "npm" || source === "clawhub") && parsePackageName(spec).name;
+    if (published && [id, published].includes(name))
+      return { id, spec: wanted && `${source}:${formatPackageName({ name: published, wanted })}` };
+  }
+  return { id: target };
+}
+
+export async function uninstall(id: string, flags: Flags & UninstallOptions): Promise<void> {
+  const result = await uninstallPlugin(host(), id, flags);
+  if (!flags.dryRun) await apply(id);
+  show(result, flags, ({ removed, notes }) => [
+    `${flags.dryRun ? "Would uninstall" : "Uninstalled"} "${id}"${removed.length > 0 ? ", removing it from:" : "."}`,
+    ...[...removed, ...notes].map((line) => `  ${line}`),
+  ]);
+}
+
+async function switchTo(isOn: boolean, id: string, flags: Flags): Promise<void> {
+  const planned = await switchPlugin(host(), id, isOn);
+  const live = (await apply(id))?.plugin;
+  const plugin = live ?? planned;
+  show({ plugin }, flags, () =>
+    isOn ? [`Enabled "${id}".`, describeStanding(plugin, live !== undefined)] : [`Disabled "${id}".`],
+  );
+}
+
+export const enable = (id: string, flags: Flags): Promise<void> => switchTo(true, id, flags);
+export const disable = (id: string, flags: Flags): Promise<void> => switchTo(false, id, flags);

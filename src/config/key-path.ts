@@ -1,0 +1,17 @@
+import { Problem } from "../core/errors.ts";
+import type { KeyPath } from "./document.ts";
+
+const STEP = /\[(\d+)\]|\[(?:("(?:[^"\\]|\\.)*")|'([^']*)'|([^\]"']+))\]|(?:^|(?<!^)\.)((?:[^.[\]\\]|\\.)+)/gy;
+
+/** Reads `agents.list[0].id`. A key with a dot in it is written `["a.b"]` or `a\.b`. */
+export function parseKeyPath(text: string): KeyPath {
+  const steps = [...text.matchAll(STEP)];
+  if (steps.length === 0 || steps.map(([step]) => step).join("") !== text) {
+    throw new Problem("BAD_INPUT", `"${text}" is not the path of a setting`, {
+      fix: "Write it like gateway.port or agents.list[0].id.",
+    });
+  }
+  return steps.map(([, index, json, quoted, bare, dotted = ""]) =>
+    index ? Number(index) : json ? JSON.parse(json) : (quoted ?? bare ?? dotted.replaceAll(/\\(.)/g, "$1")),
+  );
+}
