@@ -3,7 +3,6 @@ import path from "node:path";
 import type { Paths } from "../config/paths.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
-import type { Undo } from "../core/scope.ts";
 
 const LARGEST_FILE_BYTES = 10 * 1024 * 1024;
 const LONGEST_MESSAGE = 64 * 1024;
@@ -12,16 +11,11 @@ export const logFileOf = ({ stateDir }: Paths): string => path.join(stateDir, "l
 export const olderLogFileOf = (paths: Paths): string => `${logFileOf(paths)}.1`;
 
 /** Keeps the log as lines of JSON, in two files at most. Writes are synchronous, so the last words before a crash are kept. */
-export function keepLogFile(log: Log, paths: Paths): Undo {
+export function keepLogFile(log: Log, paths: Paths): void {
   const file = logFileOf(paths);
   let descriptor: number | undefined;
   let size = 0;
   let isFailing = false;
-
-  function close(): void {
-    if (descriptor !== undefined) closeSync(descriptor);
-    descriptor = undefined;
-  }
 
   function append(line: string): void {
     if (descriptor === undefined) {
@@ -31,11 +25,12 @@ export function keepLogFile(log: Log, paths: Paths): Undo {
     }
     size += writeSync(descriptor, line);
     if (size < LARGEST_FILE_BYTES) return;
-    close();
+    closeSync(descriptor);
+    descriptor = undefined;
     renameSync(file, olderLogFileOf(paths));
   }
 
-  const removeSink = log.addSink((entry) => {
+  log.addSink((entry) => {
     try {
       append(`${JSON.stringify({ ...entry, message: entry.message.slice(0, LONGEST_MESSAGE) })}\n`);
       isFailing = false;
@@ -45,8 +40,4 @@ export function keepLogFile(log: Log, paths: Paths): Undo {
       log.write("error", "gateway", [`The log cannot be written to ${file}: ${messageOf(error)}`]);
     }
   });
-  return () => {
-    removeSink();
-    close();
-  };
 }

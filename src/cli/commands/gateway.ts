@@ -7,10 +7,12 @@ import type { GatewayStatus } from "../../gateway/feature.ts";
 import { gatewayToken } from "../../gateway/token.ts";
 import { cliConfig, findGateway, paths, requireGateway } from "../context.ts";
 import { count, print, show } from "../output.ts";
+import { defineControl } from "./gateway-control.ts";
 import { define as defineStart } from "./start.ts";
 
 export function define(gateway: Command): void {
   defineStart(gateway.command("run", { isDefault: true }).description("Run the gateway"));
+  defineControl(gateway);
 
   gateway
     .command("status")

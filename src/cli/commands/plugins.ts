@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { defineListing } from "./plugins-list.ts";
+import { defineManaging } from "./plugins-manage.ts";
 
 export function define(plugins: Command): void {
   defineListing(plugins);
+  defineManaging(plugins);
 }

@@ -7,7 +7,6 @@ import { resolveUserPath } from "../../config/paths.ts";
 import type { Config } from "../../config/setting.ts";
 import { Problem } from "../../core/errors.ts";
 import { valueAt } from "../../core/values.ts";
-import { clearFault } from "../isolation/faults.ts";
 import type { PluginPackage } from "../package.ts";
 import { type PluginPlan, planPlugins } from "../plan.ts";
 import { type PluginRecord, recordOf, unknownPlugin } from "../record.ts";
@@ -48,7 +47,6 @@ export async function switchPlugin(host: InstallHost, id: string, isOn: boolean)
   if (isOn && listAt(host.config.current, DENY).includes(id)) {
     throw new Problem("REFUSED", `Plugin "${id}" is in plugins.deny`, { fix: "Take it out of that list first." });
   }
-  if (isOn) clearFault(host.paths, id);
   await host.config.edit((current) =>
     isOn ? enabling(current, id) : [{ path: [...entryPath(id), "enabled"], value: false }],
   );
@@ -110,7 +108,6 @@ export function uninstallPlugin(
       const aside = isShelved ? await takeOff(shelf, id, options) : undefined;
       if (aside) notes.push(`Its files are now in ${aside}.`);
       await host.config.edit(edit);
-      clearFault(host.paths, id);
       await shelf.sweep();
     }
     return { id, removed: [...(removesFiles ? [shelf.pathOf(id)] : []), ...keys], notes };

@@ -2,9 +2,9 @@ import { Problem } from "../../core/errors.ts";
 import { describeViolation, findViolation, type Violation, withDefaults } from "../../core/json-schema.ts";
 import { listOf, valueAt } from "../../core/values.ts";
 import { findCodeFaults } from "../code-faults.ts";
+import { checkHostVersion } from "../host-version.ts";
 import { isPluginId, readPackage } from "../manifest.ts";
 import type { PluginOrigin, PluginPackage } from "../package.ts";
-import { hostVersionProblem } from "../plan.ts";
 import { entryPath } from "./entries.ts";
 import { readPackageJson } from "./package-json.ts";
 import type { Job } from "./request.ts";
@@ -78,7 +78,6 @@ export function readValidPackage(dir: string, origin: PluginOrigin): PluginPacka
   if (plugin.error) throw new Problem("PLUGIN_INVALID", plugin.error);
   if (!isPluginId(plugin.id))
     throw new Problem("PLUGIN_INVALID", `"${plugin.id}" cannot be a plugin's id. Give ${dir} a manifest.`);
-  const tooNew = hostVersionProblem(plugin);
-  if (tooNew) throw tooNew;
+  checkHostVersion(plugin);
   return plugin;
 }

@@ -1,0 +1,21 @@
+import * as v from "valibot";
+import { setting } from "../config/setting.ts";
+
+/** OpenClaw has more levels than we do. */
+const LEVELS = {
+  trace: "debug",
+  debug: "debug",
+  info: "info",
+  warn: "warn",
+  error: "error",
+  fatal: "error",
+  silent: "error",
+} as const;
+
+export const logLevel = setting(
+  "logging.level",
+  v.pipe(
+    v.optional(v.picklist(Object.keys(LEVELS) as (keyof typeof LEVELS)[]), "info"),
+    v.transform((name) => LEVELS[name]),
+  ),
+);
