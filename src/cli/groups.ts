@@ -12,6 +12,9 @@ export const GROUPS: Record<string, Group> = {
   message: ["Send a message, and deal with undelivered ones", () => import("./commands/message.ts")],
   sessions: ["List, read and delete conversations", () => import("./commands/sessions.ts")],
   gateway: ["Run, question and control the gateway", () => import("./commands/gateway.ts")],
+  config: ["Read, change and check the config", () => import("./commands/config.ts")],
+  doctor: ["Find what is not working, and how to fix it", () => import("./commands/doctor.ts")],
+  logs: ["Show the gateway's log", () => import("./commands/logs.ts")],
   plugins: ["List, install and manage plugins", () => import("./commands/plugins.ts")],
   // Any other name is looked for among the plugins' own commands.
 };

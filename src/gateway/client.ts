@@ -23,6 +23,8 @@ type Frame =
 /** A connection to a running gateway's WebSocket RPC. */
 export class GatewayClient {
   onEvent?: (event: string, payload: Fields) => void;
+  /** A gateway that is stopping keeps its connections until it exits. */
+  readonly closed: Promise<unknown>;
   readonly #socket: WebSocket;
   readonly #waiting = new Map<string, { resolve(payload: never): void; reject(error: Error): void }>();
   #lastId = 0;
@@ -50,6 +52,7 @@ export class GatewayClient {
 
   private constructor(socket: WebSocket) {
     this.#socket = socket;
+    this.closed = new Promise((resolve) => socket.once("close", resolve));
     socket.on("message", (data) => this.#receive(JSON.parse(String(data))));
     // An error is followed by `close`.
     socket.on("error", () => {});

@@ -7,6 +7,7 @@ import { addCapabilities } from "../capabilities/feature.ts";
 import { addChannels } from "../channels/feature.ts";
 import { addGatewayApi } from "../gateway/feature.ts";
 import { addPluginMethods } from "../plugins/feature.ts";
+import { addLiveChanges } from "../plugins/live/feature.ts";
 import type { Host } from "./host.ts";
 import { addHousekeeping } from "./housekeeping.ts";
 
@@ -16,6 +17,7 @@ export const FEATURES: ((host: Host) => void)[] = [
   addGatewayApi,
   addHousekeeping,
   addPluginMethods,
+  addLiveChanges,
   addCapabilities,
   addContext,
   addSubagents,

@@ -6,7 +6,9 @@ import { CAPABILITY_SETTINGS } from "../capabilities/settings.ts";
 import { CHANNEL_SETTINGS } from "../channels/settings.ts";
 import type { Declaration } from "../config/setting.ts";
 import { GATEWAY_SETTINGS } from "../gateway/settings.ts";
+import { logLevel } from "../logs/settings.ts";
 import { MODEL_SETTINGS } from "../models/settings.ts";
+import { clawHubSettings } from "../plugins/install/settings.ts";
 import { PLUGIN_SETTINGS } from "../plugins/settings.ts";
 import { TOOL_SETTINGS } from "../tools/settings.ts";
 
@@ -17,6 +19,8 @@ export const SETTINGS: Declaration[] = [
   ...GATEWAY_SETTINGS,
   ...MODEL_SETTINGS,
   ...PLUGIN_SETTINGS,
+  clawHubSettings,
+  logLevel,
   ...TOOL_SETTINGS,
   ...CAPABILITY_SETTINGS,
   compactionSettings,

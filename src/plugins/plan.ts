@@ -5,9 +5,9 @@ import { messageOf, Problem } from "../core/errors.ts";
 import { describeViolation, findViolation, withDefaults } from "../core/json-schema.ts";
 import { DEFAULT_INSTANCE } from "../core/scope.ts";
 import { type Fields, isRecord } from "../core/values.ts";
-import { OPENCLAW_VERSION } from "../host/versions.ts";
 import { type Circumstances, isCalledFor, isSetUp } from "./demand.ts";
 import { discoverPlugins } from "./discover.ts";
+import { checkHostVersion } from "./host-version.ts";
 import type { PluginPackage } from "./package.ts";
 import { type PluginEntry, pluginSettings } from "./settings.ts";
 
@@ -87,10 +87,7 @@ function whyDisabled(plugin: PluginPackage, entry: PluginEntry, circumstances: C
 function planInstances(plugin: PluginPackage, { config, instances }: PluginEntry): InstancePlan[] {
   if (plugin.error) throw new Problem("PLUGIN_INVALID", plugin.error);
   const where = `plugins.entries.${plugin.id}`;
-  if (plugin.minHostVersion && isNewer(plugin.minHostVersion, OPENCLAW_VERSION)) {
-    const what = `It needs a gateway of version ${plugin.minHostVersion}, and this one stands in for ${OPENCLAW_VERSION}`;
-    throw new Problem("UNSUPPORTED", what, { fix: "Upgrade Pulseclaw, or install an older release of the plugin." });
-  }
+  checkHostVersion(plugin);
   if (!instances) return [{ name: DEFAULT_INSTANCE, config: checkConfig(plugin, config ?? {}, `${where}.config`) }];
   if (!plugin.multiInstance) {
     throw new Problem("CONFIG_INVALID", `${where} has instances, but the plugin does not declare multiInstance`, {
@@ -113,11 +110,4 @@ function checkConfig({ configSchema }: PluginPackage, given: unknown, where: str
   throw new Problem("CONFIG_INVALID", `Its config is invalid: ${describeViolation(violation, "it")}`, {
     fix: `Change ${[where, ...violation.path].join(".")} with "pulseclaw config set" or "unset".`,
   });
-}
-
-function isNewer(version: string, than: string): boolean {
-  const numbersOf = (text: string): number[] => (/\d+(\.\d+)*/.exec(text)?.[0] ?? "0").split(".").map(Number);
-  const others = numbersOf(than);
-  const differences = numbersOf(version).map((number, at) => number - (others[at] ?? 0));
-  return (differences.find((difference) => difference !== 0) ?? 0) > 0;
 }

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { formatDuration } from "../../core/deadline.ts";
+import type { InstallRecord } from "../../plugins/install/shelf.ts";
 import { planPlugins } from "../../plugins/plan.ts";
 import { type PluginRecord, recordOf, unknownPlugin } from "../../plugins/record.ts";
 import type { PluginReport } from "../../plugins/report.ts";
 import { callMethod, cliConfig, cliLog, findGateway, paths } from "../context.ts";
 import { show } from "../output.ts";
 
-type Report = Pick<PluginReport, "plugin"> & Partial<PluginReport>;
+type Report = Pick<PluginReport, "plugin"> & Partial<PluginReport> & { install?: InstallRecord };
 
 export function defineListing(plugins: Command): void {
   plugins
@@ -26,9 +27,10 @@ export function defineListing(plugins: Command): void {
     .option("--runtime", "load it, and show what its code registers")
     .option("--json", "print JSON")
     .action(async (id: string, options: { json?: boolean; runtime?: boolean }) => {
+      const { Shelf } = await import("../../plugins/install/shelf.ts");
       const gateway = await findGateway();
       const report = await (gateway?.call<Report>("plugins.inspect", { id }) ?? inspectHere(id, options.runtime));
-      show(report, options, describeFully);
+      show({ ...report, install: new Shelf(paths).recordOf(id) }, options, describeFully);
     });
 }
 
@@ -79,6 +81,7 @@ function describeFully({ plugin, ...report }: Report): string[] {
   const rows: [string, string | string[] | undefined][] = [
     ["About", plugin.description],
     ["Folder", `${plugin.rootDir} (${plugin.origin})`],
+    ["Installed", report.install && [report.install.spec, report.install.integrity ?? []].flat()],
     ["Permissions", plugin.permissions ? plugin.permissions.join(", ") || "none" : "fully trusted"],
     ["Load time", plugin.loadMs === undefined ? undefined : formatDuration(plugin.loadMs)],
     ["Capabilities", report.capabilities?.flatMap(({ kind, ids }) => ids.map((id) => `${kind}:${id}`))],

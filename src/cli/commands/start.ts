@@ -1,11 +1,13 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { resolveUserPath } from "../../config/paths.ts";
-import { formatEntry, Log } from "../../core/log.ts";
+import { formatEntry, Log, type LogLevel } from "../../core/log.ts";
 import { startGateway } from "../../gateway/server.ts";
 import { captureConsole } from "../../host/console.ts";
 import type { Host } from "../../host/host.ts";
 import { openHost } from "../../host/open.ts";
 import { VERSION } from "../../host/versions.ts";
+import { keepLogFile } from "../../logs/file.ts";
+import { logLevel } from "../../logs/settings.ts";
 import { pluginsOf } from "../../plugins/manager.ts";
 import { recordOf } from "../../plugins/record.ts";
 import { paths } from "../context.ts";
@@ -34,14 +36,17 @@ function parsePort(text: string): number {
 
 async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Promise<void> {
   const log = new Log();
-  log.level = debug || verbose ? "debug" : "info";
   log.addSink((entry) => print(formatEntry(entry)));
+  keepLogFile(log, paths);
   captureConsole(log);
   const stopSignal = new Promise<string>((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, resolve);
   });
 
   const host = await openHost(paths, log);
+  const setLevel = (): LogLevel => (log.level = debug || verbose ? "debug" : logLevel(host.config.current));
+  setLevel();
+  host.config.onChange(setLevel);
   pluginsOf(host).options = { devPaths: pluginDev.map((folder) => resolveUserPath(folder)) };
   const gateway = await host.scope.run(() => startGateway(host, { port }));
   greet(host, gateway.url);
