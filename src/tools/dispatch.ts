@@ -47,7 +47,9 @@ export async function callTool(host: Host, request: ToolRequest): Promise<ToolRe
 
   const endStep = host.activity.begin(caller, "tool", name, offered.scope.id);
   const controller = new AbortController();
-  const abort = (): void => controller.abort(request.signal?.reason);
+  // The signal's listeners are the plugin's code, so they run under its name.
+  const abortWith = (reason: unknown): void => offered.scope.run(() => controller.abort(reason));
+  const abort = (): void => abortWith(request.signal?.reason);
   request.signal?.throwIfAborted();
   request.signal?.addEventListener("abort", abort);
   try {
@@ -58,7 +60,7 @@ export async function callTool(host: Host, request: ToolRequest): Promise<ToolRe
     endStep?.(result.isError ? "failed" : "ok");
     return result;
   } catch (error) {
-    controller.abort(error);
+    abortWith(error);
     endStep?.(isProblem(error, "REFUSED") ? "blocked" : "failed", messageOf(error));
     throw error;
   } finally {
