@@ -40,7 +40,9 @@ export class Changes {
 
   #scan(folder: string): string[] {
     const dir = path.join(this.#workspace, folder);
-    const rescan = (): void => void (this.#needsScan = true);
+    const rescan = (): void => {
+      this.#needsScan = true;
+    };
     try {
       const watcher = watch(dir, { persistent: false }, (_event, name) => {
         const relative = path.posix.join(folder, name ?? "");

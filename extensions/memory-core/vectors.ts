@@ -34,6 +34,10 @@ function differingBits(a: Uint32Array, b: Uint32Array): number {
 export function shortlist(signsById: Map<number, Uint32Array>, query: Float32Array, count: number): number[] {
   const wanted = signsOf(query);
   const byDistance: number[][] = [];
-  for (const [id, signs] of signsById) (byDistance[differingBits(wanted, signs)] ??= []).push(id);
+  for (const [id, signs] of signsById) {
+    const distance = differingBits(wanted, signs);
+    byDistance[distance] ??= [];
+    byDistance[distance].push(id);
+  }
   return byDistance.flat().slice(0, count);
 }

@@ -52,7 +52,10 @@ export async function guardedFetch(
   const deadline = new AbortController();
   const late = new Problem("TIMED_OUT", `Fetching from ${url.host} took more than ${formatDuration(timeoutMs)}.`);
   setTimeout(() => deadline.abort(late), Math.min(timeoutMs, 2 ** 31 - 1)).unref();
-  let request = { ...init, signal: init.signal ? AbortSignal.any([init.signal, deadline.signal]) : deadline.signal };
+  let request: RequestInit = {
+    ...init,
+    signal: init.signal ? AbortSignal.any([init.signal, deadline.signal]) : deadline.signal,
+  };
 
   for (let redirects = 0; ; redirects++) {
     const response = await fetchOnce(url, request, guard);
