@@ -22,7 +22,17 @@ export interface PluginReport {
 }
 
 /** The kinds that are reported as capabilities, and the name of each. Their items have an `id`. */
-const CAPABILITIES: Partial<Record<Kind, string>> = { channel: "channel" };
+const CAPABILITIES: Partial<Record<Kind, string>> = {
+  channel: "channel",
+  speech: "speech",
+  imageUnderstanding: "media-understanding",
+  audioUnderstanding: "media-understanding",
+  videoUnderstanding: "media-understanding",
+  imageGeneration: "image-generation",
+  webSearch: "web-search",
+  embeddings: "embedding",
+  contextEngine: "context-engine",
+};
 
 export async function reportOn(host: Host, id: string): Promise<PluginReport> {
   const standing = pluginsOf(host).find(id);

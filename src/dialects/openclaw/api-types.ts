@@ -10,6 +10,9 @@ import type { Route } from "../../gateway/endpoints.ts";
 import type { ToolResult } from "../../tools/tool.ts";
 import type { HOOK_NAMES } from "./hook-names.ts";
 import type { PartMethod } from "./part-methods.ts";
+import type { CapabilityRegistrars } from "./parts/capabilities.ts";
+import type { PluginRuntime } from "./parts/runtime.ts";
+import type { SlotRegistrars } from "./parts/slots.ts";
 
 /** What a tool factory is told of the turn that asks for its tools. */
 export interface OpenClawPluginToolContext {
@@ -191,7 +194,8 @@ export interface HookObject {
   handler(context: CallContext & { message: string }): unknown;
 }
 
-type PartMethods = Record<PartMethod, (...args: unknown[]) => void>;
+type TypedParts = CapabilityRegistrars & SlotRegistrars;
+type PartMethods = TypedParts & Record<Exclude<PartMethod, keyof TypedParts>, (...args: unknown[]) => void>;
 
 /** What `register` is handed. */
 export interface OpenClawPluginApi extends PartMethods {
@@ -204,7 +208,7 @@ export interface OpenClawPluginApi extends PartMethods {
   registrationMode: "full" | "setup-only" | "setup-runtime";
   readonly config: Config;
   readonly pluginConfig: Fields;
-  readonly runtime: Fields;
+  readonly runtime: PluginRuntime;
   logger: Logger;
   resolvePath(input: string): string;
   registerTool(tool: IdFirstTool | OpenClawPluginToolFactory, options?: OpenClawPluginToolOptions): void;

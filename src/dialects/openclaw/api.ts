@@ -15,7 +15,7 @@ type Part = { registrars(link: PluginLink): Record<string, Method> };
 
 /** `api.runtime`, which is loaded when a plugin first touches it. */
 export const runtimeOf = memoize((link: PluginLink) =>
-  requireEntry<{ createRuntime(link: PluginLink): Fields }>("parts/runtime").createRuntime(link),
+  requireEntry<typeof import("./parts/runtime.ts")>("parts/runtime").createRuntime(link),
 );
 
 export function createApi(link: PluginLink, source: string): OpenClawPluginApi {

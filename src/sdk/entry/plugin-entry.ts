@@ -1,7 +1,8 @@
-import { type Awaitable, type Fields, lazy } from "../../core/values.ts";
+import { type Awaitable, lazy } from "../../core/values.ts";
+import type { OpenClawPluginApi } from "../../dialects/openclaw/api-types.ts";
 import { emptyPluginConfigSchema, type OpenClawPluginConfigSchema } from "./config-schema.ts";
 
-export type OpenClawPluginApi = Fields;
+export type { OpenClawPluginApi };
 
 export interface OpenClawPluginDefinition {
   id: string;
