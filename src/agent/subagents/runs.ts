@@ -78,6 +78,13 @@ class Subagents {
     run.stop.abort(new Problem("CANCELLED", `The subagent "${run.label}" was stopped.`));
   }
 
+  /** Stops the session's subagents that `isMeant` picks, and gives those that were at work. */
+  killChildren(sessionKey: string, isMeant: (run: Run) => boolean = () => true): Run[] {
+    const doomed = this.childrenOf(sessionKey).filter((run) => !run.outcome && isMeant(run));
+    for (const run of doomed) this.kill(run);
+    return doomed;
+  }
+
   /** Resolves once the run is accepted. Its `done` never rejects. */
   async spawn(errand: Errand): Promise<Run> {
     const host = this.#host;

@@ -50,10 +50,9 @@ export function manage(host: Host, sessionKey: string, { action, target }: Field
       "No subagents."
     );
   }
-  const doomed = children.filter(
-    ({ runId, label, outcome }) => !outcome && ["all", runId, label].includes(target as string),
+  const doomed = subagentsOf(host).killChildren(sessionKey, ({ runId, label }) =>
+    ["all", runId, label].includes(target as string),
   );
-  for (const run of doomed) subagentsOf(host).kill(run);
   return doomed.length > 0
     ? `Stopped: ${doomed.map(({ label }) => label).join(", ")}`
     : "No running subagent has that id or label.";

@@ -2,7 +2,8 @@ import { agentDirOf } from "../../../agent/agents.ts";
 import type { Offer } from "../../../capabilities/providers.ts";
 import type { Config } from "../../../config/setting.ts";
 import { Problem } from "../../../core/errors.ts";
-import { listOf, valueAt } from "../../../core/values.ts";
+import { listOf } from "../../../core/values.ts";
+import { envVarsOf } from "../../../models/manifest.ts";
 import type { ProviderAccess } from "../../../sdk/capabilities/types.ts";
 import type { PluginLink } from "../../link.ts";
 
@@ -21,24 +22,13 @@ export function namesOf<Provider extends Pick<Offer, "id" | "aliases">>(
   return { id: provider.id.trim(), aliases: listOf(provider.aliases) };
 }
 
-function envVarsOf({ plugin: { manifest } }: PluginLink, providerId: string): string[] {
-  const setups = listOf(valueAt(manifest, ["setup", "providers"])).filter(
-    (entry) => valueAt(entry, ["id"]) === providerId,
-  );
-  const lists = [
-    valueAt(manifest, ["providerAuthEnvVars", providerId]),
-    ...setups.map((entry) => valueAt(entry, ["envVars"])),
-  ];
-  return lists.flatMap(listOf).map(String);
-}
-
 /** The key and address of the model provider with this id, or else the key in a variable that the manifest names. */
 export async function accessOf(
   link: PluginLink,
   providerId: string,
 ): Promise<{ access: ProviderAccess; isReady: boolean }> {
   const { needsKey, apiKey, baseUrl, headers } = await link.host.capabilities.accessTo(providerId);
-  const envVars = envVarsOf(link, providerId);
+  const envVars = envVarsOf(link.plugin, providerId);
   const known = { apiKey: apiKey ?? envVars.map((name) => process.env[name]?.trim()).find(Boolean), baseUrl, headers };
   const access = Object.fromEntries(Object.entries(known).filter(([, value]) => value));
   return { access, isReady: Boolean(known.apiKey) || (!needsKey && envVars.length === 0) };

@@ -1,8 +1,9 @@
-import type { OwnerCall, Speaker } from "../../../capabilities/providers.ts";
+import type { OwnerCall, Speaker, Understander } from "../../../capabilities/providers.ts";
 import { speechSettings, speechSettingsOf } from "../../../capabilities/settings.ts";
-import type { SpeechContext, SpeechProviderPlugin } from "../../../sdk/capabilities/types.ts";
+import type { ProviderAccess, SpeechContext, SpeechProviderPlugin } from "../../../sdk/capabilities/types.ts";
 import type { PluginLink } from "../../link.ts";
 import { accessOf, asBuffer, namesOf } from "./access.ts";
+import { understanderOf } from "./understanding.ts";
 
 export function speakerOf(link: PluginLink, provider: SpeechProviderPlugin): Speaker {
   const names = namesOf("registerSpeechProvider", provider, "synthesize");
@@ -59,4 +60,16 @@ export function speakerOf(link: PluginLink, provider: SpeechProviderPlugin): Spe
       return provider.listVoices?.({ ...context, apiKey, baseUrl }) ?? (provider.voices ?? []).map((id) => ({ id }));
     },
   };
+}
+
+/** A speech provider that can also transcribe does so with the key and address of its speech settings. */
+export function listenerOf(link: PluginLink, provider: SpeechProviderPlugin): Understander {
+  return understanderOf(link, provider, "audio", async () => {
+    const { access, isReady } = await accessOf(link, provider.id);
+    const { apiKey = access.apiKey, baseUrl = access.baseUrl } = speechSettingsOf(
+      link.config(),
+      provider.id,
+    ) as ProviderAccess;
+    return { access: { ...access, apiKey, baseUrl }, isReady: isReady || Boolean(apiKey) };
+  });
 }

@@ -15,12 +15,12 @@ export function understanderOf(
   link: PluginLink,
   provider: MediaUnderstandingProvider,
   kind: MediaUnderstandingCapability,
+  accountOf = () => accessOf(link, provider.id),
 ): Understander {
   const method = provider[METHODS[kind]];
   return {
     ...namesOf("registerMediaUnderstandingProvider", provider),
-    isConfigured: async () =>
-      Boolean(method ?? provider.defaultModels?.[kind]) && (await accessOf(link, provider.id)).isReady,
+    isConfigured: async () => Boolean(method ?? provider.defaultModels?.[kind]) && (await accountOf()).isReady,
     async understand(request) {
       const { contentType: mime, model = provider.defaultModels?.[kind], ...rest } = request;
       if (!method) {
@@ -30,7 +30,7 @@ export function understanderOf(
       // Transcription services tell the format by the file's extension.
       const { extensionOfMime } = await import("../../../media/mime.ts");
       const file = { buffer: asBuffer(rest.buffer), mime, fileName: `${kind}${extensionOfMime(mime) ?? ""}` };
-      const { access } = await accessOf(link, provider.id);
+      const { access } = await accountOf();
       return method.call(provider, {
         ...rest,
         ...file,

@@ -12,7 +12,7 @@ import { embedderOf } from "../capabilities/embeddings.ts";
 import { painterOf } from "../capabilities/images.ts";
 import { addListed } from "../capabilities/listed.ts";
 import { searcherOf } from "../capabilities/search.ts";
-import { speakerOf } from "../capabilities/speech.ts";
+import { listenerOf, speakerOf } from "../capabilities/speech.ts";
 import { kindsOf, understanderOf } from "../capabilities/understanding.ts";
 
 export interface CapabilityRegistrars {
@@ -31,7 +31,7 @@ export function registrars(link: PluginLink): CapabilityRegistrars {
     registerSpeechProvider(provider) {
       const isListenerOnly = provider?.transcribeAudio && !provider.synthesize;
       if (!isListenerOnly) link.add("speech", speakerOf(link, provider));
-      if (provider.transcribeAudio) link.add("audioUnderstanding", understanderOf(link, provider, "audio"));
+      if (provider.transcribeAudio) link.add("audioUnderstanding", listenerOf(link, provider));
     },
     registerMediaUnderstandingProvider(provider) {
       const { id } = namesOf("registerMediaUnderstandingProvider", provider);
