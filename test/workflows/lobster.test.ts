@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Home, TOKEN, toolSource, writeFiles } from "../support/home.ts";
 import { startModel } from "../support/mock-model.ts";
 
@@ -71,6 +71,10 @@ describe("pipelines", () => {
     expect((await run("echo $HOME ; *")).output).toEqual(["$HOME ; *\n"]);
   });
 
+  test("data that keeps doubling is stopped", async () => {
+    expect((await run(`echo 1${" | template '{{.}}{{.}}'".repeat(40)}`)).error.type).toBe("output_limit");
+  });
+
   test("state outlasts a run", async () => {
     await run("echo 1 | state.set count");
     expect((await run("echo 2 | diff.last --key count")).output).toMatchObject([
@@ -98,7 +102,7 @@ describe("pipelines", () => {
   ])("%s ends the whole process tree", async (type, then, limits) => {
     const { error } = await run(`sh -c 'sleep 600 & echo $! > child; ${then}'`, limits);
     expect(error.type).toBe(type);
-    await expect.poll(() => () => process.kill(Number(read("child")), 0)).toThrow("ESRCH");
+    await vi.waitFor(() => expect(() => process.kill(Number(read("child")), 0)).toThrow("ESRCH"), 20_000);
   });
 });
 
@@ -154,6 +158,12 @@ describe("workflow files", () => {
       { item: 1, index: 0 },
       { item: 2, index: 1, sum: 52 },
     ]);
+  });
+
+  test("a run that starts no program still times out", async () => {
+    let file = workflow([{ pipeline: "head" }]);
+    for (let depth = 0; depth < 40; depth++) file = workflow([{ workflow: file }, { workflow: file }]);
+    expect((await run(file, { timeoutMs: 100 })).error.type).toBe("timeout");
   });
 
   test("steps are retried, timed out and skipped as they ask", async () => {

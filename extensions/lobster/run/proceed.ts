@@ -10,6 +10,7 @@ import { type Envelope, failure, success } from "./envelope.ts";
 import { KEPT_MS, remember } from "./history.ts";
 import { leaveNeededBy } from "./leave.ts";
 import type { Answer, Run } from "./run.ts";
+import { sizeOf } from "./stages.ts";
 
 /** Whoever holds one of these is the operator, and could approve the run's own gates. */
 const GATEWAY_SECRET = /^(OPENCLAW|CLAWDBOT|CLAWD)_(GATEWAY_)?(TOKEN|PASSWORD)$/;
@@ -42,9 +43,7 @@ async function goOn(run: Run, signal: AbortSignal, answer?: Answer): Promise<Env
     () => bridge.close(),
   );
   if ("question" in reached) return haltAt(reached, run);
-  // Measured without quotes and escapes, which a program that printed just under the limit did not choose.
-  const size = reached.output.reduce((sum: number, item) => sum + Buffer.byteLength(asText(item)), 0);
-  if (size > maxStdoutBytes) throw tooMuchOutput("The result", maxStdoutBytes);
+  if (sizeOf(reached.output) > maxStdoutBytes) throw tooMuchOutput("The result", maxStdoutBytes);
   return success("ok", reached.output);
 }
 

@@ -1,6 +1,14 @@
 import { isProblem, messageOf, Problem } from "openclaw/plugin-sdk/plugin-kit";
+import { asText } from "../language/references.ts";
 import { Args, type Flow, type Stage } from "../stages/command.ts";
-import type { Context } from "./context.ts";
+import { type Context, tooMuchOutput } from "./context.ts";
+
+/** Reshaping may well make data larger than a program printed it, but not without end. */
+const MOST_GROWTH = 16;
+
+/** Without the quotes and escapes around text, which a program that printed just under the limit did not choose. */
+export const sizeOf = (items: unknown[]): number =>
+  items.reduce((sum: number, item) => sum + Buffer.byteLength(asText(item)), 0);
 
 /** Runs any stage but a gate, which only the top level of a run can halt at. */
 export async function runStage(stage: Stage, input: Flow, context: Context): Promise<Flow> {
@@ -10,7 +18,10 @@ export async function runStage(stage: Stage, input: Flow, context: Context): Pro
   const args = new Args(stage, context.values);
   const output =
     "transform" in command ? command.transform(input.items, args) : await command.run(input, args, context);
-  return Array.isArray(output) ? { items: output } : output;
+  const flow = Array.isArray(output) ? { items: output } : output;
+  const mostBytes = context.maxStdoutBytes * MOST_GROWTH;
+  if (sizeOf(flow.items) > mostBytes) throw tooMuchOutput("Its data", mostBytes);
+  return flow;
 }
 
 /** Says where an error happened, and keeps its code. A call that was cut short is blamed on what cut it. */

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { type Fields, isProblem, messageOf, Problem } from "openclaw/plugin-sdk/plugin-kit";
 import { resolveArguments } from "../language/arguments.ts";
 import { parseCondition } from "../language/condition.ts";
@@ -56,6 +57,8 @@ export async function runStep(step: Step, pass: Pass): Promise<StepResult> {
   for (let attempt = 1; ; attempt++) {
     let result: StepResult;
     try {
+      // Steps that start no program would otherwise keep the deadline, and the whole gateway, from its turn.
+      await setImmediate();
       signal.throwIfAborted();
       result = await within(step.timeout_ms, "timeout_ms", pass.context, (context) => act(step, { ...pass, context }));
     } catch (error) {
