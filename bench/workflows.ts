@@ -4,55 +4,49 @@ import { execFile } from "node:child_process";
 import path from "node:path";
 import { promisify } from "node:util";
 import { CLI, Home, writeFiles } from "../test/support/home.ts";
+import { medianMs, report } from "./measure.ts";
 
-const ROUNDS = 11;
+const RUNS = 11;
 const SCRIPT = "echo '[1,2,3]'";
 const execute = promisify(execFile);
 
-async function medianMs(work: () => Promise<unknown>): Promise<number> {
-  const times: number[] = [];
-  await work();
-  for (let round = 0; round < ROUNDS; round++) {
-    const startedAt = performance.now();
-    await work();
-    times.push(performance.now() - startedAt);
-  }
-  return times.sort((a, b) => a - b)[ROUNDS >> 1] as number;
-}
-
-const home = await Home.create({ tools: { alsoAllow: ["lobster"] } });
-const node = (...args: string[]): Promise<unknown> => execute(process.execPath, args, { env: home.env });
-const figures: Record<string, number> = {};
-
-function workflowOf(stepCount: number): string {
+function writeWorkflow(folder: string, stepCount: number): string {
   const steps = Array.from({ length: stepCount }, (_, at) => ({
     id: `s${at}`,
     run: SCRIPT,
     stdin: at > 0 ? `$s${at - 1}.json` : undefined,
   }));
-  return path.join(writeFiles(home.root, { [`${stepCount}.lobster`]: { steps } }), `${stepCount}.lobster`);
+  const name = `${stepCount}.lobster`;
+  return path.join(writeFiles(folder, { [name]: { steps } }), name);
 }
 
-try {
-  const ten = workflowOf(10);
-  figures["10 steps, pulseclaw workflows run"] = await medianMs(() => node(CLI, "workflows", "run", ten));
-  const lobster = process.env.LOBSTER_CLI;
-  if (lobster) figures["10 steps, lobster run"] = await medianMs(() => node(lobster, "run", "--file", ten));
+export default async function (): Promise<void> {
+  const home = await Home.create({ tools: { alsoAllow: ["lobster"] } });
+  const timeCommand = (...args: string[]): Promise<number> =>
+    medianMs(RUNS, () => execute(process.execPath, args, { env: home.env }));
+  try {
+    const ten = writeWorkflow(home.root, 10);
+    report("10 steps, pulseclaw workflows run", await timeCommand(CLI, "workflows", "run", ten), "ms");
+    const lobster = process.env.LOBSTER_CLI;
+    if (lobster) report("10 steps, lobster run", await timeCommand(lobster, "run", "--file", ten), "ms");
 
-  await home.start();
-  const programMs = await medianMs(() => execute("/bin/sh", ["-c", SCRIPT]));
-  figures["the program of one step, started by Node"] = programMs;
-  for (const stepCount of [10, 100]) {
-    const call = { action: "run", pipeline: workflowOf(stepCount) };
-    const totalMs = await medianMs(async () => {
-      const { body, text } = await home.invoke("lobster", call);
-      if (body.result?.details.status !== "ok") throw new Error(text);
-    });
-    figures[`${stepCount} steps, as a tool call`] = totalMs;
-    figures[`overhead a step, of ${stepCount}`] = totalMs / stepCount - programMs;
+    await home.start();
+    // Timed in a bare Node, because starting a program takes longer from a large process such as this one.
+    const loop = `const start = performance.now();
+      for (let run = 0; run < 100; run++) child_process.execFileSync("/bin/sh", ["-c", process.argv[1]]);
+      (performance.now() - start) / 100`;
+    const programMs = Number((await execute(process.execPath, ["-p", loop, SCRIPT], { env: home.env })).stdout);
+    report("one step's program, started by a bare Node", programMs, "ms");
+    for (const stepCount of [10, 100]) {
+      const call = { action: "run", pipeline: writeWorkflow(home.root, stepCount) };
+      const totalMs = await medianMs(RUNS, async () => {
+        const { body, text } = await home.invoke("lobster", call);
+        if (body.result?.details.status !== "ok") throw new Error(text);
+      });
+      report(`${stepCount} steps, as a tool call`, totalMs, "ms");
+      report(`overhead of a step, in a run of ${stepCount}`, totalMs / stepCount - programMs, "ms");
+    }
+  } finally {
+    await home.dispose();
   }
-} finally {
-  await home.dispose();
 }
-
-for (const [name, ms] of Object.entries(figures)) console.log(`${name.padEnd(44)}${ms.toFixed(1).padStart(8)} ms`);
