@@ -10,10 +10,10 @@ let model;
 beforeAll(async () => {
   model = await startModel();
   home = await Home.create(model.config, {
-    tools: { alsoAllow: ["lobster", "llm-task"], deny: ["denied"], exec: { allowlist: ["echo"] } },
+    tools: { alsoAllow: ["lobster", "llm-task"], deny: ["denied"], exec: { allowlist: ["echo", "printenv"] } },
     plugins: { entries: { "llm-task": { enabled: true } } },
   });
-  home.env.OPENCLAW_GATEWAY_TOKEN = TOKEN;
+  Object.assign(home.env, { OPENCLAW_GATEWAY_TOKEN: TOKEN, UNDER_ANOTHER_NAME: TOKEN, MAIL_API_KEY: "mail-key" });
   const register = [
     toolSource("mirror", "return params;"),
     toolSource("denied", 'return "ran";'),
@@ -269,6 +269,13 @@ describe("what the model wrote", () => {
   test("still stops at its own gate after it is trusted", async () => {
     const halted = await resume(await runAsModel(workflow([{ run: "printf 3", approval: "Sure?" }])));
     expect(halted.requiresApproval.prompt).toBe("Sure?");
+  });
+
+  test("sees the gateway's secrets only once it is trusted", async () => {
+    const file = workflow([{ run: "printenv MAIL_API_KEY" }]);
+    expect((await runAsModel(file)).error.message).toContain("exited with code 1");
+    await run(file);
+    expect((await runAsModel(file)).output).toEqual(["mail-key\n"]);
   });
 
   test("cannot leave the workspace or pass an undeclared argument", async () => {

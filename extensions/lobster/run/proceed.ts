@@ -1,4 +1,5 @@
 import { storeApproval } from "openclaw/plugin-sdk/approvals";
+import { commandEnvironment } from "openclaw/plugin-sdk/host-calls";
 import { type JsonSchema, randomId } from "openclaw/plugin-sdk/plugin-kit";
 import { openRecords, type PluginRecords } from "openclaw/plugin-sdk/records";
 import { asText } from "../language/references.ts";
@@ -8,12 +9,9 @@ import { Bridge } from "./bridge.ts";
 import { type Context, tooMuchOutput, within } from "./context.ts";
 import { type Envelope, failure, success } from "./envelope.ts";
 import { KEPT_MS, remember } from "./history.ts";
-import { leaveNeededBy } from "./leave.ts";
+import { isTrusted, leaveNeededBy } from "./leave.ts";
 import type { Answer, Run } from "./run.ts";
 import { sizeOf } from "./stages.ts";
-
-/** Whoever holds one of these is the operator, and could approve the run's own gates. */
-const GATEWAY_SECRET = /^(OPENCLAW|CLAWDBOT|CLAWD)_(GATEWAY_)?(TOKEN|PASSWORD)$/;
 
 /** Runs that wait for input, by token. Those that wait for approval are kept with their approval. */
 export const runsAwaitingInput = (): PluginRecords<{ run: Run; schema: JsonSchema }> => openRecords("input");
@@ -35,8 +33,10 @@ async function goOn(run: Run, signal: AbortSignal, answer?: Answer): Promise<Env
   if (leave) return haltAt(leave, run);
   run.hasLeave = true;
 
-  const { caller, cwd, args, maxStdoutBytes } = run;
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !GATEWAY_SECRET.test(name)));
+  const { source, caller, cwd, args, maxStdoutBytes } = run;
+  // What a model wrote gets no more secrets than the exec tool would, until a person has trusted it.
+  const withSecrets = caller.origin === "operator" || ("file" in source && (await isTrusted(source.sources)));
+  const env = commandEnvironment(caller.agentId, { withSecrets });
   const bridge = new Bridge();
   const context: Context = { caller, cwd, env, values: { args, results: new Map() }, maxStdoutBytes, signal, bridge };
   const reached = await within(run.timeoutMs, "timeoutMs", context, (timed) => advance(run, timed, answer)).finally(

@@ -1,1 +1,2 @@
+export * from "../host-calls/environment.ts";
 export * from "../host-calls/host-calls.ts";
