@@ -6,6 +6,7 @@ import type { Host } from "../host/host.ts";
 import { type DeclaredServer, declareServer } from "./check.ts";
 import { McpConnection } from "./connection.ts";
 import { mcpServers, type ServerSpec } from "./settings.ts";
+import { toolPrefixOf } from "./translate.ts";
 
 export function configuredServers(config: Config, stateDir: string): DeclaredServer[] {
   return Object.entries(mcpServers(config)).map(([name, spec]) => {
@@ -44,7 +45,8 @@ export class ConfiguredServers {
     const { scope } = this.#host;
     if (fault) scope.warn(fault);
     const connection = spec?.enabled ? new McpConnection(name, spec, scope) : undefined;
-    const withdraw = connection && scope.add("tool", { names: [], tools: () => connection.tools() });
+    const withdraw =
+      connection && scope.add("tool", { names: [], prefix: toolPrefixOf(name), tools: () => connection.tools() });
     const stop = async (): Promise<void> => {
       withdraw?.();
       await connection?.close();

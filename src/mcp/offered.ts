@@ -2,11 +2,11 @@ import * as v from "valibot";
 import { locateSession } from "../agent/agents.ts";
 import { optionalText } from "../config/setting.ts";
 import type { Caller } from "../core/caller.ts";
-import { messageOf } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
 import type { Fields } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
-import { callTool, toolsFor } from "../tools/dispatch.ts";
+import { toolsFor } from "../tools/catalog.ts";
+import { callTool, describeToolError } from "../tools/dispatch.ts";
 import { type Tool, type ToolResult, textResult } from "../tools/tool.ts";
 
 export type ToolListing = Pick<Tool, "name" | "description" | "parameters">;
@@ -34,6 +34,6 @@ export async function callOffered(host: Host, params: Fields, signal: AbortSigna
   try {
     return await callTool(host, { name, params: args, caller: callerFor(host, agentId), signal });
   } catch (error) {
-    return { ...textResult(host.log.redact(messageOf(error))), isError: true };
+    return { ...textResult(describeToolError(host, error)), isError: true };
   }
 }

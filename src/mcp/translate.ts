@@ -7,12 +7,14 @@ const LONGEST_PREFIX = 30;
 
 const safe = (text: string): string => text.replaceAll(/[^\w-]/g, "-");
 
+export const toolPrefixOf = (server: string): string =>
+  `${safe(/^[a-z]/i.test(server) ? server : `mcp-${server}`).slice(0, LONGEST_PREFIX)}__`;
+
 /** `SERVER__tool`, in the characters and length that every model provider accepts, and not one of `taken`. */
 export function toolNameFor(server: string, tool: string, taken: ReadonlySet<string>): string {
-  const prefix = safe(/^[a-z]/i.test(server) ? server : `mcp-${server}`).slice(0, LONGEST_PREFIX);
   for (let count = 1; ; count++) {
     const suffix = count === 1 ? "" : `-${count}`;
-    const name = `${prefix}__${safe(tool)}`.slice(0, LONGEST_NAME - suffix.length) + suffix;
+    const name = `${toolPrefixOf(server)}${safe(tool)}`.slice(0, LONGEST_NAME - suffix.length) + suffix;
     if (!taken.has(name)) return name;
   }
 }

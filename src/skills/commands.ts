@@ -10,24 +10,19 @@ import { shorten } from "./prompt.ts";
 
 const LONGEST_DESCRIPTION = 100;
 
-const commandNameOf = (name: string): string => name.toLowerCase().replaceAll(/[^\p{L}\p{N}_:-]+/gu, "-");
-
-/** Telegram allows only letters, digits and underscores in a command, so each skill answers to that form too. */
-const plainNameOf = (name: string): string => commandNameOf(name).replaceAll(/[:-]/g, "_");
+const commandNameOf = (name: string): string => name.toLowerCase().replaceAll(/[^\p{L}\p{N}]+/gu, "-");
 
 async function commandSkills(host: Host, { agentId }: Caller): Promise<Skill[]> {
   return (await usableSkills(host, agentId)).filter(({ isCommand }) => isCommand);
 }
 
 export async function skillCommands(host: Host, caller: Caller): Promise<Command[]> {
-  return (await commandSkills(host, caller)).flatMap((skill) =>
-    [...new Set([commandNameOf(skill.name), plainNameOf(skill.name)])].map((name) => ({
-      name,
-      description: shorten(skill.description, LONGEST_DESCRIPTION),
-      acceptsArgs: true,
-      run: (call: CommandCall) => invoke(host, skill, call.args, call.caller),
-    })),
-  );
+  return (await commandSkills(host, caller)).map((skill) => ({
+    name: commandNameOf(skill.name),
+    description: shorten(skill.description, LONGEST_DESCRIPTION),
+    acceptsArgs: true,
+    run: (call) => invoke(host, skill, call.args, call.caller),
+  }));
 }
 
 /** `/skill NAME ARGS` reaches any skill, also one whose name is taken by another command. */
@@ -38,7 +33,7 @@ export async function runSkillCommand(host: Host, { args, caller }: CommandCall)
     const usages = skills.map((skill) => `/${commandNameOf(skill.name)} ${skill.argumentHint ?? ""}`.trim());
     return { text: usages.join("\n") || "There are no skills." };
   }
-  const skill = skills.find((candidate) => plainNameOf(candidate.name) === plainNameOf(name));
+  const skill = skills.find((candidate) => commandNameOf(candidate.name) === commandNameOf(name));
   return skill
     ? invoke(host, skill, rest, caller)
     : { text: `There is no skill "${name}". /skill lists them.`, isError: true };

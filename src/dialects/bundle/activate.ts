@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { currentScope } from "../../core/scope.ts";
 import { McpConnection } from "../../mcp/connection.ts";
 import { mcpServers } from "../../mcp/settings.ts";
+import { toolPrefixOf } from "../../mcp/translate.ts";
 import type { Loader } from "../../plugins/loader/loader.ts";
 import type { PluginLink } from "../link.ts";
 import { dataDirOf, serversOf } from "./servers.ts";
@@ -22,6 +23,6 @@ function addServers(link: PluginLink): void {
     if (spec.command) mkdirSync(dataDirOf(link.paths, link.plugin), { recursive: true, mode: 0o700 });
     const connection = new McpConnection(name, spec, link);
     currentScope()?.onClose(`MCP server "${name}"`, () => connection.close());
-    link.add("tool", { names: [], tools: () => (isReplaced() ? [] : connection.tools()) });
+    link.add("tool", { names: [], prefix: toolPrefixOf(name), tools: () => (isReplaced() ? [] : connection.tools()) });
   }
 }
