@@ -17,7 +17,8 @@ import { findMarketplace } from "./known.ts";
 import { type Marketplace, type MarketplaceEntry, openMarketplace } from "./open.ts";
 
 const PREFIX = "marketplace:";
-const ENTRY_SPEC = /^(?:marketplace:)?(\w[\w.-]*)@(.+)$/;
+/** `git@host:repository` is a clone address. */
+const ENTRY_SPEC = /^(?:marketplace:|(?!git@))(\w[\w.-]*)@(.+)$/;
 const ON_THIS_MACHINE = /^(?:git[:+])?(?:\/|file:)/;
 
 /** The parts that an entry may add to its plugin's own manifest. */
