@@ -16,5 +16,8 @@ export const GROUPS: Record<string, Group> = {
   doctor: ["Find what is not working, and how to fix it", () => import("./commands/doctor.ts")],
   logs: ["Show the gateway's log", () => import("./commands/logs.ts")],
   plugins: ["List, install and manage plugins", () => import("./commands/plugins.ts")],
+  skills: ["List the agent's skills", () => import("./commands/skills.ts")],
+  approvals: ["List and answer what waits for a person", () => import("./commands/approvals.ts")],
+  mcp: ["List MCP servers, or serve the plugins' tools", () => import("./commands/mcp.ts")],
   // Any other name is looked for among the plugins' own commands.
 };

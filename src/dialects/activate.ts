@@ -14,6 +14,7 @@ export async function activate(link: PluginLink): Promise<void> {
   const cacheDir = path.join(link.paths.stateDir, "cache/modules");
   const loader = createLoader({ pluginId: id, rootDir, cacheDir, warn: link.warn });
   const importEntry = async (file: string): Promise<unknown> => defaultExportOf(await loader.import(file));
+  if (link.plugin.bundle) return (await import("./bundle/activate.ts")).activateBundle(link, loader);
   try {
     if (setupEntryFile) {
       const { loadsSetupOnly } = await import("./openclaw/channels/setup-entry.ts");

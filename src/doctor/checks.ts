@@ -2,6 +2,7 @@ import type { Check } from "./check.ts";
 import { checkFiles } from "./files.ts";
 import { checkConfig, checkDiscovery, checkInstalls } from "./installs.ts";
 import { checkHiddenTools, checkPlugins } from "./plugins.ts";
+import { checkMcpServers, checkSkills } from "./skills-and-servers.ts";
 
 /** One row an area. This list is loaded only when the doctor runs. */
 export const CHECKS: Check[] = [
@@ -10,6 +11,8 @@ export const CHECKS: Check[] = [
   checkFiles,
   checkHiddenTools,
   checkInstalls,
+  checkMcpServers,
   checkPlugins,
+  checkSkills,
   // Findings of one level are shown in this order.
 ];

@@ -3,11 +3,16 @@ import { addAgent } from "../agent/feature.ts";
 import { addHeartbeats } from "../agent/heartbeat/feature.ts";
 import { addSubagents } from "../agent/subagents/feature.ts";
 import { addTurnWatchers } from "../agent/watchers.ts";
+import { addApprovals } from "../approvals/feature.ts";
 import { addCapabilities } from "../capabilities/feature.ts";
 import { addChannels } from "../channels/feature.ts";
+import { addExec } from "../exec/feature.ts";
 import { addGatewayApi } from "../gateway/feature.ts";
+import { addMcp } from "../mcp/feature.ts";
 import { addPluginMethods } from "../plugins/feature.ts";
 import { addLiveChanges } from "../plugins/live/feature.ts";
+import { addSkills } from "../skills/feature.ts";
+import { addWorkspace } from "../workspace/feature.ts";
 import type { Host } from "./host.ts";
 import { addHousekeeping } from "./housekeeping.ts";
 
@@ -15,6 +20,11 @@ import { addHousekeeping } from "./housekeeping.ts";
 export const FEATURES: ((host: Host) => void)[] = [
   addAgent,
   addGatewayApi,
+  addWorkspace,
+  addExec,
+  addSkills,
+  addApprovals,
+  addMcp,
   addHousekeeping,
   addPluginMethods,
   addLiveChanges,

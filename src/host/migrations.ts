@@ -1,4 +1,5 @@
 import { systemEventsTable } from "../agent/system-events.ts";
+import { approvalsTable } from "../approvals/store.ts";
 import { channelTables } from "../channels/tables.ts";
 import type { Migration } from "../store/database.ts";
 import { recordsTable } from "../store/records.ts";
@@ -8,6 +9,7 @@ import { sessionTables } from "../store/sessions.ts";
 export const MIGRATIONS: Migration[] = [
   recordsTable,
   sessionTables,
+  approvalsTable,
   systemEventsTable,
   channelTables,
   // New steps go last. A released one never changes.

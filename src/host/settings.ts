@@ -2,15 +2,21 @@ import { compactionSettings } from "../agent/context/settings.ts";
 import { heartbeatSettings } from "../agent/heartbeat/settings.ts";
 import { AGENT_SETTINGS } from "../agent/settings.ts";
 import { subagentSettings } from "../agent/subagents/settings.ts";
+import { approversSetting } from "../approvals/approvers.ts";
+import { approvalTimeoutSeconds } from "../approvals/settings.ts";
 import { CAPABILITY_SETTINGS } from "../capabilities/settings.ts";
 import { CHANNEL_SETTINGS } from "../channels/settings.ts";
 import type { Declaration } from "../config/setting.ts";
+import { execSetting } from "../exec/settings.ts";
 import { GATEWAY_SETTINGS } from "../gateway/settings.ts";
 import { logLevel } from "../logs/settings.ts";
+import { mcpServers } from "../mcp/settings.ts";
 import { MODEL_SETTINGS } from "../models/settings.ts";
 import { clawHubSettings } from "../plugins/install/settings.ts";
 import { PLUGIN_SETTINGS } from "../plugins/settings.ts";
+import { SKILL_SETTINGS } from "../skills/settings.ts";
 import { TOOL_SETTINGS } from "../tools/settings.ts";
+import { WORKSPACE_SETTINGS } from "../workspace/settings.ts";
 
 /** Every setting that the config is validated against. */
 export const SETTINGS: Declaration[] = [
@@ -21,7 +27,13 @@ export const SETTINGS: Declaration[] = [
   ...PLUGIN_SETTINGS,
   clawHubSettings,
   logLevel,
+  ...SKILL_SETTINGS,
   ...TOOL_SETTINGS,
+  ...WORKSPACE_SETTINGS,
+  approversSetting,
+  approvalTimeoutSeconds,
+  execSetting,
+  mcpServers,
   ...CAPABILITY_SETTINGS,
   compactionSettings,
   subagentSettings,

@@ -7,6 +7,7 @@ import type { AssistantMessage, Message, Usage } from "../core/messages.ts";
 import { CORE_ID } from "../core/scope.ts";
 import { randomId } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
+import { configWithDefaults } from "../plugins/bundle-defaults.ts";
 import { accessTo, forgetExchange } from "./access.ts";
 import { canonicalRef, configuredChoice, defaultModelRef, noModel, resolveModel } from "./choose.ts";
 import { explainFailure, isBadKey, isOverflow } from "./explain.ts";
@@ -34,7 +35,7 @@ export interface Question {
 }
 
 export function thinkingLevelFor(host: Host, model: Model, agentId?: string, asked?: string): ThinkingLevel {
-  const wanted = parseThinkingLevel(asked ?? thinkingDefault(host.config.current, agentId));
+  const wanted = parseThinkingLevel(asked ?? thinkingDefault(configWithDefaults(host), agentId));
   return nearestThinkingLevel(model, wanted ?? model.defaultThinking ?? "off");
 }
 
@@ -81,7 +82,7 @@ async function attempt(host: Host, request: ModelRequest, caller: Partial<Caller
 
 /** How long to wait before the next attempt, if there is to be one. */
 function retryDelayMs(host: Host, answer: Answer, attemptsMade: number): number | undefined {
-  const { attempts, minDelayMs, maxDelayMs } = retrySetting(host.config.current);
+  const { attempts, minDelayMs, maxDelayMs } = retrySetting(configWithDefaults(host));
   if (!answer.failure?.transient || attemptsMade >= attempts || isOverflow(answer)) return undefined;
   const backOff = Math.min(maxDelayMs, minDelayMs * 2 ** (attemptsMade - 1) * (1 + Math.random() / 4));
   const delayMs = answer.failure.retryAfterMs ?? backOff;

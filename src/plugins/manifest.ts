@@ -6,6 +6,7 @@ import { optionalText, textList } from "../config/setting.ts";
 import { messageOf, Problem } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
 import { type Fields, isRecord, listOf } from "../core/values.ts";
+import { readBundle } from "../dialects/bundle/read.ts";
 import type { PluginOrigin, PluginPackage } from "./package.ts";
 
 /** OpenClaw, and the names that it had before. */
@@ -73,6 +74,8 @@ export function readPackage(location: string, origin: PluginOrigin): PluginPacka
     const packageJson = readObject(path.join(rootDir, "package.json")) ?? {};
     const packageFields = HOST_NAMES.map((name) => packageJson[name]).find(isRecord);
     const isDeclared = manifest || packageFields?.extensions || packageFields?.type;
+    const bundle = isDeclared ? undefined : readBundle(rootDir, origin);
+    if (bundle) return bundle;
     if (!isDeclared && !USUAL_ENTRIES.some((file) => existsSync(path.join(rootDir, file)))) return undefined;
     describe(plugin, manifest ?? {}, packageFields ?? {}, packageJson);
   } catch (error) {

@@ -14,6 +14,9 @@ export interface PluginRecord
   disabledReason?: string;
   /** Absent means trusted. */
   permissions?: string[];
+  bundleFormat?: string;
+  bundleCapabilities?: string[];
+  bundleNotRun?: string[];
   warnings: string[];
   loadMs?: number;
   stats?: CallStats;
@@ -21,12 +24,18 @@ export interface PluginRecord
 
 /** From a plan alone, it tells what a gateway would do. With a load or a failure, it tells what happened. */
 export function recordOf({ plan, running, failure }: PluginStanding): PluginRecord {
-  const { id, name, version, description, format, origin, rootDir, kinds, entryFiles, permissions } = plan.plugin;
+  const { id, name, version, description, format, origin, rootDir, kinds, entryFiles, permissions, bundle } =
+    plan.plugin;
   const status = running ? "loaded" : failure ? "error" : plan.status;
   const warnings = running?.scopes.flatMap((scope) => [...scope.warnings]) ?? [];
   if (running && failure) warnings.unshift(`The last change failed, so it runs on as it was: ${failure}`);
   return {
     ...{ id, name, version, description, format, origin, rootDir, kinds, permissions },
+    ...(bundle && {
+      bundleFormat: bundle.format,
+      bundleCapabilities: bundle.capabilities,
+      bundleNotRun: bundle.notRun,
+    }),
     source: entryFiles[0],
     enabled: status !== "disabled",
     status,

@@ -16,8 +16,9 @@ export function fingerprintOf({ plugin, entry, instances }: PluginPlan, config: 
   // An install points a link at a new folder, and some plugins decide what to register from their channel's config.
   const folder = existsSync(plugin.rootDir) && realpathSync.native(plugin.rootDir);
   const channels = plugin.channels.map((id) => valueAt(config, ["channels", id]));
+  const hooks = plugin.bundle?.hookDirs.length && valueAt(config, ["hooks", "internal"]);
   const names = instances.map(({ name }) => name);
-  return JSON.stringify([folder, plugin.version, settings, channels, names]);
+  return JSON.stringify([folder, plugin.version, settings, channels, names, plugin.bundle, hooks]);
 }
 
 /** One load of one plugin: a scope for each of its instances. */

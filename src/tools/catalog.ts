@@ -37,6 +37,7 @@ function catalogOf(sources: readonly Source[], made?: Map<Source, Tool[]>): Cata
       if (!name) continue;
       const tool = tools.find((each) => each.name === registered);
       const owner = scope.isCore ? ["group:openclaw"] : [scope.id, "group:plugins"];
+      if (tool?.groups?.includes("mcp")) owner.push("bundle-mcp");
       const answersTo = [name, registered, ...owner, ...(tool?.groups ?? []).map((group) => `group:${group}`)];
       byName.set(name, { name, scope, tool, answersTo, optional: item.optional === true });
     }
@@ -71,11 +72,12 @@ async function catalogFor({ registry }: Host, caller: Caller, wanted?: string): 
   const sources = registry.list("tool");
   const { catalog, factories } = fixedPartOf(sources);
   const known = wanted === undefined ? undefined : catalog.byName.get(wanted);
+  const possible = factories.filter(({ item }) => !item.prefix || !wanted || wanted.includes(item.prefix));
   const asked = known
-    ? factories.filter(({ item, scope }) =>
+    ? possible.filter(({ item, scope }) =>
         item.names.length > 0 ? !known.tool && scope === known.scope : scope.order <= known.scope.order,
       )
-    : factories;
+    : possible;
   if (asked.length === 0) return catalog;
   const made = await Promise.all(asked.map(async (source) => [source, await make(source, caller)] as const));
   return catalogOf(sources, new Map(made));

@@ -41,6 +41,8 @@ export interface Tool {
 export interface ToolSource {
   /** The names, as far as they are known without calling a factory. */
   names: string[];
+  /** What every name from the factory starts with, so that a call of any other tool need not wait for it. */
+  prefix?: string;
   /** Hidden until an allow list names it. */
   optional?: boolean;
   tools: Tool[] | ((caller: Caller) => Awaitable<Tool[]>);

@@ -5,6 +5,7 @@ import { isInside } from "../../core/files.ts";
 import { type Message, textOf } from "../../core/messages.ts";
 import type { Host } from "../../host/host.ts";
 import { askModel } from "../../models/ask.ts";
+import { configWithDefaults } from "../../plugins/bundle-defaults.ts";
 import { BYTES_PER_TOKEN, estimateTokens, startOfRecent } from "./budget.ts";
 import { budgetOf, type ContextRequest, unsummarised } from "./history.ts";
 import { chosenMemory } from "./holder.ts";
@@ -31,7 +32,7 @@ export async function summariseOlderTurns(host: Host, request: CompactionRequest
   const { session, caller, force } = request;
   const stored = await unsummarised(host, session);
   const messages = stored.map(({ message }) => message);
-  const { keepRecentTokens } = compactionSettings(host.config.current, caller.agentId);
+  const { keepRecentTokens } = compactionSettings(configWithDefaults(host), caller.agentId);
   const room = force ? Math.min(budgetOf(host, request), estimateTokens(messages)) : budgetOf(host, request);
   const cut = startOfRecent(messages, Math.min(keepRecentTokens, room / 3));
   const last = stored[cut - 1];

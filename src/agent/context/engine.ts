@@ -2,6 +2,7 @@ import { messageOf } from "../../core/errors.ts";
 import { announce, fire } from "../../core/hooks.ts";
 import type { Message } from "../../core/messages.ts";
 import type { Host } from "../../host/host.ts";
+import { configWithDefaults } from "../../plugins/bundle-defaults.ts";
 import { estimateTokens, startOfRecent } from "./budget.ts";
 import type { CompactionRequest } from "./compaction.ts";
 import { budgetOf, type ContextRequest, historyOf } from "./history.ts";
@@ -49,7 +50,7 @@ export async function assembleContext(host: Host, request: ContextRequest & { pr
 async function fitted(host: Host, request: ContextRequest, history: Message[]): Promise<Message[]> {
   const budget = budgetOf(host, request);
   if (estimateTokens(history) <= budget) return history;
-  const mayCompact = compactionSettings(host.config.current, request.caller.agentId).enabled;
+  const mayCompact = compactionSettings(configWithDefaults(host), request.caller.agentId).enabled;
   const messages = mayCompact && (await tryToCompact(host, request)) ? await historyOf(host, request.session) : history;
   // Without a summary, the oldest turns are left out of this prompt and stay in the transcript.
   return messages.slice(startOfRecent(messages, budget));

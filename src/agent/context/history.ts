@@ -1,6 +1,7 @@
 import type { Caller } from "../../core/caller.ts";
 import type { Message } from "../../core/messages.ts";
 import type { Host } from "../../host/host.ts";
+import { configWithDefaults } from "../../plugins/bundle-defaults.ts";
 import type { Session, StoredMessage } from "../../store/sessions.ts";
 import { compactionSettings } from "./settings.ts";
 
@@ -23,7 +24,7 @@ export interface ContextRequest {
 /** How many tokens the history may take. */
 export function budgetOf(host: Host, { caller, model }: ContextRequest): number {
   const window = model?.contextWindow ?? USUAL_CONTEXT_WINDOW;
-  const { reserveTokens } = compactionSettings(host.config.current, caller.agentId);
+  const { reserveTokens } = compactionSettings(configWithDefaults(host), caller.agentId);
   return Math.floor(window - Math.min(reserveTokens, window / 2));
 }
 

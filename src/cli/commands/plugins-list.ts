@@ -82,6 +82,10 @@ function describeFully({ plugin, ...report }: Report): string[] {
     ["About", plugin.description],
     ["Folder", `${plugin.rootDir} (${plugin.origin})`],
     ["Installed", report.install && [report.install.spec, report.install.integrity ?? []].flat()],
+    [
+      "Bundle",
+      plugin.bundleFormat && `${plugin.bundleFormat}, with ${plugin.bundleCapabilities?.join(", ") || "nothing"}`,
+    ],
     ["Permissions", plugin.permissions ? plugin.permissions.join(", ") || "none" : "fully trusted"],
     ["Load time", plugin.loadMs === undefined ? undefined : formatDuration(plugin.loadMs)],
     ["Capabilities", report.capabilities?.flatMap(({ kind, ids }) => ids.map((id) => `${kind}:${id}`))],
@@ -99,6 +103,7 @@ function describeFully({ plugin, ...report }: Report): string[] {
     ...rows.flatMap(([label, value]) =>
       value?.length ? [`  ${`${label}:`.padEnd(14)}${[value].flat().join(", ")}`] : [],
     ),
+    ...(plugin.bundleNotRun ?? []).map((line) => `  Not used: ${line}`),
     ...(report.hiddenTools ?? []).map(({ name, reason }) => `  The tool ${name} is hidden: ${reason}.`),
     ...(report.tools || plugin.status !== "loaded" ? [] : ["  Add --runtime to load it and see what it registers."]),
   ];

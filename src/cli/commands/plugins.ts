@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import { defineListing } from "./plugins-list.ts";
 import { defineManaging } from "./plugins-manage.ts";
+import { defineMarketplaces } from "./plugins-marketplace.ts";
 
 export function define(plugins: Command): void {
   defineListing(plugins);
   defineManaging(plugins);
+  defineMarketplaces(plugins);
 }

@@ -45,18 +45,14 @@ export class ClawHub {
 
   /** Be hurried when there is somewhere else to look. */
   async find({ name, wanted }: PackageName, { isHurried = false } = {}): Promise<Release> {
-    const ask = async <Schema extends v.GenericSchema>(
-      route: string,
-      schema: Schema,
-    ): Promise<v.InferOutput<Schema>> => {
-      const response = await this.#get(name, route, isHurried ? HURRIED_MS : PATIENT_MS);
-      return parseInput(schema, await response.json().catch(() => undefined), "ClawHub's answer", "UPSTREAM_FAILED");
-    };
-    const { family, latestVersion, tags } = (await ask("", Package)).package;
+    const timeoutMs = isHurried ? HURRIED_MS : PATIENT_MS;
+    const { family, latestVersion, tags } = (await this.ask(name, "", Package, timeoutMs)).package;
     const version = wanted ? (tags?.[wanted] ?? wanted) : (latestVersion ?? tags?.latest);
     if (family === "skill" || !version)
       throw new Problem("NOT_FOUND", `"${name}" on ClawHub is not a plugin with a release.`);
-    const { artifact, sha256hash } = (await ask(`/versions/${encodeURIComponent(version)}`, Version)).version;
+    const { artifact, sha256hash } = (
+      await this.ask(name, `/versions/${encodeURIComponent(version)}`, Version, timeoutMs)
+    ).version;
     const isTarball = artifact?.kind === "npm-pack";
     return { name, wanted, version, isTarball, sha256: isTarball ? artifact.sha256 : sha256hash };
   }
@@ -86,10 +82,21 @@ export class ClawHub {
     return { source: "clawhub", spec, integrity, dir: await unpack(file, this.#job.scratchDir, name) };
   }
 
+  /** Reads JSON from under one package or, without a name, from the list of them. */
+  async ask<Schema extends v.GenericSchema>(
+    name: string,
+    route: string,
+    schema: Schema,
+    timeoutMs = PATIENT_MS,
+  ): Promise<v.InferOutput<Schema>> {
+    const response = await this.#get(name, route, timeoutMs);
+    return parseInput(schema, await response.json().catch(() => undefined), "ClawHub's answer", "UPSTREAM_FAILED");
+  }
+
   async #get(name: string, route: string, timeoutMs: number): Promise<Response> {
     const token = process.env.OPENCLAW_CLAWHUB_TOKEN || process.env.CLAWHUB_TOKEN;
     const deadline = AbortSignal.timeout(timeoutMs);
-    const response = await fetch(`${this.#url}/api/v1/packages/${encodeURIComponent(name)}${route}`, {
+    const response = await fetch(`${this.#url}/api/v1/packages${name && `/${encodeURIComponent(name)}`}${route}`, {
       headers: token ? { authorization: `Bearer ${token}` } : {},
       signal: AbortSignal.any([deadline, this.#job.signal ?? deadline]),
     }).catch((cause: Error) => {
