@@ -2,6 +2,7 @@ import { cpSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { defineConfig, type OutputOptions, type RolldownOptions } from "rolldown";
 import packageJson from "./package.json" with { type: "json" };
+import { licenceNotices } from "./scripts/licence-notices.ts";
 
 /** CommonJS, because Node starts it sooner than ES modules and a plugin may `require` any part of the SDK. */
 const OUTPUT: OutputOptions = {
@@ -53,7 +54,7 @@ function builtIn(name: string): RolldownOptions {
     external: [...EXTERNAL, /^openclaw\//],
     onLog: failOnMissingImport,
     output: { ...OUTPUT, dir: to },
-    plugins: [{ name: "copy-manifest", writeBundle: copyManifest }],
+    plugins: [{ name: "copy-manifest", writeBundle: copyManifest }, licenceNotices],
   };
 }
 
