@@ -18,7 +18,8 @@ const ALL_QUIET = "HEARTBEAT_OK";
 /** With `HEARTBEAT_OK`, a remark up to this long is taken as part of the acknowledgement. */
 const LONGEST_REMARK = 300;
 const USUAL_PROMPT = `This is a heartbeat, and no person has written. Act on any system events and on the checklist, if there is one.
-What you answer is sent to the user. If nothing needs their attention, answer ${ALL_QUIET}.`;
+Answer ${ALL_QUIET} if nothing needs the user's attention. Any other answer is sent to them.`;
+const AT_AN_EDGE = new RegExp(`^\\W{0,4}${ALL_QUIET}\\W{0,4}|[*_\`]{0,2}${ALL_QUIET}\\W{0,4}$`);
 
 export interface Wake {
   agentId?: string;
@@ -104,8 +105,8 @@ async function beat(host: Host, wake: Wake & { agentId: string; sessionKey: stri
     model: settings.model,
     signal: stateOf(host).stop.signal,
   });
-  const remark = text.replaceAll(ALL_QUIET, "").trim();
-  const isQuiet = text.includes(ALL_QUIET) && remark.length <= LONGEST_REMARK;
+  const remark = text.trim().replace(AT_AN_EDGE, "").trim();
+  const isQuiet = remark !== text.trim() && remark.length <= LONGEST_REMARK;
   if (!isQuiet && target !== "none") await speakUp(host, caller, conversation, { text: remark, mediaUrls });
   return { status: "ran", durationMs: Date.now() - startedAt };
 }

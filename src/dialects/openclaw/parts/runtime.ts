@@ -38,8 +38,6 @@ const SUBJECTS = {
   imageGeneration: imageGenerationRuntime,
   webSearch: webSearchRuntime,
   embeddings: ({ host }: PluginLink) => ({ model: host.capabilities.embeddingModel, embed: host.capabilities.embed }),
-  channel: (link: PluginLink) =>
-    load<typeof import("./runtime-channel.ts")>("runtime-channel").createChannelRuntime(link),
   media: () => load<typeof import("./runtime-media.ts")>("runtime-media").mediaRuntime(),
   channel: (link: PluginLink) =>
     load<typeof import("./runtime-channel.ts")>("runtime-channel").createChannelRuntime(link),
