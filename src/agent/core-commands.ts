@@ -8,6 +8,7 @@ import { recordOf } from "../plugins/record.ts";
 import { toolsFor } from "../tools/catalog.ts";
 import type { CommandCall, CommandOutcome } from "./command.ts";
 import { listCommands, mayRun } from "./commands.ts";
+import { subagentsOf } from "./subagents/runs.ts";
 import { endSession, openSession } from "./transcript.ts";
 import { sessionModelRef } from "./turn-model.ts";
 import { turnsOf } from "./turns.ts";
@@ -41,7 +42,8 @@ export async function startOver(host: Host, { caller, args, text }: CommandCall)
 }
 
 export async function stop(host: Host, { caller }: CommandCall): Promise<Reply> {
-  const wasRunning = turnsOf(host).stop(caller.sessionKey);
+  const hadChildren = subagentsOf(host).killChildren(caller.sessionKey).length > 0;
+  const wasRunning = turnsOf(host).stop(caller.sessionKey) || hadChildren;
   const notes = await announce(host, "command:stop", {}, caller);
   return { text: [wasRunning ? "Stopped." : "Nothing is running.", ...notes].join("\n") };
 }
