@@ -9,10 +9,7 @@ import type { Awaitable, Fields } from "../../core/values.ts";
 import type { Route } from "../../gateway/endpoints.ts";
 import type { ToolResult } from "../../tools/tool.ts";
 import type { HOOK_NAMES } from "./hook-names.ts";
-import type { PartMethod } from "./part-methods.ts";
-import type { CapabilityRegistrars } from "./parts/capabilities.ts";
 import type { PluginRuntime } from "./parts/runtime.ts";
-import type { SlotRegistrars } from "./parts/slots.ts";
 
 /** What a tool factory is told of the turn that asks for its tools. */
 export interface OpenClawPluginToolContext {
@@ -194,8 +191,12 @@ export interface HookObject {
   handler(context: CallContext & { message: string }): unknown;
 }
 
-type TypedParts = CapabilityRegistrars & SlotRegistrars;
-type PartMethods = TypedParts & Record<Exclude<PartMethod, keyof TypedParts>, (...args: unknown[]) => void>;
+type MethodsOf<Part extends { registrars(link: never): unknown }> = ReturnType<Part["registrars"]>;
+
+export type PartMethods = MethodsOf<typeof import("./parts/capabilities.ts")> &
+  MethodsOf<typeof import("./parts/providers.ts")> &
+  MethodsOf<typeof import("./parts/slots.ts")> &
+  MethodsOf<typeof import("./parts/channels.ts")>;
 
 /** What `register` is handed. */
 export interface OpenClawPluginApi extends PartMethods {

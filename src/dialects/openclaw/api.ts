@@ -2,12 +2,12 @@ import { resolveUserPath } from "../../config/paths.ts";
 import { type Fields, memoize } from "../../core/values.ts";
 import { requireEntry } from "../../host/dist.ts";
 import type { PluginLink } from "../link.ts";
-import type { AnyAgentTool, OpenClawPluginApi, OpenClawPluginToolOptions } from "./api-types.ts";
+import type { AnyAgentTool, OpenClawPluginApi, OpenClawPluginToolOptions, PartMethods } from "./api-types.ts";
 import { addCli } from "./cli.ts";
 import { addCommand } from "./commands.ts";
 import { addHttpHandler, addMethod, addRoute, addService } from "./endpoints.ts";
 import { addCustomHook, addTypedHook } from "./hooks.ts";
-import { PART_METHODS, type PartMethod, UNSUPPORTED_METHODS } from "./part-methods.ts";
+import { PART_METHODS, UNSUPPORTED_METHODS } from "./part-methods.ts";
 import { addTool } from "./tools.ts";
 
 type Method = (...args: unknown[]) => unknown;
@@ -48,7 +48,7 @@ export function createApi(link: PluginLink, source: string): OpenClawPluginApi {
   };
 }
 
-function rareMethods(link: PluginLink): Record<PartMethod, Method> {
+function rareMethods(link: PluginLink): PartMethods {
   const methods: Record<string, Method> = {};
   for (const name of UNSUPPORTED_METHODS) {
     methods[name] = () =>
@@ -63,5 +63,5 @@ function rareMethods(link: PluginLink): Record<PartMethod, Method> {
       };
     }
   }
-  return methods as Record<PartMethod, Method>;
+  return methods as unknown as PartMethods;
 }

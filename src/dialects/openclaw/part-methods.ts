@@ -19,8 +19,6 @@ export const PART_METHODS = {
   ],
 } as const;
 
-export type PartMethod = (typeof PART_METHODS)[keyof typeof PART_METHODS][number];
-
 /**
  * OpenClaw's registrations for features that Pulseclaw lacks. Calling one puts a warning in the plugin's status, and
  * the rest of the plugin works. Those that add a guard are absent instead, so that nothing runs unguarded.

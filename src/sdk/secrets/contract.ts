@@ -26,7 +26,7 @@ interface Collector {
 }
 
 export const getChannelRecord = sectionOf;
-export const hasOwnProperty = (record: Fields, key: string): boolean => Object.hasOwn(record, key);
+export const hasOwnKey: (record: Fields, key: string) => boolean = Object.hasOwn;
 export const isEnabledFlag = (entry: unknown): boolean => asNonArrayRecord(entry).enabled !== false;
 export const normalizeSecretStringValue = (value: unknown): string => normalizeOptionalString(value) ?? "";
 

@@ -2,22 +2,9 @@ import type { Config } from "../../config/setting.ts";
 import type { Awaitable } from "../../core/values.ts";
 import { DEFAULT_ACCOUNT_ID, normalizeAccountId, normalizeOptionalAccountId } from "../accounts/account-id.ts";
 import type { AllowFrom } from "../accounts/config-adapters.ts";
+import type { WizardPrompter } from "../providers/types.ts";
 import { normalizeOptionalString } from "../values/strings.ts";
 import { createTopLevelChannelAllowFromSetter, type ParsedEntries, topLevelAllowFrom } from "./dm-policy.ts";
-
-/** Asks a person things during setup. */
-export interface WizardPrompter {
-  note(text: string, title?: string): Promise<void>;
-  confirm(question: { message: string; initialValue?: boolean }): Promise<boolean>;
-  select<T>(question: { message: string; options: { value: T; label: string }[]; initialValue?: T }): Promise<T>;
-  text(question: {
-    message: string;
-    placeholder?: string;
-    initialValue?: string;
-    sensitive?: boolean;
-    validate?(answer: string): string | undefined;
-  }): Promise<string>;
-}
 
 interface Asking {
   cfg: Config;
@@ -43,7 +30,7 @@ export async function promptAccountId(question: AccountQuestion): Promise<string
     options: [...existing, { value: NEW_ACCOUNT, label: "A new one" }],
     initialValue: question.currentId?.trim() || question.defaultAccountId || DEFAULT_ACCOUNT_ID,
   });
-  if (choice !== NEW_ACCOUNT) return normalizeAccountId(choice);
+  if (choice !== NEW_ACCOUNT) return normalizeAccountId(String(choice));
   const typed = await prompter.text({ message: "An id for it", validate: required });
   const id = normalizeAccountId(typed);
   if (id !== typed.trim()) await prompter.note(`Its id is "${id}".`, label);

@@ -12,5 +12,6 @@ export {
   resolveNormalizedAccountEntry,
 } from "../accounts/resolve.ts";
 export { describeAccountSnapshot } from "../accounts/status.ts";
+export { pathExists, resolveUserPath } from "../files/places.ts";
 export { createAccountActionGate } from "../tools/actions.ts";
 export { normalizeE164 } from "../values/strings.ts";

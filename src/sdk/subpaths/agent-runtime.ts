@@ -1,3 +1,18 @@
+export { resolveAgentIdFromSessionKey } from "../access/session-keys.ts";
+export {
+  ensureAgentWorkspace,
+  resolveAgentDir,
+  resolveAgentIdentity,
+  resolveAgentTimeoutMs,
+  resolveAgentWorkspaceDir,
+  resolveThinkingDefault,
+  runEmbeddedAgent,
+  runEmbeddedPiAgent,
+} from "../agent/members.ts";
+export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId, resolveHumanDelayConfig } from "../host/members.ts";
+export type { AuthProfileCredential, ModelCatalogEntry, OAuthCredential } from "../providers/types.ts";
+export { resolveAckReaction } from "../replies/feedback.ts";
+export { formatReasoningMessage } from "../text/visible.ts";
 export { createActionGate, readReactionParams } from "../tools/actions.ts";
 export {
   jsonResult,

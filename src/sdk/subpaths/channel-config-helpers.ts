@@ -1,4 +1,11 @@
 export {
+  collectAllowlistProviderGroupPolicyWarnings,
+  collectAllowlistProviderRestrictSendersWarnings,
+  collectOpenGroupPolicyRouteAllowlistWarnings,
+  collectOpenProviderGroupPolicyWarnings,
+  createScopedDmSecurityResolver,
+} from "../access/warnings.ts";
+export {
   adaptScopedAccountAccessor,
   createHybridChannelConfigAdapter,
   createHybridChannelConfigBase,

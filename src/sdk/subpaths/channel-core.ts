@@ -1,3 +1,9 @@
+export {
+  buildChannelOutboundSessionRoute,
+  buildThreadAwareOutboundSessionRoute,
+  recoverCurrentThreadSessionId,
+} from "../access/session-keys.ts";
+export { stripChannelTargetPrefix, stripTargetKindPrefix } from "../access/targets.ts";
 export { buildChannelConfigSchema } from "../accounts/config-schema.ts";
 export { clearAccountEntryFields } from "../accounts/edit.ts";
 export { createChannelPluginBase, createChatChannelPlugin } from "../channels/chat-plugin.ts";

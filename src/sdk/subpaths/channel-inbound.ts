@@ -14,3 +14,6 @@ export {
   resolveMentionGating,
   resolveMentionGatingWithBypass,
 } from "../channels/mentions.ts";
+export { implicitMentionKindWhen, resolveInboundMentionDecision } from "../ingress/mentions.ts";
+export { formatInboundMediaUnavailableText, logInboundDrop } from "../replies/feedback.ts";
+export { createChannelPartialDeliveryError, isChannelPartialDeliveryError } from "../replies/results.ts";

@@ -1,6 +1,27 @@
 export { createAccountStatusSink, runPassiveAccountLifecycle, waitUntilAbort } from "../channels/lifecycle.ts";
 export {
   createChannelReplyPipeline as createChannelMessageReplyPipeline,
+  createReplyPrefixOptions as createReplyPrefixContext,
   createReplyPrefixOptions,
   createTypingCallbacks,
 } from "../channels/reply-pipeline.ts";
+export {
+  bindIngressLifecycleToReplyOptions,
+  DEFAULT_INGRESS_ADOPTION_STALL_MS,
+  DEFAULT_INGRESS_RETRY_MAX_ATTEMPTS,
+} from "../ingress/delivery.ts";
+export { createChannelIngressError, createChannelIngressMonitor } from "../ingress/monitor.ts";
+export type { ChannelIngressQueue } from "../ingress/queue.ts";
+export {
+  logTypingFailure,
+  resolveChannelStreamingBlockEnabled,
+  resolveChannelStreamingChunkMode,
+} from "../replies/feedback.ts";
+export {
+  createChannelMessageAdapterFromOutbound,
+  createMessageReceiptFromOutboundResults,
+  defineChannelMessageAdapter,
+  listMessageReceiptPlatformIds,
+  type MessageReceipt,
+} from "../replies/results.ts";
+export { sanitizeForPlainText } from "../text/visible.ts";

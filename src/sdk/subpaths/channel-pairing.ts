@@ -1,5 +1,7 @@
+export { createLoggedPairingApprovalNotifier, createPairingPrefixStripper } from "../access/allow-lists.ts";
 export {
   type ChannelPairingController,
   createChannelPairingChallengeIssuer,
   createChannelPairingController,
 } from "../channels/pairing.ts";
+export { readChannelAllowFromStore } from "../host/pairing.ts";

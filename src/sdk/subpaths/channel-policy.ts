@@ -1,6 +1,45 @@
+export {
+  evaluateGroupRouteAccessForPolicy,
+  evaluateSenderGroupAccessForPolicy,
+  resolveChannelGroupToolsPolicy,
+  resolveScopeRequireMention,
+  resolveScopeToolsPolicy,
+  resolveSenderScopedGroupPolicy,
+  resolveToolsBySender,
+} from "../access/group-policy.ts";
+export {
+  DM_GROUP_ACCESS_REASON,
+  resolveDmGroupAccessWithLists,
+  resolveEffectiveAllowFromLists,
+} from "../access/senders.ts";
+export {
+  buildOpenGroupPolicyConfigureRouteAllowlistWarning,
+  buildOpenGroupPolicyRestrictSendersWarning,
+  buildOpenGroupPolicyWarning,
+  collectAllowlistProviderGroupPolicyWarnings,
+  collectAllowlistProviderRestrictSendersWarnings,
+  collectOpenGroupPolicyRestrictSendersWarnings,
+  collectOpenGroupPolicyRouteAllowlistWarnings,
+  collectOpenProviderGroupPolicyWarnings,
+  composeAccountWarningCollectors,
+  composeWarningCollectors,
+  createAllowlistProviderGroupPolicyWarningCollector,
+  createAllowlistProviderRestrictSendersWarningCollector,
+  createAllowlistProviderRouteAllowlistWarningCollector,
+  createConditionalWarningCollector,
+  createOpenGroupPolicyRestrictSendersWarningCollector,
+  createOpenProviderGroupPolicyWarningCollector,
+  createRestrictSendersChannelSecurity,
+  projectAccountConfigWarningCollector,
+  projectAccountWarningCollector,
+  projectConfigAccountIdWarningCollector,
+  projectConfigWarningCollector,
+  projectWarningCollector,
+} from "../access/warnings.ts";
 export { buildAccountScopedDmSecurityPolicy } from "../channels/chat-plugin.ts";
 export {
   type ChannelGroupPolicy,
   resolveChannelGroupPolicy,
   resolveChannelGroupRequireMention,
 } from "../channels/groups.ts";
+export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";

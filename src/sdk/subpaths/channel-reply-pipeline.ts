@@ -1,5 +1,6 @@
 export {
   createChannelReplyPipeline,
+  createReplyPrefixOptions as createReplyPrefixContext,
   createReplyPrefixOptions,
   createTypingCallbacks,
   type ReplyPrefixOptions,

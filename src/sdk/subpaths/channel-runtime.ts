@@ -1,2 +1,6 @@
 export { createAccountStatusSink, waitUntilAbort } from "../channels/lifecycle.ts";
-export { createReplyPrefixOptions, createTypingCallbacks } from "../channels/reply-pipeline.ts";
+export {
+  createReplyPrefixOptions as createReplyPrefixContext,
+  createReplyPrefixOptions,
+  createTypingCallbacks,
+} from "../channels/reply-pipeline.ts";

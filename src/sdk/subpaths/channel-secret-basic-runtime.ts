@@ -6,7 +6,7 @@ export {
   createSimpleChannelSecretContract,
   getChannelRecord,
   getChannelSurface,
-  hasOwnProperty,
+  hasOwnKey as hasOwnProperty,
   isEnabledFlag,
   normalizeSecretStringValue,
   resolveChannelAccountSurface,

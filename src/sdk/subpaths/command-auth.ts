@@ -1,4 +1,9 @@
 export {
+  resolveDirectDmAuthorizationOutcome,
+  resolveSenderCommandAuthorization,
+  resolveSenderCommandAuthorizationWithRuntime,
+} from "../access/senders.ts";
+export {
   hasControlCommand,
   isControlCommandMessage,
   resolveCommandAuthorizedFromAuthorizers,

@@ -1,8 +1,32 @@
+export {
+  GROUP_POLICY_BLOCKED_LABEL,
+  type GroupPolicy,
+  resolveAllowlistProviderRuntimeGroupPolicy,
+  resolveDefaultGroupPolicy,
+  resolveOpenProviderRuntimeGroupPolicy,
+  resolveToolsBySender,
+  warnMissingProviderGroupPolicyFallbackOnce,
+} from "../access/group-policy.ts";
+export { evaluateSupplementalContextVisibility } from "../access/senders.ts";
 export { isDangerousNameMatchingEnabled, resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
+export { loadSessionStore, resolveStorePath, saveSessionStore } from "../agent/members.ts";
 export {
   type ChannelGroupPolicy,
   resolveChannelGroupPolicy,
   resolveChannelGroupRequireMention,
 } from "../channels/groups.ts";
 export { type MarkdownTableMode, resolveMarkdownTableMode } from "../channels/text.ts";
+export {
+  loadConfig as getRuntimeConfigSnapshot,
+  loadConfig,
+  loadConfig as getRuntimeConfig,
+  mutateConfigFile,
+  replaceConfigFile,
+  requireRuntimeConfig,
+  resolveDefaultAgentId,
+  resolvePluginConfigObject,
+  resolveSessionStoreEntry,
+  writeConfigFile,
+} from "../host/members.ts";
+export { resolveChannelContextVisibilityMode } from "../replies/feedback.ts";
 export { coerceSecretRef, resolveConfiguredSecretInputString } from "../secrets/input.ts";

@@ -1,3 +1,13 @@
+export { KeyedQueue as KeyedAsyncQueue } from "../../core/keyed-queue.ts";
+export type { AllowlistMatch } from "../access/allow-lists.ts";
+export {
+  buildChannelOutboundSessionRoute,
+  buildThreadAwareOutboundSessionRoute,
+  type ChannelOutboundSessionRoute,
+  recoverCurrentThreadSessionId,
+  resolveThreadSessionKeys,
+} from "../access/session-keys.ts";
+export { stripChannelTargetPrefix, stripTargetKindPrefix } from "../access/targets.ts";
 export { DEFAULT_ACCOUNT_ID, normalizeAccountId } from "../accounts/account-id.ts";
 export {
   buildChannelConfigSchema,
@@ -12,6 +22,7 @@ export {
   migrateBaseNameToDefaultAccount,
   setAccountEnabledInConfigSection,
 } from "../accounts/edit.ts";
+export { delegateCompactionToRuntime } from "../agent/compaction.ts";
 export { createChannelPluginBase, createChatChannelPlugin, formatPairingApproveHint } from "../channels/chat-plugin.ts";
 export type {
   ChannelAccountSnapshot,
@@ -28,7 +39,24 @@ export {
   emptyPluginConfigSchema,
   type OpenClawPluginConfigSchema,
 } from "../entry/config-schema.ts";
-export { definePluginEntry, type OpenClawPluginApi, type OpenClawPluginDefinition } from "../entry/plugin-entry.ts";
+export { definePluginEntry, type OpenClawPluginDefinition } from "../entry/plugin-entry.ts";
+export type * from "../entry/types.ts";
+export { createSubsystemLogger } from "../host/logging.ts";
+export type {
+  ProviderAuthContext,
+  ProviderAuthMethod,
+  ProviderAuthResult,
+  ProviderCatalogContext,
+  ProviderCatalogResult,
+  ProviderPrepareExtraParamsContext,
+  ProviderReplayPolicy,
+  ProviderResolveDynamicModelContext,
+  ProviderRuntimeModel,
+  ProviderUsageSnapshot,
+  ProviderWrapStreamFnContext,
+  WizardPrompter,
+} from "../providers/types.ts";
+export type { HistoryEntry } from "../replies/history.ts";
 export {
   DEFAULT_SECRET_FILE_MAX_BYTES,
   loadSecretFileSync,
@@ -37,7 +65,6 @@ export {
 } from "../secrets/files.ts";
 export { isSecretRef } from "../secrets/input.ts";
 export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";
-export type { WizardPrompter } from "../setup/prompts.ts";
 export { createActionGate, readReactionParams } from "../tools/actions.ts";
 export { jsonResult, readNumberParam, readStringArrayParam, readStringParam } from "../tools/params.ts";
 export { channelTargetSchema, channelTargetsSchema, optionalStringEnum, stringEnum } from "../tools/schemas.ts";

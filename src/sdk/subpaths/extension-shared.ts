@@ -5,6 +5,7 @@ export {
   buildTrafficStatusSummary,
   readStatusIssueFields,
 } from "../accounts/status.ts";
+export { resolveLoggerBackedRuntime } from "../host/logging.ts";
 export { safeParseJsonWithSchema, safeParseWithSchema } from "../values/records.ts";
 export { normalizeOptionalStringifiedId as coerceStatusIssueAccountId } from "../values/strings.ts";
 export { buildTimeoutAbortSignal, createDeferred } from "../values/waiting.ts";

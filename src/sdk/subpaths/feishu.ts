@@ -1,3 +1,12 @@
+export type { AllowlistMatch } from "../access/allow-lists.ts";
+export {
+  evaluateSenderGroupAccessForPolicy,
+  resolveAllowlistProviderRuntimeGroupPolicy,
+  resolveDefaultGroupPolicy,
+  resolveOpenProviderRuntimeGroupPolicy,
+  warnMissingProviderGroupPolicyFallbackOnce,
+} from "../access/group-policy.ts";
+export { normalizeAgentId } from "../access/session-keys.ts";
 export { DEFAULT_ACCOUNT_ID } from "../accounts/account-id.ts";
 export { buildChannelConfigSchema } from "../accounts/config-schema.ts";
 export {
@@ -9,9 +18,26 @@ export {
 export { buildSecretInputSchema } from "../accounts/zod-schemas.ts";
 export type { ChannelOutboundAdapter, ChannelPlugin, ReplyPayload, RuntimeEnv } from "../channels/contract.ts";
 export { createChannelPairingController } from "../channels/pairing.ts";
-export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
+export {
+  createChannelReplyPipeline,
+  createReplyPrefixOptions as createReplyPrefixContext,
+} from "../channels/reply-pipeline.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { readJsonFileWithFallback } from "../files/json-files.ts";
+export { withTempDownloadPath } from "../files/places.ts";
+export { createPersistentDedupe } from "../host/dedupe.ts";
+export { fetchWithSsrFGuard } from "../network/ssrf.ts";
+export type { WizardPrompter } from "../providers/types.ts";
+export { logTypingFailure } from "../replies/feedback.ts";
+export {
+  buildPendingHistoryContextFromMap,
+  clearHistoryEntries as clearHistoryEntriesIfEnabled,
+  DEFAULT_GROUP_HISTORY_LIMIT,
+  type HistoryEntry,
+  recordPendingHistoryEntry as recordPendingHistoryEntryIfEnabled,
+} from "../replies/history.ts";
+export { buildMediaPayload as buildAgentMediaPayload } from "../replies/payloads.ts";
 export {
   hasConfiguredSecretInput,
   normalizeResolvedSecretInputString,
@@ -25,11 +51,7 @@ export {
   setTopLevelChannelDmPolicyWithAllowFrom,
   setTopLevelChannelGroupPolicy,
 } from "../setup/dm-policy.ts";
-export {
-  buildSingleChannelSecretPromptState,
-  promptSingleChannelSecretInput,
-  type WizardPrompter,
-} from "../setup/prompts.ts";
+export { buildSingleChannelSecretPromptState, promptSingleChannelSecretInput } from "../setup/prompts.ts";
 export { formatDocsLink, PAIRING_APPROVED_MESSAGE } from "../setup/wording.ts";
 export { createActionGate } from "../tools/actions.ts";
 export { createDedupeCache } from "../values/recent.ts";

@@ -1,3 +1,13 @@
+export {
+  evaluateGroupRouteAccessForPolicy,
+  GROUP_POLICY_BLOCKED_LABEL,
+  resolveAllowlistProviderRuntimeGroupPolicy,
+  resolveDefaultGroupPolicy,
+  resolveSenderScopedGroupPolicy,
+  warnMissingProviderGroupPolicyFallbackOnce,
+} from "../access/group-policy.ts";
+export { resolveDmGroupAccessWithLists } from "../access/senders.ts";
+export { missingTargetError } from "../access/targets.ts";
 export { DEFAULT_ACCOUNT_ID, normalizeAccountId } from "../accounts/account-id.ts";
 export { isDangerousNameMatchingEnabled, resolveChannelMediaMaxBytes } from "../accounts/config-adapters.ts";
 export { buildChannelConfigSchema } from "../accounts/config-schema.ts";
@@ -19,13 +29,14 @@ export { createChannelPairingController } from "../channels/pairing.ts";
 export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { fetchWithSsrFGuard } from "../network/ssrf.ts";
+export type { WizardPrompter } from "../providers/types.ts";
 export { isSecretRef } from "../secrets/input.ts";
 export {
   addWildcardAllowFrom,
   mergeAllowFromEntries,
   setTopLevelChannelDmPolicyWithAllowFrom,
 } from "../setup/dm-policy.ts";
-export type { WizardPrompter } from "../setup/prompts.ts";
 export { formatDocsLink, PAIRING_APPROVED_MESSAGE } from "../setup/wording.ts";
 export { createActionGate, extractToolSend, readReactionParams } from "../tools/actions.ts";
 export { jsonResult, readNumberParam, readStringParam } from "../tools/params.ts";

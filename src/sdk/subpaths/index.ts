@@ -1,4 +1,86 @@
 // The old root of the SDK. The build loads each part when it is first read.
+
+export { KeyedQueue as KeyedAsyncQueue } from "../../core/keyed-queue.ts";
+export {
+  formatAllowFromLowercase,
+  formatNormalizedAllowFromEntries,
+  isAllowedParsedChatSender,
+  isNormalizedSenderAllowed,
+  mergeAllowlist,
+  resolveAllowlistMatchByCandidates,
+  resolveAllowlistMatchSimple,
+  summarizeMapping,
+} from "../access/allow-lists.ts";
+export {
+  evaluateGroupRouteAccessForPolicy,
+  evaluateMatchedGroupAccessForPolicy,
+  evaluateSenderGroupAccess,
+  evaluateSenderGroupAccessForPolicy,
+  GROUP_POLICY_BLOCKED_LABEL,
+  resolveAllowlistProviderRuntimeGroupPolicy,
+  resolveChannelGroupToolsPolicy,
+  resolveDefaultGroupPolicy,
+  resolveOpenProviderRuntimeGroupPolicy,
+  resolveSenderScopedGroupPolicy,
+  resolveToolsBySender,
+  warnMissingProviderGroupPolicyFallbackOnce,
+} from "../access/group-policy.ts";
+export {
+  DM_GROUP_ACCESS_REASON,
+  resolveDirectDmAuthorizationOutcome,
+  resolveDmGroupAccessWithLists,
+  resolveEffectiveAllowFromLists,
+  resolveSenderCommandAuthorization,
+  resolveSenderCommandAuthorizationWithRuntime,
+} from "../access/senders.ts";
+export {
+  buildChannelOutboundSessionRoute,
+  buildThreadAwareOutboundSessionRoute,
+  normalizeAgentId,
+  recoverCurrentThreadSessionId,
+  resolveAgentIdFromSessionKey,
+  resolveThreadSessionKeys,
+} from "../access/session-keys.ts";
+export {
+  buildChannelKeyCandidates,
+  isNumericTargetId,
+  missingTargetError,
+  normalizeChannelSlug,
+  parseChatAllowTargetPrefixes,
+  parseChatTargetPrefixesOrThrow,
+  resolveChannelEntryMatch,
+  resolveChannelEntryMatchWithFallback,
+  resolveNestedAllowlistDecision,
+  resolveServicePrefixedAllowTarget,
+  resolveServicePrefixedTarget,
+  stripChannelTargetPrefix,
+  stripTargetKindPrefix,
+} from "../access/targets.ts";
+export {
+  buildOpenGroupPolicyConfigureRouteAllowlistWarning,
+  buildOpenGroupPolicyRestrictSendersWarning,
+  buildOpenGroupPolicyWarning,
+  collectAllowlistProviderGroupPolicyWarnings,
+  collectAllowlistProviderRestrictSendersWarnings,
+  collectOpenGroupPolicyRestrictSendersWarnings,
+  collectOpenGroupPolicyRouteAllowlistWarnings,
+  collectOpenProviderGroupPolicyWarnings,
+  composeAccountWarningCollectors,
+  composeWarningCollectors,
+  createAllowlistProviderGroupPolicyWarningCollector,
+  createAllowlistProviderRestrictSendersWarningCollector,
+  createAllowlistProviderRouteAllowlistWarningCollector,
+  createConditionalWarningCollector,
+  createOpenGroupPolicyRestrictSendersWarningCollector,
+  createOpenProviderGroupPolicyWarningCollector,
+  createRestrictSendersChannelSecurity,
+  createScopedDmSecurityResolver,
+  projectAccountConfigWarningCollector,
+  projectAccountWarningCollector,
+  projectConfigAccountIdWarningCollector,
+  projectConfigWarningCollector,
+  projectWarningCollector,
+} from "../access/warnings.ts";
 export { DEFAULT_ACCOUNT_ID, normalizeAccountId, normalizeOptionalAccountId } from "../accounts/account-id.ts";
 export {
   createHybridChannelConfigAdapter,
@@ -72,9 +154,12 @@ export {
   DmPolicySchema,
   GroupPolicySchema,
   MarkdownConfigSchema,
+  MarkdownTableModeSchema,
   ReplyRuntimeConfigSchemaShape,
   ToolPolicySchema,
 } from "../accounts/zod-schemas.ts";
+export { delegateCompactionToRuntime } from "../agent/compaction.ts";
+export { loadSessionStore, resolveStorePath } from "../agent/members.ts";
 export {
   buildAccountScopedDmSecurityPolicy,
   createChannelPluginBase,
@@ -103,6 +188,7 @@ export {
 export {
   createChannelReplyPipeline,
   createReplyPrefixOptions,
+  createReplyPrefixOptions as createReplyPrefixContext,
   createTypingCallbacks,
 } from "../channels/reply-pipeline.ts";
 export { buildAgentSessionKey } from "../channels/routes.ts";
@@ -113,8 +199,65 @@ export {
   emptyPluginConfigSchema,
   type OpenClawPluginConfigSchema,
 } from "../entry/config-schema.ts";
-export { definePluginEntry, type OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { definePluginEntry } from "../entry/plugin-entry.ts";
 export { createPluginRuntimeStore } from "../entry/runtime-store.ts";
+export type * from "../entry/types.ts";
+export { readJsonFileWithFallback, writeJsonFileAtomically } from "../files/json-files.ts";
+export { withFileLock } from "../files/locks.ts";
+export {
+  detectMime,
+  extensionForMime,
+  getAgentScopedMediaLocalRoots,
+  loadOutboundMediaFromUrl,
+  loadWebMedia,
+} from "../files/media.ts";
+export { resolvePreferredOpenClawTmpDir, withTempDownloadPath } from "../files/places.ts";
+export { createPersistentDedupe } from "../host/dedupe.ts";
+export { type DiagnosticEventPayload, onDiagnosticEvent } from "../host/events.ts";
+export { createLoggerBackedRuntime, createSubsystemLogger } from "../host/logging.ts";
+export { runPluginCommandWithTimeout } from "../host/members.ts";
+export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
+export {
+  buildHostnameAllowlistPolicyFromSuffixAllowlist,
+  fetchWithSsrFGuard,
+  isBlockedHostnameOrIp as isPrivateOrLoopbackHost,
+  isBlockedHostnameOrIp,
+  isPrivateIpAddress,
+  resolveRequestUrl,
+  SsrFBlockedError,
+} from "../network/ssrf.ts";
+export type {
+  ProviderAuthContext,
+  ProviderAuthResult,
+  ProviderRuntimeModel,
+  WizardPrompter,
+} from "../providers/types.ts";
+export { logAckFailure, logInboundDrop, logTypingFailure, resolveAckReaction } from "../replies/feedback.ts";
+export {
+  buildHistoryContext,
+  buildHistoryContextFromEntries,
+  buildHistoryContextFromMap,
+  buildPendingHistoryContextFromMap,
+  clearHistoryEntries as clearHistoryEntriesIfEnabled,
+  clearHistoryEntries,
+  DEFAULT_GROUP_HISTORY_LIMIT,
+  evictOldHistoryKeys,
+  recordPendingHistoryEntry as recordPendingHistoryEntryIfEnabled,
+  recordPendingHistoryEntry,
+} from "../replies/history.ts";
+export {
+  buildMediaPayload as buildAgentMediaPayload,
+  buildMediaPayload,
+  createNormalizedOutboundDeliverer,
+  deliverFormattedTextWithAttachments,
+  deliverTextOrMediaReply,
+  formatTextWithAttachmentLinks,
+  resolveOutboundMediaUrls,
+  resolveSendableOutboundReplyParts,
+  sendMediaWithLeadingCaption,
+  sendPayloadWithChunkedTextAndMedia,
+} from "../replies/payloads.ts";
+export { buildChannelSendResult } from "../replies/results.ts";
 export {
   DEFAULT_SECRET_FILE_MAX_BYTES,
   loadSecretFileSync,
@@ -142,10 +285,12 @@ export {
   buildSingleChannelSecretPromptState,
   promptAccountId,
   promptSingleChannelSecretInput,
+  resolveAccountIdForConfigure,
   runSingleChannelSecretStep,
-  type WizardPrompter,
 } from "../setup/prompts.ts";
 export { formatDocsLink, formatResolvedUnresolvedNote, PAIRING_APPROVED_MESSAGE } from "../setup/wording.ts";
+export { stripMarkdown } from "../text/markdown.ts";
+export { isSilentReplyText, SILENT_REPLY_TOKEN } from "../text/visible.ts";
 export { createActionGate, extractToolSend, readReactionParams } from "../tools/actions.ts";
 export {
   jsonResult,

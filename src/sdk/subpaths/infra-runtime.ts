@@ -3,6 +3,35 @@ export {
   hasLegacyFlatAllowPrivateNetworkAlias,
   migrateLegacyFlatAllowPrivateNetworkAlias,
 } from "../accounts/migrations.ts";
+export { enqueueSystemEvent } from "../agent/wake.ts";
+export { withFileLock } from "../files/locks.ts";
+export {
+  pathExists,
+  readRegularFile,
+  resolvePreferredOpenClawTmpDir,
+  resolveUserPath,
+  statRegularFileSync,
+} from "../files/places.ts";
+export { type DiagnosticEventPayload, onDiagnosticEvent } from "../host/events.ts";
+export { isDiagnosticFlagEnabled } from "../host/logging.ts";
+export { requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
+export {
+  assertHttpUrlTargetsPrivateNetwork,
+  buildHostnameAllowlistPolicyFromSuffixAllowlist,
+  fetchWithSsrFGuard,
+  isBlockedHostnameOrIp as isBlockedHostname,
+  isBlockedHostnameOrIp,
+  isPrivateIpAddress,
+  isPrivateNetworkOptInEnabled,
+  resolvePinnedHostnameWithPolicy as resolvePinnedHostname,
+  resolvePinnedHostnameWithPolicy,
+  SsrFBlockedError,
+  type SsrFPolicy,
+  ssrfPolicyFromHttpBaseUrlAllowedHostname,
+  ssrfPolicyFromPrivateNetworkOptIn as ssrfPolicyFromAllowPrivateNetwork,
+  ssrfPolicyFromPrivateNetworkOptIn as ssrfPolicyFromDangerouslyAllowPrivateNetwork,
+  ssrfPolicyFromPrivateNetworkOptIn,
+} from "../network/ssrf.ts";
 export {
   DEFAULT_SECRET_FILE_MAX_BYTES,
   loadSecretFileSync,
@@ -10,6 +39,7 @@ export {
   tryReadSecretFileSync,
 } from "../secrets/files.ts";
 export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";
+export { sanitizeForPlainText } from "../text/visible.ts";
 export {
   collectErrorGraphCandidates,
   extractErrorCode,

@@ -1,2 +1,3 @@
+export { createSubsystemLogger, getChildLogger, logError, logInfo, logVerbose as logDebug } from "../host/logging.ts";
 export { redactSensitiveText, redactToolPayloadText } from "../secrets/redact.ts";
 export { redactIdentifier } from "../secrets/tokens.ts";

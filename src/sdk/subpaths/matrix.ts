@@ -1,3 +1,20 @@
+export {
+  type AllowlistMatch,
+  mergeAllowlist,
+  resolveAllowlistMatchByCandidates,
+  summarizeMapping,
+} from "../access/allow-lists.ts";
+export {
+  evaluateGroupRouteAccessForPolicy,
+  GROUP_POLICY_BLOCKED_LABEL,
+  type GroupPolicy,
+  resolveAllowlistProviderRuntimeGroupPolicy,
+  resolveDefaultGroupPolicy,
+  resolveSenderScopedGroupPolicy,
+  warnMissingProviderGroupPolicyFallbackOnce,
+} from "../access/group-policy.ts";
+export { resolveAgentIdFromSessionKey } from "../access/session-keys.ts";
+export { buildChannelKeyCandidates, resolveChannelEntryMatch } from "../access/targets.ts";
 export { DEFAULT_ACCOUNT_ID, normalizeAccountId, normalizeOptionalAccountId } from "../accounts/account-id.ts";
 export { buildChannelConfigSchema } from "../accounts/config-schema.ts";
 export type { ChannelDirectoryEntry } from "../accounts/directory.ts";
@@ -31,6 +48,13 @@ export {
 export type { MarkdownTableMode } from "../channels/text.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { readJsonFileWithFallback, writeJsonFileAtomically } from "../files/json-files.ts";
+export { getAgentScopedMediaLocalRoots } from "../files/media.ts";
+export { createLoggerBackedRuntime } from "../host/logging.ts";
+export { runPluginCommandWithTimeout } from "../host/members.ts";
+export { fetchWithSsrFGuard, isBlockedHostnameOrIp as isPrivateOrLoopbackHost } from "../network/ssrf.ts";
+export type { WizardPrompter } from "../providers/types.ts";
+export { logInboundDrop, logTypingFailure, resolveAckReaction } from "../replies/feedback.ts";
 export {
   hasConfiguredSecretInput,
   normalizeResolvedSecretInputString,
@@ -43,7 +67,6 @@ export {
   buildSingleChannelSecretPromptState,
   promptAccountId,
   promptSingleChannelSecretInput,
-  type WizardPrompter,
 } from "../setup/prompts.ts";
 export { formatDocsLink, formatResolvedUnresolvedNote, PAIRING_APPROVED_MESSAGE } from "../setup/wording.ts";
 export { createActionGate, readReactionParams } from "../tools/actions.ts";

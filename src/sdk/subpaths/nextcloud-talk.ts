@@ -1,3 +1,18 @@
+export type { AllowlistMatch } from "../access/allow-lists.ts";
+export {
+  evaluateMatchedGroupAccessForPolicy,
+  GROUP_POLICY_BLOCKED_LABEL,
+  type GroupPolicy,
+  resolveAllowlistProviderRuntimeGroupPolicy,
+  resolveDefaultGroupPolicy,
+  warnMissingProviderGroupPolicyFallbackOnce,
+} from "../access/group-policy.ts";
+export {
+  buildChannelKeyCandidates,
+  normalizeChannelSlug,
+  resolveChannelEntryMatchWithFallback,
+  resolveNestedAllowlistDecision,
+} from "../access/targets.ts";
 export { DEFAULT_ACCOUNT_ID, normalizeAccountId } from "../accounts/account-id.ts";
 export { mapAllowFromEntries } from "../accounts/config-adapters.ts";
 export { buildChannelConfigSchema, requireOpenAllowFrom } from "../accounts/config-schema.ts";
@@ -31,6 +46,19 @@ export { createChannelPairingController } from "../channels/pairing.ts";
 export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { createPersistentDedupe } from "../host/dedupe.ts";
+export { createLoggerBackedRuntime } from "../host/logging.ts";
+export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
+export { fetchWithSsrFGuard } from "../network/ssrf.ts";
+export type { WizardPrompter } from "../providers/types.ts";
+export { logInboundDrop } from "../replies/feedback.ts";
+export {
+  createNormalizedOutboundDeliverer,
+  deliverFormattedTextWithAttachments,
+  formatTextWithAttachmentLinks,
+  type OutboundReplyPayload,
+  resolveOutboundMediaUrls,
+} from "../replies/payloads.ts";
 export {
   hasConfiguredSecretInput,
   normalizeResolvedSecretInputString,
@@ -46,7 +74,6 @@ export {
   buildSingleChannelSecretPromptState,
   promptSingleChannelSecretInput,
   runSingleChannelSecretStep,
-  type WizardPrompter,
 } from "../setup/prompts.ts";
 export { formatDocsLink } from "../setup/wording.ts";
 export { waitForAbortSignal } from "../values/waiting.ts";

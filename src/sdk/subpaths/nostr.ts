@@ -12,5 +12,6 @@ export type { ChannelPlugin, ChannelSetupAdapter } from "../channels/contract.ts
 export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { isBlockedHostnameOrIp } from "../network/ssrf.ts";
 export { readJsonBodyWithLimit, requestBodyErrorToText } from "../webhooks/body.ts";
 export { createFixedWindowRateLimiter } from "../webhooks/limits.ts";

@@ -4,9 +4,18 @@ export {
   emptyPluginConfigSchema,
   type OpenClawPluginConfigSchema,
 } from "../entry/config-schema.ts";
-export {
-  definePluginEntry,
-  type OpenClawPluginApi,
-  type OpenClawPluginDefinition,
-  type PluginEntryOptions,
-} from "../entry/plugin-entry.ts";
+export { definePluginEntry, type OpenClawPluginDefinition, type PluginEntryOptions } from "../entry/plugin-entry.ts";
+export type * from "../entry/types.ts";
+export type {
+  ProviderAuthContext,
+  ProviderAuthMethod,
+  ProviderAuthResult,
+  ProviderCatalogContext,
+  ProviderCatalogResult,
+  ProviderPlugin,
+  ProviderPrepareExtraParamsContext,
+  ProviderReplayPolicy,
+  ProviderResolveDynamicModelContext,
+  ProviderRuntimeModel,
+  ProviderWrapStreamFnContext,
+} from "../providers/types.ts";

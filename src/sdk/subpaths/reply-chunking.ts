@@ -7,3 +7,4 @@ export {
   resolveChunkMode,
   resolveTextChunkLimit,
 } from "../channels/text.ts";
+export { isSilentReplyText, SILENT_REPLY_TOKEN } from "../text/visible.ts";

@@ -10,3 +10,10 @@ export {
   resolveChunkMode,
   resolveTextChunkLimit,
 } from "../channels/text.ts";
+export {
+  HEARTBEAT_TOKEN,
+  isAbortRequestText,
+  isBtwRequestText,
+  isSilentReplyText,
+  SILENT_REPLY_TOKEN,
+} from "../text/visible.ts";

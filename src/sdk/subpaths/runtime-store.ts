@@ -1,1 +1,2 @@
 export * from "../entry/runtime-store.ts";
+export type { PluginRuntime } from "../entry/types.ts";

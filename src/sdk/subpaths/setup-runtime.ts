@@ -1,13 +1,14 @@
 export { DEFAULT_ACCOUNT_ID } from "../accounts/account-id.ts";
 export { patchChannelConfigForAccount, setSetupChannelEnabled } from "../accounts/edit.ts";
 export type { ChannelSetupAdapter, ChannelSetupWizard } from "../channels/contract.ts";
+export type { WizardPrompter } from "../providers/types.ts";
 export {
   createEnvPatchedAccountSetupAdapter,
   createPatchedAccountSetupAdapter,
   createSetupInputPresenceValidator,
 } from "../setup/adapters.ts";
 export { createTopLevelChannelDmPolicy, mergeAllowFromEntries } from "../setup/dm-policy.ts";
-export { promptParsedAllowFromForAccount, resolveSetupAccountId, type WizardPrompter } from "../setup/prompts.ts";
+export { promptParsedAllowFromForAccount, resolveSetupAccountId } from "../setup/prompts.ts";
 export {
   baseUrlTextInput,
   createDelegatedSetupWizardProxy,

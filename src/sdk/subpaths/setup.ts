@@ -1,3 +1,4 @@
+export type { GroupPolicy } from "../access/group-policy.ts";
 export { DEFAULT_ACCOUNT_ID, normalizeAccountId } from "../accounts/account-id.ts";
 export {
   applyAccountNameToChannelSection,
@@ -10,6 +11,8 @@ export {
   setSetupChannelEnabled,
 } from "../accounts/edit.ts";
 export type { ChannelSetupAdapter, ChannelSetupWizard } from "../channels/contract.ts";
+export { pathExists } from "../files/places.ts";
+export type { WizardPrompter } from "../providers/types.ts";
 export { hasConfiguredSecretInput, normalizeSecretInputString, type SecretInput } from "../secrets/input.ts";
 export {
   createEnvPatchedAccountSetupAdapter,
@@ -36,9 +39,9 @@ export {
   promptAccountId,
   promptParsedAllowFromForAccount,
   promptSingleChannelSecretInput,
+  resolveAccountIdForConfigure,
   resolveSetupAccountId,
   runSingleChannelSecretStep,
-  type WizardPrompter,
 } from "../setup/prompts.ts";
 export {
   baseUrlTextInput,

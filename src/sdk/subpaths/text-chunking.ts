@@ -1,1 +1,9 @@
 export { chunkText as chunkTextForOutbound, convertMarkdownTables } from "../channels/text.ts";
+export { type CodeRegion, findCodeRegions, isInsideCode } from "../text/code-regions.ts";
+export { stripMarkdown } from "../text/markdown.ts";
+export { FormatCapabilityProfile, renderMarkdownWithMarkers } from "../text/markers.ts";
+export {
+  sanitizeAssistantVisibleText,
+  sanitizeAssistantVisibleText as stripAssistantInternalScaffolding,
+  stripReasoningTagsFromText,
+} from "../text/visible.ts";

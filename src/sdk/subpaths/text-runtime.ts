@@ -1,6 +1,16 @@
 export { convertMarkdownTables } from "../channels/text.ts";
+export { ensureDir, pathExists, resolveUserPath } from "../files/places.ts";
+export { getChildLogger, logError, logInfo, logVerbose as logDebug, logWarn } from "../host/logging.ts";
 export { redactSensitiveText } from "../secrets/redact.ts";
 export { redactIdentifier } from "../secrets/tokens.ts";
+export { findCodeRegions, isInsideCode } from "../text/code-regions.ts";
+export { stripMarkdown } from "../text/markdown.ts";
+export { renderMarkdownWithMarkers } from "../text/markers.ts";
+export {
+  parseInlineDirectives,
+  sanitizeAssistantVisibleText as stripAssistantInternalScaffolding,
+  stripReasoningTagsFromText,
+} from "../text/visible.ts";
 export { clamp, clamp as clampNumber } from "../values/numbers.ts";
 export { isRecord, safeParseJson } from "../values/records.ts";
 export {

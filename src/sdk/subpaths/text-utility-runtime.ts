@@ -1,4 +1,5 @@
 export { runChannelProbe } from "../accounts/status.ts";
+export { ensureDir, pathExists, resolveUserPath } from "../files/places.ts";
 export { clamp, clamp as clampNumber } from "../values/numbers.ts";
 export { safeParseJson } from "../values/records.ts";
 export { escapeHtml, escapeRegExp, normalizeE164, sliceUtf16Safe, truncateUtf16Safe } from "../values/strings.ts";

@@ -12,6 +12,8 @@ export type {
 export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
-export type { WizardPrompter } from "../setup/prompts.ts";
+export { createLoggerBackedRuntime } from "../host/logging.ts";
+export { fetchWithSsrFGuard, isBlockedHostnameOrIp, SsrFBlockedError, type SsrFPolicy } from "../network/ssrf.ts";
+export type { WizardPrompter } from "../providers/types.ts";
 export { formatDocsLink } from "../setup/wording.ts";
 export { createDedupeCache } from "../values/recent.ts";

@@ -15,5 +15,5 @@ export type {
 export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
-export type { WizardPrompter } from "../setup/prompts.ts";
+export type { WizardPrompter } from "../providers/types.ts";
 export { formatDocsLink } from "../setup/wording.ts";

@@ -1,3 +1,16 @@
+export { formatAllowFromLowercase, isNormalizedSenderAllowed } from "../access/allow-lists.ts";
+export {
+  evaluateSenderGroupAccess,
+  type GroupPolicy,
+  resolveDefaultGroupPolicy,
+  resolveOpenProviderRuntimeGroupPolicy,
+  warnMissingProviderGroupPolicyFallbackOnce,
+} from "../access/group-policy.ts";
+export {
+  resolveDirectDmAuthorizationOutcome,
+  resolveSenderCommandAuthorizationWithRuntime,
+} from "../access/senders.ts";
+export { isNumericTargetId } from "../access/targets.ts";
 export { DEFAULT_ACCOUNT_ID, normalizeAccountId } from "../accounts/account-id.ts";
 export { buildChannelConfigSchema } from "../accounts/config-schema.ts";
 export { listDirectoryUserEntriesFromAllowFrom } from "../accounts/directory.ts";
@@ -28,6 +41,16 @@ export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
 export { chunkText as chunkTextForOutbound, type MarkdownTableMode } from "../channels/text.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export type { WizardPrompter } from "../providers/types.ts";
+export { logTypingFailure } from "../replies/feedback.ts";
+export {
+  deliverTextOrMediaReply,
+  type OutboundReplyPayload,
+  resolveOutboundMediaUrls,
+  sendMediaWithLeadingCaption,
+  sendPayloadWithChunkedTextAndMedia,
+} from "../replies/payloads.ts";
+export { buildChannelSendResult } from "../replies/results.ts";
 export {
   hasConfiguredSecretInput,
   normalizeResolvedSecretInputString,
@@ -43,7 +66,6 @@ export {
   buildSingleChannelSecretPromptState,
   promptSingleChannelSecretInput,
   runSingleChannelSecretStep,
-  type WizardPrompter,
 } from "../setup/prompts.ts";
 export { PAIRING_APPROVED_MESSAGE } from "../setup/wording.ts";
 export { extractToolSend } from "../tools/actions.ts";

@@ -1,0 +1,228 @@
+import type { Config } from "../../config/setting.ts";
+import { type Fields, listOf } from "../../core/values.ts";
+import type { AllowFrom } from "../accounts/config-adapters.ts";
+import { sectionOf } from "../accounts/section.ts";
+import { buildAccountScopedDmSecurityPolicy } from "../channels/chat-plugin.ts";
+import type { AccountScope, DmSecurityPolicy } from "../channels/contract.ts";
+import {
+  type GroupPolicy,
+  type PolicyResolver,
+  resolveAllowlistProviderRuntimeGroupPolicy,
+  resolveDefaultGroupPolicy,
+  resolveOpenProviderRuntimeGroupPolicy,
+} from "./group-policy.ts";
+
+// Builders of a channel's `security`: who may write to it, and what to warn the operator of.
+
+type Collector<Input> = (input: Input) => string[];
+type Source<Input> = ((input: Input) => string | string[] | false | null | undefined) | undefined;
+type WithAccount<Account> = AccountScope & { account: Account };
+
+export const composeWarningCollectors =
+  <Input>(...sources: Source<Input>[]): Collector<Input> =>
+  (input) =>
+    sources.flatMap((source) => listOf(source?.(input) || undefined));
+
+function findings<Input>({
+  collectWarnings,
+  ...finding
+}: Fields & { collectWarnings: Collector<Input> }): (input: Input) => Fields[] {
+  return (input) => collectWarnings(input).map((text) => ({ ...finding, detail: text.trim().replace(/^- */, "") }));
+}
+
+export const createConditionalWarningCollector = Object.assign(
+  <Input>(...sources: Source<Input>[]): Collector<Input> => composeWarningCollectors(...sources),
+  { findings },
+);
+
+export const projectWarningCollector =
+  <Input, Part>(pick: (input: Input) => Part, collect: Collector<Part>): Collector<Input> =>
+  (input) =>
+    collect(pick(input));
+
+export const projectAccountWarningCollector = <Account>(collect: Collector<Account>): Collector<{ account: Account }> =>
+  projectWarningCollector(({ account }) => account, collect);
+
+export const projectConfigWarningCollector = (collect: Collector<{ cfg: Config }>): Collector<{ cfg: Config }> =>
+  projectWarningCollector(({ cfg }) => ({ cfg }), collect);
+
+export const projectConfigAccountIdWarningCollector = (collect: Collector<AccountScope>): Collector<AccountScope> =>
+  projectWarningCollector(({ cfg, accountId }) => ({ cfg, accountId }), collect);
+
+export const projectAccountConfigWarningCollector = <Account, Part>(
+  pick: (cfg: Config) => Part,
+  collect: Collector<{ account: Account; cfg: Part }>,
+): Collector<WithAccount<Account>> =>
+  projectWarningCollector(({ account, cfg }) => ({ account, cfg: pick(cfg) }), collect);
+
+export const composeAccountWarningCollectors = <Account>(
+  base: Collector<WithAccount<Account>>,
+  ...more: Source<Account>[]
+): Collector<WithAccount<Account>> =>
+  composeWarningCollectors(base, projectAccountWarningCollector(composeWarningCollectors(...more)));
+
+export const buildOpenGroupPolicyWarning = (text: Record<"surface" | "openBehavior" | "remediation", string>): string =>
+  `- ${text.surface}: groupPolicy is "open", which ${text.openBehavior}. ${text.remediation}.`;
+
+interface OpenGroups {
+  surface: string;
+  openScope?: string;
+  groupPolicyPath: string;
+  groupAllowFromPath?: string;
+  routeAllowlistPath?: string;
+}
+
+export function buildOpenGroupPolicyRestrictSendersWarning(groups: OpenGroups): string {
+  const lists = [groups.routeAllowlistPath, groups.groupAllowFromPath].filter(Boolean).join(" or ");
+  return buildOpenGroupPolicyWarning({
+    surface: groups.surface,
+    openBehavior: `lets ${groups.openScope ?? "any group"} use the assistant`,
+    remediation: `To limit that, set ${groups.groupPolicyPath} to "allowlist" and fill in ${lists}`,
+  });
+}
+
+export const buildOpenGroupPolicyConfigureRouteAllowlistWarning = buildOpenGroupPolicyRestrictSendersWarning;
+
+export const collectOpenGroupPolicyRestrictSendersWarnings = (
+  groups: OpenGroups & { groupPolicy: GroupPolicy },
+): string[] => (groups.groupPolicy === "open" ? [buildOpenGroupPolicyRestrictSendersWarning(groups)] : []);
+
+interface RouteWarnings {
+  restrictSenders: OpenGroups;
+  noRouteAllowlist: OpenGroups;
+}
+
+export function collectOpenGroupPolicyRouteAllowlistWarnings(
+  facts: RouteWarnings & { groupPolicy: GroupPolicy; routeAllowlistConfigured: boolean },
+): string[] {
+  const groups = facts.routeAllowlistConfigured ? facts.restrictSenders : facts.noRouteAllowlist;
+  return collectOpenGroupPolicyRestrictSendersWarnings({ ...groups, groupPolicy: facts.groupPolicy });
+}
+
+interface PolicyFacts {
+  cfg: Config;
+  providerConfigPresent: boolean;
+  configuredGroupPolicy?: GroupPolicy | null;
+}
+
+type UnderPolicy = (facts: PolicyFacts & { collect: Collector<GroupPolicy> }) => string[];
+
+const underPolicy =
+  (resolve: PolicyResolver): UnderPolicy =>
+  ({ cfg, providerConfigPresent, configuredGroupPolicy, collect }) => {
+    const sources = {
+      groupPolicy: configuredGroupPolicy ?? undefined,
+      defaultGroupPolicy: resolveDefaultGroupPolicy(cfg),
+    };
+    return collect(resolve({ providerConfigPresent, ...sources }).groupPolicy);
+  };
+
+export const collectAllowlistProviderGroupPolicyWarnings = underPolicy(resolveAllowlistProviderRuntimeGroupPolicy);
+export const collectOpenProviderGroupPolicyWarnings = underPolicy(resolveOpenProviderRuntimeGroupPolicy);
+
+export const collectAllowlistProviderRestrictSendersWarnings = (facts: PolicyFacts & OpenGroups): string[] =>
+  collectAllowlistProviderGroupPolicyWarnings({
+    ...facts,
+    collect: (groupPolicy) => collectOpenGroupPolicyRestrictSendersWarnings({ ...facts, groupPolicy }),
+  });
+
+interface PolicyReaders<Input> {
+  providerConfigPresent(cfg: Config): boolean;
+  resolveGroupPolicy(input: Input): GroupPolicy | null | undefined;
+}
+
+const collectorUnder =
+  (policy: UnderPolicy) =>
+  <Input extends { cfg: Config }>(
+    options: PolicyReaders<Input> & { collect: Collector<Input & { groupPolicy: GroupPolicy }> },
+  ): Collector<Input> =>
+  (input) =>
+    policy({
+      cfg: input.cfg,
+      providerConfigPresent: options.providerConfigPresent(input.cfg),
+      configuredGroupPolicy: options.resolveGroupPolicy(input),
+      collect: (groupPolicy) => options.collect({ ...input, groupPolicy }),
+    });
+
+export const createAllowlistProviderGroupPolicyWarningCollector = collectorUnder(
+  collectAllowlistProviderGroupPolicyWarnings,
+);
+export const createOpenProviderGroupPolicyWarningCollector = collectorUnder(collectOpenProviderGroupPolicyWarnings);
+
+export const createAllowlistProviderRouteAllowlistWarningCollector = <Account>(
+  options: PolicyReaders<Account> & RouteWarnings & { resolveRouteAllowlistConfigured(account: Account): boolean },
+): Collector<WithAccount<Account>> =>
+  createAllowlistProviderGroupPolicyWarningCollector<WithAccount<Account>>({
+    ...options,
+    resolveGroupPolicy: ({ account }) => options.resolveGroupPolicy(account),
+    collect: ({ account, groupPolicy }) => {
+      const routeAllowlistConfigured = options.resolveRouteAllowlistConfigured(account);
+      return collectOpenGroupPolicyRouteAllowlistWarnings({ ...options, groupPolicy, routeAllowlistConfigured });
+    },
+  });
+
+export const createAllowlistProviderRestrictSendersWarningCollector = <Account>(
+  options: PolicyReaders<Account> & OpenGroups,
+): Collector<WithAccount<Account>> =>
+  createAllowlistProviderRouteAllowlistWarningCollector({
+    ...options,
+    restrictSenders: options,
+    noRouteAllowlist: options,
+    resolveRouteAllowlistConfigured: () => true,
+  });
+
+export const createOpenGroupPolicyRestrictSendersWarningCollector =
+  <Account>(
+    options: Pick<PolicyReaders<Account>, "resolveGroupPolicy"> & OpenGroups & { defaultGroupPolicy?: GroupPolicy },
+  ): Collector<Account> =>
+  (account) => {
+    const groupPolicy = options.resolveGroupPolicy(account) ?? options.defaultGroupPolicy ?? "allowlist";
+    return collectOpenGroupPolicyRestrictSendersWarnings({ ...options, groupPolicy });
+  };
+
+type DmResolver<Account> = (scope: WithAccount<Account>) => DmSecurityPolicy;
+type ReadPolicy<Account> = (account: Account) => string | null | undefined;
+type ReadSenders<Account> = (account: Account) => AllowFrom | null | undefined;
+
+export function createScopedDmSecurityResolver<Account extends { accountId?: string | null }>(options: {
+  channelKey: string;
+  defaultPolicy?: string;
+  normalizeEntry?(entry: string): string;
+  resolvePolicy: ReadPolicy<Account>;
+  resolveAllowFrom: ReadSenders<Account>;
+  resolveFallbackAccountId?(account: Account): string | null | undefined;
+}): DmResolver<Account> {
+  return ({ account, ...scope }) =>
+    buildAccountScopedDmSecurityPolicy({
+      ...options,
+      ...scope,
+      fallbackAccountId: options.resolveFallbackAccountId?.(account) ?? account.accountId,
+      policy: options.resolvePolicy(account),
+      allowFrom: listOf(options.resolveAllowFrom(account)),
+    });
+}
+
+export function createRestrictSendersChannelSecurity<Account extends { accountId?: string | null }>(
+  options: Pick<PolicyReaders<Account>, "resolveGroupPolicy"> &
+    OpenGroups & {
+      channelKey: string;
+      defaultDmPolicy?: string;
+      normalizeDmEntry?(entry: string): string;
+      resolveDmPolicy: ReadPolicy<Account>;
+      resolveDmAllowFrom: ReadSenders<Account>;
+    },
+): { resolveDmPolicy: DmResolver<Account>; collectWarnings: Collector<WithAccount<Account>> } {
+  return {
+    resolveDmPolicy: createScopedDmSecurityResolver({
+      ...options,
+      resolvePolicy: options.resolveDmPolicy,
+      resolveAllowFrom: options.resolveDmAllowFrom,
+      defaultPolicy: options.defaultDmPolicy,
+      normalizeEntry: options.normalizeDmEntry,
+    }),
+    collectWarnings: createAllowlistProviderRestrictSendersWarningCollector({
+      providerConfigPresent: (cfg) => sectionOf(cfg, options.channelKey) !== undefined,
+      ...options,
+    }),
+  };
+}

@@ -1,0 +1,102 @@
+import { resolvePaths } from "../../config/paths.ts";
+import type { Config } from "../../config/setting.ts";
+import { findLink } from "../../dialects/link.ts";
+import {
+  bareMime,
+  detectMime as detect,
+  extensionOfMime,
+  isVoiceCompatible,
+  kindOfMime,
+  type MediaKind,
+  mimeOfName,
+  UNKNOWN_MIME,
+} from "../../media/mime.ts";
+import { loadMedia, mediaDirOf, mediaRootsOf } from "../../media/store.ts";
+import { guardOf, type SsrFPolicy } from "../network/ssrf.ts";
+
+export {
+  bareMime as normalizeMimeType,
+  extensionOfMime as extensionForMime,
+  kindOfMime as kindFromMime,
+  mimeOfName as mimeTypeFromFilePath,
+};
+
+/** The type of a file, by its bytes, its header or its name. */
+export async function detectMime(clues: {
+  buffer?: Uint8Array;
+  headerMime?: string | null;
+  filePath?: string;
+}): Promise<string | undefined> {
+  const type = await detect({ buffer: clues.buffer, declared: clues.headerMime, fileName: clues.filePath });
+  return type === UNKNOWN_MIME ? bareMime(clues.headerMime) : type;
+}
+
+export const isVoiceCompatibleAudio = (file: { contentType?: string | null; fileName?: string | null }): boolean =>
+  [bareMime(file.contentType), mimeOfName(file.fileName)].some(isVoiceCompatible);
+
+export async function getImageMetadata(image: Uint8Array): Promise<{ width: number; height: number } | null> {
+  const { imageSize } = await import("image-size");
+  try {
+    const { width, height } = imageSize(image);
+    return { width, height };
+  } catch {
+    return null;
+  }
+}
+
+const paths = () => findLink()?.paths ?? resolvePaths();
+
+export const getMediaDir = (): string => mediaDirOf(paths());
+
+/** The folders that a local file may be sent from. */
+export const getAgentScopedMediaLocalRoots = (cfg: Config, agentId?: string): string[] =>
+  mediaRootsOf(paths(), cfg, agentId);
+
+export const getDefaultMediaLocalRoots = (): string[] => getAgentScopedMediaLocalRoots(findLink()?.config() ?? {});
+
+export interface WebMediaOptions {
+  maxBytes?: number;
+  localRoots?: readonly string[] | "any";
+  ssrfPolicy?: SsrFPolicy;
+  requestInit?: { signal?: AbortSignal };
+}
+
+export interface WebMediaResult {
+  buffer: Buffer;
+  contentType: string;
+  fileName?: string;
+  kind?: MediaKind;
+}
+
+/** Reads a URL or a local file, within the limits of size, address and folder. A number is the most bytes. */
+export async function loadWebMedia(
+  source: string,
+  limits: number | WebMediaOptions = {},
+  more?: WebMediaOptions,
+): Promise<WebMediaResult> {
+  const options: WebMediaOptions = typeof limits === "number" ? { ...more, maxBytes: limits } : limits;
+  const media = await loadMedia(source.replace(/^\s*MEDIA:\s*/i, ""), {
+    ...guardOf(options.ssrfPolicy),
+    maxBytes: options.maxBytes,
+    signal: options.requestInit?.signal,
+    roots: options.localRoots?.length ? options.localRoots : getDefaultMediaLocalRoots(),
+  });
+  return { ...media, kind: kindOfMime(media.contentType) };
+}
+
+export interface OutboundMediaOptions extends Omit<WebMediaOptions, "localRoots"> {
+  mediaLocalRoots?: WebMediaOptions["localRoots"];
+  mediaAccess?: Pick<WebMediaOptions, "localRoots">;
+}
+
+export const buildOutboundMediaLoadOptions = ({
+  mediaLocalRoots,
+  mediaAccess,
+  ...options
+}: OutboundMediaOptions = {}): WebMediaOptions => ({
+  ...options,
+  localRoots: mediaAccess?.localRoots ?? mediaLocalRoots,
+});
+
+export const loadOutboundMediaFromUrl = (source: string, options?: OutboundMediaOptions): Promise<WebMediaResult> =>
+  loadWebMedia(source, buildOutboundMediaLoadOptions(options));

@@ -1,0 +1,57 @@
+import { listAgents } from "../../agent/agents.ts";
+import type { Config } from "../../config/setting.ts";
+import { messageOf, Problem } from "../../core/errors.ts";
+import { type Fields, valueAt } from "../../core/values.ts";
+import { fromRuntime } from "../runtime-members.ts";
+import { asOptionalRecord } from "../values/records.ts";
+
+// Functions of `api.runtime` that plugins also import.
+
+export const loadConfig = fromRuntime("config", "loadConfig");
+export const writeConfigFile = fromRuntime("config", "writeConfigFile");
+export const replaceConfigFile = fromRuntime("config", "replaceConfigFile");
+export const mutateConfigFile = fromRuntime("config", "mutateConfigFile");
+export const requestHeartbeatNow = fromRuntime("system", "requestHeartbeatNow");
+export const runHeartbeatOnce = fromRuntime("system", "runHeartbeatOnce");
+export const runCommandWithTimeout = fromRuntime("system", "runCommandWithTimeout");
+
+export const resolveDefaultAgentId = (cfg: Config): string => listAgents(cfg)[0].id;
+
+export const listAgentIds = (cfg: Config): string[] => listAgents(cfg).map(({ id }) => id);
+
+export const resolveAgentConfig = (cfg: Config, agentId: string): Fields | undefined =>
+  listAgents(cfg).find(({ id }) => id === agentId.toLowerCase())?.fields;
+
+export const resolveHumanDelayConfig = (cfg: Config, agentId: string): unknown =>
+  resolveAgentConfig(cfg, agentId)?.humanDelay ?? valueAt(cfg, ["agents", "defaults", "humanDelay"]);
+
+export const resolvePluginConfigObject = (cfg: Config | undefined, pluginId: string): Fields | undefined =>
+  asOptionalRecord(valueAt(cfg, ["plugins", "entries", pluginId, "config"]));
+
+export function requireRuntimeConfig(cfg: Config | undefined, action: string): Config {
+  if (!cfg) throw new Problem("BAD_INPUT", `${action} was not given the config`, { fix: "Pass it as cfg." });
+  return cfg;
+}
+
+/** Runs a program. Every failure, even to start it, is in the result. */
+export async function runPluginCommandWithTimeout(command: {
+  argv: string[];
+  timeoutMs: number;
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+}): Promise<{ code: number; stdout: string; stderr: string }> {
+  try {
+    const { code, stdout, stderr, killed } = await runCommandWithTimeout(command.argv, command);
+    return { code: code ?? 1, stdout, stderr: stderr || (killed ? `It timed out after ${command.timeoutMs} ms.` : "") };
+  } catch (error) {
+    return { code: 1, stdout: "", stderr: messageOf(error) };
+  }
+}
+
+export function resolveSessionStoreEntry({ store, sessionKey }: { store: Fields; sessionKey: string }): {
+  normalizedKey: string;
+  existing: unknown;
+  legacyKeys: string[];
+} {
+  return { normalizedKey: sessionKey.trim(), existing: valueAt(store, [sessionKey.trim()]), legacyKeys: [] };
+}

@@ -1,0 +1,2 @@
+export { getAgentScopedMediaLocalRoots } from "../files/media.ts";
+export { buildMediaPayload as buildAgentMediaPayload } from "../replies/payloads.ts";

@@ -1,0 +1,6 @@
+export {
+  defineBundledChannelEntry,
+  defineBundledChannelSetupEntry,
+  loadBundledEntryExportSync,
+} from "../entry/bundled-entry.ts";
+export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";

@@ -1,0 +1,12 @@
+export {
+  channelIngressRoutes,
+  createChannelIngressResolver,
+  resolveChannelMessageIngress,
+  resolveStableChannelMessageIngress,
+} from "../ingress/access.ts";
+export {
+  defineStableChannelIngressIdentity,
+  type IdentifierAuthentication,
+  meetsIdentifierAuthentication,
+} from "../ingress/identity.ts";
+export { createStandardRawEventIngressMonitor } from "../ingress/monitor.ts";

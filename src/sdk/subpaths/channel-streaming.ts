@@ -1,0 +1,1 @@
+export { resolveChannelStreamingChunkMode } from "../replies/feedback.ts";

@@ -1,0 +1,18 @@
+export {
+  buildChannelKeyCandidates,
+  buildMessagingTarget,
+  type ChannelEntryMatch,
+  type MessagingTarget,
+  normalizeChannelSlug,
+  normalizeTargetId,
+  parseChatAllowTargetPrefixes,
+  parseChatTargetPrefixesOrThrow,
+  parseTargetMention,
+  parseTargetPrefix,
+  parseTargetPrefixes,
+  resolveChannelEntryMatch,
+  resolveChannelEntryMatchWithFallback,
+  resolveNestedAllowlistDecision,
+  resolveServicePrefixedAllowTarget,
+  resolveServicePrefixedTarget,
+} from "../access/targets.ts";

@@ -1,0 +1,1 @@
+export { isAbortRequestText, isBtwRequestText } from "../text/visible.ts";

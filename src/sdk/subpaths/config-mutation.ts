@@ -1,0 +1,1 @@
+export { mutateConfigFile, replaceConfigFile } from "../host/members.ts";

@@ -1,0 +1,3 @@
+export { buildPairingReply } from "../channels/pairing.ts";
+export { readChannelAllowFromStore } from "../host/pairing.ts";
+export { createStaticReplyToModeResolver } from "../replies/feedback.ts";

@@ -1,0 +1,1 @@
+export { isDiagnosticFlagEnabled } from "../host/logging.ts";

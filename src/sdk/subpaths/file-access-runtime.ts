@@ -1,0 +1,1 @@
+export { fileExists, readRegularFile, resolvePreferredOpenClawTmpDir, statRegularFileSync } from "../files/places.ts";

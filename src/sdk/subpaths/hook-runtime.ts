@@ -1,0 +1,6 @@
+export {
+  buildCanonicalSentMessageHookContext,
+  fireAndForgetHook,
+  toPluginMessageContext,
+  toPluginMessageSentEvent,
+} from "../host/events.ts";

@@ -1,0 +1,1 @@
+export { loadJsonFile, readJsonFileWithFallback, saveJsonFile, writeJsonFileAtomically } from "../files/json-files.ts";

@@ -1,0 +1,1 @@
+export { getAgentScopedMediaLocalRoots } from "../files/media.ts";

@@ -1,0 +1,7 @@
+export {
+  detectMime,
+  extensionForMime,
+  kindFromMime as mediaKindFromMime,
+  mimeTypeFromFilePath,
+  normalizeMimeType,
+} from "../files/media.ts";

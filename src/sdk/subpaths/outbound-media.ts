@@ -1,0 +1,2 @@
+export { buildHostedOutboundMediaResponseHeaders, createHostedOutboundMediaStore } from "../files/hosted-media.ts";
+export { loadOutboundMediaFromUrl } from "../files/media.ts";

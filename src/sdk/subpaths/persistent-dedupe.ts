@@ -1,0 +1,8 @@
+export {
+  type ClaimableDedupe,
+  createClaimableDedupe,
+  createPersistentDedupe,
+  migratePersistentDedupeLegacyJsonFile,
+  type PersistentDedupe,
+  resolvePersistentDedupePluginStateNamespace,
+} from "../host/dedupe.ts";

@@ -1,0 +1,1 @@
+export { requireRuntimeConfig, resolvePluginConfigObject } from "../host/members.ts";

@@ -1,0 +1,1 @@
+export { runCommandWithTimeout } from "../host/members.ts";

@@ -1,0 +1,16 @@
+export {
+  buildHistoryContext,
+  buildHistoryContextFromEntries,
+  buildHistoryContextFromMap,
+  buildInboundHistoryFromMap,
+  buildPendingHistoryContextFromMap,
+  clearHistoryEntries,
+  clearHistoryEntries as clearHistoryEntriesIfEnabled,
+  createChannelHistoryWindow,
+  DEFAULT_GROUP_HISTORY_LIMIT,
+  evictOldHistoryKeys,
+  HISTORY_CONTEXT_MARKER,
+  type HistoryEntry,
+  recordPendingHistoryEntry,
+  recordPendingHistoryEntry as recordPendingHistoryEntryIfEnabled,
+} from "../replies/history.ts";

@@ -1,0 +1,1 @@
+export { readByteStreamWithLimit, readResponseWithLimit } from "../network/bodies.ts";

@@ -1,0 +1,1 @@
+export { runPluginCommandWithTimeout } from "../host/members.ts";

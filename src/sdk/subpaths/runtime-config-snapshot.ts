@@ -1,0 +1,1 @@
+export { loadConfig as getRuntimeConfig, loadConfig as getRuntimeConfigSnapshot } from "../host/members.ts";

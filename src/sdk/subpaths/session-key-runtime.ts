@@ -1,0 +1,1 @@
+export { resolveAgentIdFromSessionKey } from "../access/session-keys.ts";

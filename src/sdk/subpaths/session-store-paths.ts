@@ -1,0 +1,1 @@
+export { resolveStorePath } from "../agent/members.ts";

@@ -1,0 +1,1 @@
+export { resolvePinnedHostnameWithPolicy } from "../network/ssrf.ts";

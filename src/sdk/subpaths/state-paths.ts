@@ -1,0 +1,1 @@
+export { resolveConfigPath, resolveOAuthDir, resolveStateDir } from "../files/places.ts";

@@ -1,0 +1,6 @@
+export {
+  buildRandomTempFilePath,
+  resolvePreferredOpenClawTmpDir,
+  sanitizeTempFileName,
+  withTempDownloadPath,
+} from "../files/places.ts";

@@ -1,0 +1,1 @@
+export { loadWebMedia, type WebMediaResult } from "../files/media.ts";
