@@ -6,6 +6,7 @@ export {
   resolveEnvelopeFormatOptions,
 } from "../channels/envelope.ts";
 export { buildChannelInboundEventContext } from "../channels/inbound-context.ts";
+export { dispatchChannelInboundReply, runChannelInboundEvent } from "../channels/inbound-turn.ts";
 export {
   buildMentionRegexes,
   matchesMentionPatterns,
@@ -15,5 +16,14 @@ export {
   resolveMentionGatingWithBypass,
 } from "../channels/mentions.ts";
 export { implicitMentionKindWhen, resolveInboundMentionDecision } from "../ingress/mentions.ts";
+export {
+  createChannelInboundDebouncer,
+  createChannelInboundEnvelopeBuilder,
+  dispatchInboundDirectDm as dispatchInboundDirectDmWithRuntime,
+  dispatchInboundDirectDm,
+  resolveChannelInboundRouteEnvelope,
+  resolveInboundSessionEnvelopeContext,
+  shouldDebounceTextInbound,
+} from "../ingress/turns.ts";
 export { formatInboundMediaUnavailableText, logInboundDrop } from "../replies/feedback.ts";
 export { createChannelPartialDeliveryError, isChannelPartialDeliveryError } from "../replies/results.ts";

@@ -6,6 +6,7 @@ export {
   readStatusIssueFields,
 } from "../accounts/status.ts";
 export { resolveLoggerBackedRuntime } from "../host/logging.ts";
+export { runStoppablePassiveMonitor } from "../ingress/turns.ts";
 export { safeParseJsonWithSchema, safeParseWithSchema } from "../values/records.ts";
 export { normalizeOptionalStringifiedId as coerceStatusIssueAccountId } from "../values/strings.ts";
 export { buildTimeoutAbortSignal, createDeferred } from "../values/waiting.ts";

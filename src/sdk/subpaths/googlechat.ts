@@ -29,6 +29,7 @@ export { createChannelPairingController } from "../channels/pairing.ts";
 export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { resolveInboundRouteEnvelopeBuilderWithRuntime } from "../ingress/turns.ts";
 export { fetchWithSsrFGuard } from "../network/ssrf.ts";
 export type { WizardPrompter } from "../providers/types.ts";
 export { isSecretRef } from "../secrets/input.ts";

@@ -218,6 +218,12 @@ export { createLoggerBackedRuntime, createSubsystemLogger } from "../host/loggin
 export { runPluginCommandWithTimeout } from "../host/members.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
 export {
+  dispatchInboundDirectDm as dispatchInboundDirectDmWithRuntime,
+  dispatchInboundReplyWithBase,
+  resolveInboundRouteEnvelopeBuilderWithRuntime,
+  resolveInboundSessionEnvelopeContext,
+} from "../ingress/turns.ts";
+export {
   buildHostnameAllowlistPolicyFromSuffixAllowlist,
   fetchWithSsrFGuard,
   isBlockedHostnameOrIp as isPrivateOrLoopbackHost,

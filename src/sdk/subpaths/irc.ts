@@ -35,6 +35,7 @@ export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
 export { createLoggerBackedRuntime } from "../host/logging.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
+export { dispatchInboundReplyWithBase } from "../ingress/turns.ts";
 export type { WizardPrompter } from "../providers/types.ts";
 export { logInboundDrop } from "../replies/feedback.ts";
 export {

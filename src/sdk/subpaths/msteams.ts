@@ -41,6 +41,7 @@ export { readJsonFileWithFallback, writeJsonFileAtomically } from "../files/json
 export { withFileLock } from "../files/locks.ts";
 export { detectMime, extensionForMime, loadOutboundMediaFromUrl, loadWebMedia } from "../files/media.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
+export { resolveInboundSessionEnvelopeContext } from "../ingress/turns.ts";
 export {
   buildHostnameAllowlistPolicyFromSuffixAllowlist,
   fetchWithSsrFGuard,

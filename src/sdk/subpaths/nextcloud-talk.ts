@@ -49,6 +49,7 @@ export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
 export { createPersistentDedupe } from "../host/dedupe.ts";
 export { createLoggerBackedRuntime } from "../host/logging.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
+export { dispatchInboundReplyWithBase } from "../ingress/turns.ts";
 export { fetchWithSsrFGuard } from "../network/ssrf.ts";
 export type { WizardPrompter } from "../providers/types.ts";
 export { logInboundDrop } from "../replies/feedback.ts";

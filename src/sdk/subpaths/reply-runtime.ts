@@ -1,5 +1,12 @@
 export type { MsgContext, ReplyPayload } from "../channels/contract.ts";
 export { createInboundDebouncer, resolveInboundDebounceMs } from "../channels/debounce.ts";
+export {
+  createReplyDispatcher,
+  createReplyDispatcherWithTyping,
+  dispatchReplyWithBufferedBlockDispatcher,
+  type ReplyDispatcher,
+  type ReplyDispatcherOptions,
+} from "../channels/dispatcher.ts";
 export { finalizeInboundContext } from "../channels/inbound-context.ts";
 export {
   type ChunkMode,

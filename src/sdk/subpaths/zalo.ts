@@ -41,6 +41,7 @@ export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
 export { chunkText as chunkTextForOutbound, type MarkdownTableMode } from "../channels/text.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { resolveInboundRouteEnvelopeBuilderWithRuntime } from "../ingress/turns.ts";
 export type { WizardPrompter } from "../providers/types.ts";
 export { logTypingFailure } from "../replies/feedback.ts";
 export {

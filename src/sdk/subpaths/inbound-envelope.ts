@@ -1,0 +1,1 @@
+export { resolveInboundRouteEnvelopeBuilderWithRuntime } from "../ingress/turns.ts";
