@@ -8,6 +8,7 @@ export {
   defineChannelSetupContract,
 } from "../setup/adapters.ts";
 export { createTopLevelChannelDmPolicy } from "../setup/dm-policy.ts";
+export { promptAccountId } from "../setup/prompts.ts";
 export { baseUrlTextInput, defineTokenCredential } from "../setup/wizard.ts";
 export { formatDocsLink } from "../setup/wording.ts";
 export { splitSetupEntries } from "../values/strings.ts";

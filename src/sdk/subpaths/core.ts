@@ -41,6 +41,7 @@ export {
 } from "../entry/config-schema.ts";
 export { definePluginEntry, type OpenClawPluginDefinition } from "../entry/plugin-entry.ts";
 export type * from "../entry/types.ts";
+export { detectMime, getDefaultMediaLocalRoots, loadOutboundMediaFromUrl } from "../files/media.ts";
 export { createSubsystemLogger } from "../host/logging.ts";
 export type {
   ProviderAuthContext,
@@ -65,6 +66,7 @@ export {
 } from "../secrets/files.ts";
 export { isSecretRef } from "../secrets/input.ts";
 export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";
+export { addWildcardAllowFrom } from "../setup/dm-policy.ts";
 export { createActionGate, readReactionParams } from "../tools/actions.ts";
 export { jsonResult, readNumberParam, readStringArrayParam, readStringParam } from "../tools/params.ts";
 export { channelTargetSchema, channelTargetsSchema, optionalStringEnum, stringEnum } from "../tools/schemas.ts";

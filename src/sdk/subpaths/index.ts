@@ -208,6 +208,7 @@ export {
   detectMime,
   extensionForMime,
   getAgentScopedMediaLocalRoots,
+  getDefaultMediaLocalRoots,
   loadOutboundMediaFromUrl,
   loadWebMedia,
 } from "../files/media.ts";

@@ -12,12 +12,16 @@ export {
   stripReasoningTagsFromText,
 } from "../text/visible.ts";
 export { clamp, clamp as clampNumber } from "../values/numbers.ts";
-export { isRecord, safeParseJson } from "../values/records.ts";
+export { asNullableRecord, isRecord, readStringField, safeParseJson } from "../values/records.ts";
 export {
   escapeRegExp,
+  lowercasePreservingWhitespace,
   normalizeAtHashSlug,
   normalizeE164,
   normalizeHyphenSlug,
+  normalizeLowercaseStringOrEmpty,
+  normalizeOptionalLowercaseString,
+  normalizeOptionalString,
   normalizeStringEntries,
   normalizeStringEntriesLower,
   sliceUtf16Safe,

@@ -1,0 +1,1 @@
+export { sanitizeForPlainText } from "../text/visible.ts";
