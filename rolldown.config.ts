@@ -2,6 +2,7 @@ import { cpSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { defineConfig, type OutputOptions, type RolldownOptions } from "rolldown";
 import packageJson from "./package.json" with { type: "json" };
+import { lazyExports } from "./scripts/lazy-exports.ts";
 import { licenceNotices } from "./scripts/licence-notices.ts";
 
 /** CommonJS, because Node starts it sooner than ES modules and a plugin may `require` any part of the SDK. */
@@ -41,6 +42,7 @@ const host: RolldownOptions = {
   external: EXTERNAL,
   onLog: failOnMissingImport,
   output: { ...OUTPUT, dir: "dist" },
+  plugins: [lazyExports],
 };
 
 /** A built-in plugin is packaged like any other: its manifest, its own code, and the SDK left for the host to supply. */

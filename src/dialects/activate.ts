@@ -1,18 +1,16 @@
-import path from "node:path";
 import { Problem } from "../core/errors.ts";
 import { type Fields, isRecord } from "../core/values.ts";
-import { createLoader } from "../plugins/loader/loader.ts";
 import type { PluginLink } from "./link.ts";
 import { createApi } from "./openclaw/api.ts";
 import type { OpenClawPluginApi } from "./openclaw/api-types.ts";
+import { loaderOf } from "./plugin-loader.ts";
 
 type Register = (api: OpenClawPluginApi) => unknown;
 
 /** Imports a plugin's entry files and lets each register what it offers, in whichever dialect it speaks. */
 export async function activate(link: PluginLink): Promise<void> {
-  const { id, rootDir, entryFiles, setupEntryFile } = link.plugin;
-  const cacheDir = path.join(link.paths.stateDir, "cache/modules");
-  const loader = createLoader({ pluginId: id, rootDir, cacheDir, warn: link.warn });
+  const { entryFiles, setupEntryFile } = link.plugin;
+  const loader = loaderOf(link);
   const importEntry = async (file: string): Promise<unknown> => defaultExportOf(await loader.import(file));
   if (link.plugin.bundle) return (await import("./bundle/activate.ts")).activateBundle(link, loader);
   try {

@@ -22,6 +22,8 @@ export interface LoaderOptions {
 export interface Loader {
   /** Runs a file of the plugin, once, and gives its exports. CommonJS exports appear as `default`. */
   import(file: string): Promise<Fields>;
+  /** Loads a module at once, as `require` in the file `from` would. */
+  require(specifier: string, from: string): unknown;
   /** Improves an error of this plugin's that comes of an SDK export we lack. `import` has done so already. */
   explain(error: unknown): unknown;
 }
@@ -67,6 +69,10 @@ class ModuleGraph implements Loader {
     } catch (error) {
       throw this.explain(error);
     }
+  }
+
+  require(specifier: string, from: string): unknown {
+    return this.#require(specifier, resolveRequire(specifier, this.#moduleAt(from)));
   }
 
   explain(error: unknown): unknown {

@@ -15,6 +15,8 @@ interface Admission {
 
 /** Lets a plugin's own queue know that the gateway has taken the message over. */
 interface Adoption {
+  /** The next message of the chat, which may be `/stop` or `/approve`, need not wait for this turn. */
+  onDeferred?(): void;
   onAdopted?(): Awaitable<unknown>;
 }
 
@@ -67,12 +69,14 @@ export async function dispatchChannelInboundReply(
   };
   const pipeline = createChannelReplyPipeline(turn.replyPipeline ?? {});
   const dispatcherOptions = { ...pipeline, onError: delivery.onError, ...turn.dispatcherOptions, deliver };
+  const adoption = turn.turnAdoptionLifecycle ?? turn.replyOptions?.turnAdoptionLifecycle;
+  adoption?.onDeferred?.();
   const dispatchResult = await (turn.runDispatch?.() ??
     dispatchReplyWithBufferedBlockDispatcher(
       { ctx: ctxPayload, dispatcherOptions, replyOptions: turn.replyOptions },
       link,
     ));
-  await (turn.turnAdoptionLifecycle ?? turn.replyOptions?.turnAdoptionLifecycle)?.onAdopted?.();
+  await adoption?.onAdopted?.();
   return { ...known, dispatched: true, dispatchResult };
 }
 

@@ -4,6 +4,7 @@ import { messageSettings } from "../../../channels/settings.ts";
 import { resolveUserPath } from "../../../config/paths.ts";
 import type { Config } from "../../../config/setting.ts";
 import { type Fields, memoize, valueAt } from "../../../core/values.ts";
+import { requireEntry } from "../../../host/dist.ts";
 import { removeAckReactionAfterReply, shouldAckReaction } from "../../../sdk/channels/acknowledge.ts";
 import * as commands from "../../../sdk/channels/command-gate.ts";
 import type { MsgContext } from "../../../sdk/channels/contract.ts";
@@ -30,6 +31,14 @@ export const createChannelRuntime = memoize((link: PluginLink): Fields => {
       call(params, link);
   const inbound = {
     buildContext: buildChannelInboundEventContext,
+    get ingress() {
+      const sdk = requireEntry<typeof import("../../../sdk/ingress/access.ts")>("sdk/channel-ingress-runtime");
+      return {
+        createResolver: sdk.createChannelIngressResolver,
+        resolve: sdk.resolveChannelMessageIngress,
+        resolveStable: sdk.resolveStableChannelMessageIngress,
+      };
+    },
     run: linked(runChannelInboundEvent),
     dispatch: linked(dispatchChannelInboundReply),
     dispatchReply: linked(dispatchChannelInboundReply),

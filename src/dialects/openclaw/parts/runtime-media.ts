@@ -1,5 +1,19 @@
 import { download } from "../../../media/download.ts";
+import {
+  detectMime,
+  getImageMetadata,
+  isVoiceCompatibleAudio,
+  kindFromMime,
+  loadWebMedia,
+} from "../../../sdk/files/media.ts";
 
 export function mediaRuntime() {
-  return { download };
+  return {
+    download,
+    loadWebMedia,
+    detectMime,
+    getImageMetadata,
+    isVoiceCompatibleAudio,
+    mediaKindFromMime: kindFromMime,
+  };
 }

@@ -1,3 +1,4 @@
+import { type ChannelIngressQueue, openChannelIngressQueue } from "../../../sdk/ingress/queue.ts";
 import type { PluginLink, PluginState } from "../../link.ts";
 import { type BlobStore, type BlobStoreOptions, openBlobStore } from "./blob-store.ts";
 import { type KeyedStore, type KeyedStoreOptions, openKeyedStore, SyncKeyedStore } from "./keyed-store.ts";
@@ -7,6 +8,7 @@ export interface StateRuntime extends Pick<PluginState, "get" | "set"> {
   openKeyedStore<Value>(options: KeyedStoreOptions): KeyedStore<Value>;
   openSyncKeyedStore<Value>(options: KeyedStoreOptions): SyncKeyedStore<Value>;
   openBlobStore(options: BlobStoreOptions): BlobStore;
+  openChannelIngressQueue<Payload>(options?: { accountId?: string }): ChannelIngressQueue<Payload>;
 }
 
 export function stateRuntime(link: PluginLink): StateRuntime {
@@ -17,5 +19,6 @@ export function stateRuntime(link: PluginLink): StateRuntime {
     openKeyedStore: (options) => openKeyedStore(link, options),
     openSyncKeyedStore: (options) => new SyncKeyedStore(link, options),
     openBlobStore: (options) => openBlobStore(link, options),
+    openChannelIngressQueue: (options) => openChannelIngressQueue(link, options),
   };
 }
