@@ -1,12 +1,13 @@
 import type { ProviderCall } from "openclaw/plugin-sdk/provider-http";
 
-export const OPENAI_URL = "https://api.openai.com/v1";
+/** Where the config names no address. OpenAI's own libraries read the same variable. */
+export const usualBaseUrl = (): string => process.env.OPENAI_BASE_URL || "https://api.openai.com/v1";
 
 type Access = Partial<Omit<ProviderCall, "path" | "body">> & { apiKey?: string };
 
 export function callTo(
   path: string,
-  { baseUrl = OPENAI_URL, apiKey, headers, timeoutMs, signal }: Access,
+  { baseUrl = usualBaseUrl(), apiKey, headers, timeoutMs, signal }: Access,
   body: object,
 ): ProviderCall {
   return {

@@ -1,6 +1,6 @@
 import { configuredProviderOf, listedModels } from "openclaw/plugin-sdk/provider-catalog";
 import { defineSingleProviderPluginEntry } from "openclaw/plugin-sdk/provider-entry";
-import { OPENAI_URL } from "./api.ts";
+import { usualBaseUrl } from "./api.ts";
 import { embeddings } from "./embeddings.ts";
 import { images } from "./images.ts";
 import { speech, understanding } from "./speech.ts";
@@ -13,9 +13,9 @@ export default defineSingleProviderPluginEntry({
       { methodId: "api-key", label: "OpenAI API key", envVar: "OPENAI_API_KEY", defaultModel: "openai/gpt-6-astra" },
     ],
     catalog: {
-      async run({ config, env }) {
+      async run({ config }) {
         const { OPENAI_MODELS } = await import("@earendil-works/pi-ai/providers/openai.models");
-        const baseUrl = configuredProviderOf(config, "openai").baseUrl ?? (env.OPENAI_BASE_URL || OPENAI_URL);
+        const baseUrl = configuredProviderOf(config, "openai").baseUrl ?? usualBaseUrl();
         // Every server that stands in for OpenAI has chat completions, and only some have responses.
         const api = /^https:\/\/([\w-]+\.)?api\.openai\.com\//.test(baseUrl)
           ? "openai-responses"

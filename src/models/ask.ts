@@ -107,7 +107,11 @@ async function askOne(
     const access = await accessTo(host, model);
     const { apiKey, baseUrl, idleTimeoutMs } = access;
     signal?.throwIfAborted();
-    const answer = await attempt(host, { ...fixed, model: { ...model, baseUrl }, apiKey, idleTimeoutMs }, caller);
+    const answer = await attempt(
+      host,
+      { ...fixed, model: { ...model, id: model.upstreamId ?? model.id, baseUrl }, apiKey, idleTimeoutMs },
+      caller,
+    );
     if (!hasFailed(answer)) return { ...answer, usage: priced(answer.usage, model) };
     signal?.throwIfAborted();
     if (isBadKey(answer) && forgetExchange(host, model) && attemptsMade === 1) continue;

@@ -101,8 +101,7 @@ export async function admit(host: Host, catalog: Catalog, models: Model[]): Prom
     const own = models.filter((model) => model.provider === providerId && !catalog.withdrawn.has(refOf(model)));
     const owner = ownerOf(host, providerId);
     const refined = owner?.item.refine ? await orNote(catalog, owner, callHook(owner, "refine", own)) : own;
-    // A plugin may rewrite the id that goes to the server. The model is still chosen by the one that was listed.
-    for (const [index, model] of (refined ?? []).entries()) catalog.models.set(refOf(own[index] ?? model), model);
+    for (const model of refined ?? []) catalog.models.set(refOf(model), model);
   }
 }
 

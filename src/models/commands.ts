@@ -1,8 +1,9 @@
 import type { CommandCall } from "../agent/command.ts";
+import { sessionModelRef } from "../agent/turn-model.ts";
 import { addUsage, noUsage, type Reply, type Usage } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
 import { thinkingLevelFor } from "./ask.ts";
-import { canonicalRef, defaultModelRef, noModel, resolveModel } from "./choose.ts";
+import { canonicalRef, noModel, resolveModel } from "./choose.ts";
 import { type Model, refOf } from "./model.ts";
 import { describeQuota, quotaOf } from "./status.ts";
 import { parseThinkingLevel, type ThinkingLevel, thinkingLevelsOf } from "./thinking.ts";
@@ -14,7 +15,7 @@ function levelName(model: Model, level: ThinkingLevel): string {
 
 export async function runThinkCommand(host: Host, { args, caller }: CommandCall): Promise<Reply> {
   const { session } = await host.sessions.open(caller.sessionKey, caller.agentId);
-  const ref = session.settings.model ?? (await defaultModelRef(host, caller.agentId));
+  const ref = await sessionModelRef(host, caller.agentId, session);
   if (!ref) throw noModel();
   const model = await resolveModel(host, ref, caller.agentId);
   const levels = thinkingLevelsOf(model);
@@ -50,7 +51,7 @@ export async function runUsageCommand(host: Host, { caller }: CommandCall): Prom
   const lines = [`This session: ${describeUsage([...byModel.values()].reduce(addUsage, noUsage()))}.`];
   if (byModel.size > 1) for (const [ref, usage] of byModel) lines.push(`${ref}: ${describeUsage(usage)}.`);
   // A plan's limits and balance are the operator's business.
-  const ref = caller.isOwner && (session?.settings.model ?? (await defaultModelRef(host, caller.agentId)));
+  const ref = caller.isOwner && (await sessionModelRef(host, caller.agentId, session));
   const [providerId] = ref ? canonicalRef(host, ref, caller.agentId).split("/") : [];
   const quota = providerId && (await quotaOf(host, providerId));
   if (quota) lines.push(`${providerId}: ${describeQuota(quota)}.`);

@@ -14,6 +14,8 @@ export interface Rates {
 export interface Model {
   provider: string;
   id: string;
+  /** What its server calls it, where a plugin says that this is not its id. */
+  upstreamId?: string;
   name: string;
   /** The protocol. */
   api: string;

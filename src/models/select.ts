@@ -3,7 +3,8 @@ import type { Config } from "../config/setting.ts";
 import { messageOf, Problem } from "../core/errors.ts";
 import { isRecord, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
-import { canonicalRef, resolveModel } from "./choose.ts";
+import { resolveModel } from "./choose.ts";
+import { refOf } from "./model.ts";
 import { callHook, ownerOf, type Prompter } from "./provider.ts";
 
 /** Stands in where nobody can be asked: it takes each question's default, and fails where there is none. */
@@ -34,9 +35,7 @@ export function primaryChange(config: Config, ref: string): ConfigChange {
 
 /** Makes a model the default one, if there is such a model, and answers with its full reference. */
 export async function setDefaultModel(host: Host, written: string, prompter?: Prompter): Promise<string> {
-  const model = await resolveModel(host, written);
-  const named = canonicalRef(host, written);
-  const ref = named.startsWith(`${model.provider}/`) ? named : `${model.provider}/${model.id}`;
+  const ref = refOf(await resolveModel(host, written));
   await host.config.edit((config) => [primaryChange(config, ref)]);
   await announceSelection(host, ref, prompter);
   return ref;

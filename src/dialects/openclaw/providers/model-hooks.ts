@@ -75,7 +75,8 @@ function compatOf(provider: ProviderPlugin, context: ProviderModelContext, model
 
 function refine(provider: ProviderPlugin, shared: ProviderContext, listed: Model): Model {
   const context = { ...shared, modelId: listed.id };
-  const model = { ...listed, ...provider.normalizeResolvedModel?.({ ...context, model: listed }) };
+  const { id: upstreamId, ...rewritten } = provider.normalizeResolvedModel?.({ ...context, model: listed }) ?? listed;
+  const model = { ...listed, ...rewritten, provider: listed.provider, upstreamId };
   const modern = provider.isModernModelRef?.(context);
   return { ...model, ...thinkingOf(provider, context, model), compat: compatOf(provider, context, model), modern };
 }
