@@ -1,5 +1,4 @@
-import { once } from "node:events";
-import http from "node:http";
+import { serve } from "../support/server.ts";
 
 /** A reply as server-sent events. */
 export const events = (...list) => ({
@@ -29,7 +28,7 @@ export const completion = (content = "pong") =>
 export async function startVendor(usual = (_request) => completion()) {
   const requests = [];
   const queue = [];
-  const server = http.createServer(async (request, response) => {
+  const { url, close } = await serve(async (request, response) => {
     const raw = Buffer.concat(await request.toArray());
     const isJson = request.headers["content-type"] === "application/json";
     const seen = {
@@ -43,9 +42,9 @@ export async function startVendor(usual = (_request) => completion()) {
     if (typeof reply === "function") reply(response);
     else response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url,
+    close,
     requests,
     get last() {
       return requests.at(-1);
@@ -54,10 +53,6 @@ export async function startVendor(usual = (_request) => completion()) {
     next(...replies) {
       requests.length = 0;
       queue.splice(0, queue.length, ...replies);
-    },
-    close() {
-      server.closeAllConnections();
-      server.close();
     },
   };
 }
