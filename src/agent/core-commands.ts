@@ -3,6 +3,7 @@ import type { Reply } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
 import { VERSION } from "../host/versions.ts";
 import { resolveModel } from "../models/choose.ts";
+import { announceSelection } from "../models/select.ts";
 import { pluginsOf } from "../plugins/manager.ts";
 import { recordOf } from "../plugins/record.ts";
 import { toolsFor } from "../tools/catalog.ts";
@@ -55,6 +56,7 @@ export async function model(host: Host, { caller, args }: CommandCall): Promise<
     const patch = { model: chosen && `${chosen.provider}/${chosen.id}` };
     await host.sessions.configure(session, patch);
     await announce(host, "session:patch", { patch }, caller);
+    if (patch.model) await announceSelection(host, patch.model);
   }
   return { text: `Model: ${(await sessionModelRef(host, caller.agentId, session)) ?? NO_MODEL}` };
 }

@@ -4,6 +4,7 @@ type Group = [description: string, load: () => Promise<{ define(command: Command
 
 /** The top-level commands. Only the one that is run is imported. */
 export const GROUPS: Record<string, Group> = {
+  onboard: ["Set up a model, by answering questions or with options", () => import("./commands/onboard.ts")],
   start: ["Run the gateway", () => import("./commands/start.ts")],
   chat: ["Talk with the assistant in the terminal", () => import("./commands/chat.ts")],
   agent: ["Send the assistant one message", () => import("./commands/agent.ts")],
@@ -15,6 +16,7 @@ export const GROUPS: Record<string, Group> = {
   config: ["Read, change and check the config", () => import("./commands/config.ts")],
   doctor: ["Find what is not working, and how to fix it", () => import("./commands/doctor.ts")],
   logs: ["Show the gateway's log", () => import("./commands/logs.ts")],
+  models: ["List and choose models", () => import("./commands/models.ts")],
   plugins: ["List, install and manage plugins", () => import("./commands/plugins.ts")],
   skills: ["List the agent's skills", () => import("./commands/skills.ts")],
   approvals: ["List and answer what waits for a person", () => import("./commands/approvals.ts")],

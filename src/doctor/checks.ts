@@ -1,3 +1,4 @@
+import { checkModels } from "../models/doctor.ts";
 import type { Check } from "./check.ts";
 import { checkFiles } from "./files.ts";
 import { checkConfig, checkDiscovery, checkInstalls } from "./installs.ts";
@@ -12,6 +13,7 @@ export const CHECKS: Check[] = [
   checkHiddenTools,
   checkInstalls,
   checkMcpServers,
+  checkModels,
   checkPlugins,
   checkSkills,
   // Findings of one level are shown in this order.

@@ -9,6 +9,7 @@ import { addChannels } from "../channels/feature.ts";
 import { addExec } from "../exec/feature.ts";
 import { addGatewayApi } from "../gateway/feature.ts";
 import { addMcp } from "../mcp/feature.ts";
+import { addModels } from "../models/feature.ts";
 import { addPluginMethods } from "../plugins/feature.ts";
 import { addLiveChanges } from "../plugins/live/feature.ts";
 import { addSkills } from "../skills/feature.ts";
@@ -19,6 +20,7 @@ import { addHousekeeping } from "./housekeeping.ts";
 /** What is built in. Each adds light descriptors to the host's own scope, and imports its work on first use. */
 export const FEATURES: ((host: Host) => void)[] = [
   addAgent,
+  addModels,
   addGatewayApi,
   addWorkspace,
   addExec,

@@ -19,6 +19,7 @@ export const PLUGIN_CALLS = {
   config: () => import("./config-calls.ts"),
   gateway: () => import("../gateway/plugin-calls.ts"),
   records: () => import("../records/plugin-calls.ts"),
+  models: () => import("../models/plugin-calls.ts"),
   tools: () => import("../tools/plugin-calls.ts"),
 };
 

@@ -31,12 +31,13 @@ export interface PlanOptions {
   /** Folders of plugins under development, which are on whatever the config says. */
   devPaths?: readonly string[];
   command?: string;
+  provider?: string;
 }
 
 export function planPlugins(
   paths: Paths,
   config: Config,
-  { devPaths = [], command }: PlanOptions = {},
+  { devPaths = [], command, provider }: PlanOptions = {},
 ): { plans: PluginPlan[]; warnings: string[] } {
   const { plugins, warnings } = discoverPlugins(paths, config, devPaths);
   const { allow, entries } = pluginSettings(config);
@@ -48,7 +49,7 @@ export function planPlugins(
     if (unresolved) return { ...plan, status: "error", reason: unresolved };
     const whyOff = devPaths.includes(plugin.rootDir)
       ? undefined
-      : whyDisabled(plugin, entry, { paths, config, command });
+      : whyDisabled(plugin, entry, { paths, config, command, provider });
     if (whyOff) return { ...plan, status: "disabled", reason: whyOff };
     try {
       return { ...plan, status: "loaded", instances: planInstances(plugin, entry) };

@@ -23,6 +23,7 @@ export interface PluginReport {
 
 /** The kinds that are reported as capabilities, and the name of each. Their items have an `id`. */
 const CAPABILITIES: Partial<Record<Kind, string>> = {
+  modelProvider: "text-inference",
   channel: "channel",
   speech: "speech",
   imageUnderstanding: "media-understanding",
