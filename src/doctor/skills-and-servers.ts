@@ -1,11 +1,12 @@
 import { requireAgent } from "../agent/agents.ts";
-import { surveyServers } from "../plugins/mcp-servers.ts";
+import { configuredServers } from "../mcp/configured.ts";
 import { surveySkills } from "../skills/survey.ts";
 import type { Check, Finding } from "./check.ts";
 
+/** A bundle's servers are reported with its other warnings. */
 export const checkMcpServers: Check = ({ paths, config }) =>
-  surveyServers(paths, config.current).flatMap(({ plugin, fault }): Finding[] =>
-    fault ? [{ level: "error", plugin, problem: fault }] : [],
+  configuredServers(config.current, paths.stateDir).flatMap(({ fault }): Finding[] =>
+    fault ? [{ level: "error", problem: fault }] : [],
   );
 
 export const checkSkills: Check = async ({ paths, config }) =>

@@ -27,6 +27,7 @@ beforeAll(async () => {
   home = await Home.create(model.config, {
     hooks: { internal: { enabled: true } },
     tools: { deny: ["hidden"] },
+    plugins: { slots: { memory: "none" } },
     models: { retry: { minDelayMs: 1 } },
   });
   const mail = bundle("mail", {

@@ -1,0 +1,37 @@
+import path from "node:path";
+import { Home, writeFiles } from "../test/support/home.ts";
+import { startModel } from "../test/support/mock-model.ts";
+import { medianMs, percentile, report, timed } from "./measure.ts";
+
+const RESTARTS = 11;
+const INSTRUCTIONS = "Follow the steps in order, and check each result.\n".repeat(100);
+
+/** Half lie in a bundle and half in the workspace, and one in five states a requirement. */
+function writeSkills(home: Home, count: number): void {
+  for (let at = 0; at < count; at++) {
+    const root = at % 2 === 0 ? path.join(home.stateDir, "extensions/pack") : home.workspace;
+    const metadata = at % 5 === 0 ? 'metadata: { "openclaw": { "requires": { "bins": ["sh"] } } }\n' : "";
+    const text = `---\nname: skill-${at}\ndescription: Does job ${at} when the user asks for it\n${metadata}---\n${INSTRUCTIONS}`;
+    writeFiles(root, { [`skills/skill-${at}/SKILL.md`]: text });
+  }
+}
+
+/** Skills are read at the first turn and not at start, so both are measured. */
+export default async function (): Promise<void> {
+  const model = await startModel({ record: false });
+  for (const count of [0, 100, 1000]) {
+    const home = await Home.create(model.config);
+    writeSkills(home, count);
+    const [restarts, firstTurns]: [number[], number[]] = [[], []];
+    for (let run = 0; run < RESTARTS; run++) {
+      await home.stop();
+      restarts.push(await timed(() => home.start()));
+      firstTurns.push(await timed(() => home.say("hello")));
+    }
+    report(`${count} skills: restart`, percentile(restarts, 0.5), "ms");
+    report(`${count} skills: first turn`, percentile(firstTurns, 0.5), "ms");
+    report(`${count} skills: later turns`, await medianMs(100, () => home.say("hello")), "ms");
+    await home.dispose();
+  }
+  model.close();
+}
