@@ -64,6 +64,8 @@ test("an invalid edit is refused, and an invalid file leaves the last good confi
   expect(text()).toBe("{ gateway: { port: 1 } }");
   fs.writeFileSync(paths.configFile, "{ gateway:");
   expect(() => config.refresh()).toThrow("openclaw.json:1");
+  fs.writeFileSync(paths.configFile, "");
+  expect(() => config.refresh()).toThrow("empty or gone");
   expect(config.current.gateway.port).toBe(1);
 });
 

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { detailsOf } from "../core/errors.ts";
+import { detailsOf, Problem } from "../core/errors.ts";
 import type { Log, Logger } from "../core/log.ts";
 import type { Undo } from "../core/scope.ts";
 import { changesBetween } from "./changes.ts";
+import { holdsNoValue, readText } from "./document.ts";
 import type { ConfigEdit } from "./edit.ts";
 import type { Paths } from "./paths.ts";
 import { type ConfigReading, readConfig } from "./read.ts";
@@ -39,6 +40,12 @@ export class LiveConfig {
   /** Reads the file again and says whether the config changed. An invalid file throws, and changes nothing. */
   refresh(): boolean {
     const previous = this.#reading;
+    // Taking a half-saved file at its word would drop the token and every deny list for a moment.
+    if (Object.keys(previous.written).length > 0 && holdsNoValue(readText(this.#paths.configFile) ?? "")) {
+      throw new Problem("CONFIG_INVALID", `${this.#paths.configFile} is empty or gone`, {
+        fix: "To have no settings, write {} in it.",
+      });
+    }
     const next = this.#read(previous.warnings);
     const isSame = isDeepStrictEqual([next.config, next.variables], [previous.config, previous.variables]);
     this.#reading = isSame ? { ...next, config: previous.config } : next;

@@ -1,5 +1,7 @@
 import { realpathSync } from "node:fs";
+import { requireEntry } from "../host/dist.ts";
 import { readSource } from "./loader/cache.ts";
+import { compile } from "./loader/compile.ts";
 import { type ScannedImport, scanPackage } from "./loader/scan.ts";
 import type { PluginPackage } from "./package.ts";
 
@@ -8,16 +10,22 @@ export interface CodeFaults {
   errors: string[];
   /** Imports that are missing, but that the plugin may never reach, or may do without. */
   doubts: string[];
+  /** The plugin's modules that were read. */
+  files: string[];
 }
 
 /** Finds syntax errors and missing imports without running the plugin. */
 export async function findCodeFaults(plugin: PluginPackage): Promise<CodeFaults> {
-  const { imports, syntaxErrors } = await scanPackage(plugin);
+  const { files, imports, syntaxErrors } = await scanPackage(plugin);
   const loadedAtOnce = new Set(plugin.entryFiles.map((file) => realpathSync.native(file)));
-  const importsByFile = new Map<string, ScannedImport[]>();
-  for (const each of imports) importsByFile.set(each.file, [...(importsByFile.get(each.file) ?? []), each]);
+  const importsByFile = new Map(files.map((file) => [file, [] as ScannedImport[]]));
+  for (const each of imports) importsByFile.get(each.file)?.push(each);
 
   const errors = new Set(syntaxErrors);
+  for (const file of errors.size === 0 ? loadedAtOnce : []) {
+    if (hasOnlyNamedExports(file))
+      errors.add(`${file} has only named exports. End it with \`export default\` and the plugin.`);
+  }
   for (const file of loadedAtOnce) {
     for (const { target, problem } of importsByFile.get(file)?.filter(runsAtOnce) ?? []) {
       if (problem) errors.add(problem);
@@ -25,7 +33,7 @@ export async function findCodeFaults(plugin: PluginPackage): Promise<CodeFaults>
     }
   }
   const doubts = imports.flatMap(({ problem }) => (problem && !errors.has(problem) ? [problem] : []));
-  return { errors: [...errors], doubts: [...new Set(doubts)] };
+  return { errors: [...errors], doubts: [...new Set([...doubts, ...lackingExports(imports)])], files };
 }
 
 const TOP_LEVEL_REQUIRE = /^(?:(?:const|let|var) [^=\n]+= *)?require\(["']([^"'\n]+)["']\)/gm;
@@ -33,4 +41,22 @@ const TOP_LEVEL_REQUIRE = /^(?:(?:const|let|var) [^=\n]+= *)?require\(["']([^"'\
 function runsAtOnce({ how, file, specifier }: ScannedImport): boolean {
   if (how !== "require") return how === "static";
   return [...readSource(file).matchAll(TOP_LEVEL_REQUIRE)].some(([, required]) => required === specifier);
+}
+
+function hasOnlyNamedExports(file: string): boolean {
+  const exported = [
+    ...compile(file, readSource(file)).code.matchAll(/^Object\.defineProperty\(__vite_ssr_exports__, "([^"]+)"/gm),
+  ];
+  return exported.length > 0 && exported.every(([, name]) => name !== "default");
+}
+
+/** Never an error, since a plugin may test for an export and do without it. */
+function lackingExports(imports: ScannedImport[]): string[] {
+  return imports.flatMap(({ target, specifier, names }) => {
+    if (target?.type !== "sdk") return [];
+    const lacking = names.filter((name) => name !== "default" && !(name in requireEntry<object>(`sdk/${target.part}`)));
+    return lacking.length > 0
+      ? [`It imports ${lacking.join(", ")} from "${specifier}", which Pulseclaw does not have.`]
+      : [];
+  });
 }

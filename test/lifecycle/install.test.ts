@@ -2,15 +2,12 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { zip } from "../support/archives.ts";
 import { CLI, Home, toolSource, writeFiles } from "../support/home.ts";
 import { startRegistries } from "../support/registries.ts";
 
-let registries;
-beforeAll(async () => {
-  registries = await startRegistries();
-});
+const registries = await startRegistries();
 afterAll(() => registries.close());
 
 async function newHome(config) {
@@ -84,6 +81,14 @@ test("an import that may never be reached is only a note", async () => {
   expect(await plugins(home, "install", folder(home, manifest("p", "1.0.0"), code('import("absent")')))).toContain(
     'imports "absent"',
   );
+});
+
+test("Ctrl-C cancels an install and leaves nothing behind", async () => {
+  const home = await newHome();
+  const child = spawn(process.execPath, [CLI, "plugins", "install", "npm:slow"], { env: home.env });
+  registries.routes.set("/slow", () => child.kill("SIGINT"));
+  expect((await once(child, "close"))[0]).toBe(1);
+  expect(fs.readdirSync(path.join(home.stateDir, "plugin-versions"))).toEqual([]);
 });
 
 test("dependencies come without OpenClaw or scripts, and a running gateway gets their updates", async () => {

@@ -3,20 +3,20 @@ import fs from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { CLI, Home, toolSource, writeFiles } from "../support/home.ts";
+import { startRegistries } from "../support/registries.ts";
+import { freePort } from "../support/server.ts";
 
 const soon = (read) => expect.poll(read, { timeout: 15_000 });
 const route =
   'api.registerHttpRoute({ path: "/inbox", auth: "plugin", handler: (_, response) => void response.end("in") });';
 
-let home;
-let rpc;
-let devFolder;
+const home = await Home.create();
+const devFolder = path.join(home.root, "dev");
+let rpc: Awaited<ReturnType<Home["connect"]>>;
 const developed = (body) =>
   writeFiles(devFolder, { "index.ts": `type A = 1;\n\nexport default (api) => {\n${body}\n};` });
 
 beforeAll(async () => {
-  home = await Home.create();
-  devFolder = path.join(home.root, "dev");
   developed(toolSource("dev", 'return "first";'));
   home.plugin("steady", { register: `${route} ${toolSource("steady", "return api.pluginConfig.word ?? 'none';")}` });
   await home.start(["start", "--plugin-dev", devFolder]);
@@ -101,6 +101,17 @@ test("the log can be followed for one plugin", async () => {
   await home.invoke("talk");
   await soon(() => printed).toContain("[talker] later");
   expect(printed).not.toContain("is ready");
+});
+
+test("the gateway follows its port, unless the new one is taken", async () => {
+  const taken = await startRegistries();
+  onTestFinished(() => taken.close());
+  home.configure({ gateway: { port: Number(new URL(taken.url).port) } });
+  await soon(() => home.log).toContain(`The gateway stays at ${home.url}`);
+  home.configure({ gateway: { port: await freePort() } });
+  home.url = `http://127.0.0.1:${home.config.gateway.port}`;
+  await soon(() => home.log).toContain(`moved to ${home.url}`);
+  expect((await home.request("/inbox", {})).text).toBe("in");
 });
 
 test("gateway stop returns once the gateway has gone", async () => {

@@ -1,4 +1,4 @@
-import { messageOf, Problem } from "../../core/errors.ts";
+import { isProblem, messageOf, Problem } from "../../core/errors.ts";
 import { installPlugin, updatePlugin } from "../../plugins/install/install.ts";
 import { linkPlugin, switchPlugin, type UninstallOptions, uninstallPlugin } from "../../plugins/install/manage.ts";
 import type { Applied, InstallHost, InstallOptions } from "../../plugins/install/request.ts";
@@ -32,17 +32,29 @@ async function interactively(
   work: (options: InstallOptions) => Promise<InstallResult>,
 ): Promise<InstallResult> {
   const progress = new Progress();
+  // npm runs in a process group of its own, so Ctrl-C must be passed on. A second one ends the command at once.
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort(new Problem("CANCELLED", "Cancelled. Nothing was changed."));
+  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
   async function confirm(message: string): Promise<boolean> {
     if (flags.yes || flags.json || !process.stdin.isTTY) return flags.yes === true;
     progress.end();
     return (await (await import("@clack/prompts")).confirm({ message, initialValue: false })) === true;
   }
   try {
-    const result = await work({ ...flags, apply, confirm, onProgress: (step) => progress.begin(step) });
+    const result = await work({
+      ...flags,
+      apply,
+      confirm,
+      signal: interruption.signal,
+      onProgress: (step) => progress.begin(step),
+    });
     // One that only waits for its settings was installed well.
-    if (result.isLive && result.plugin.error && result.needs.length === 0) process.exitCode = 1;
+    if (result.isLive && result.plugin.error && !result.needs.some(({ isRequired }) => isRequired))
+      process.exitCode = 1;
     return result;
   } finally {
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
     progress.end();
   }
 }
@@ -67,7 +79,7 @@ export async function update(target: string | undefined, flags: Flags & { all?: 
     try {
       results.push(await interactively(flags, (options) => updatePlugin(host(), id, { ...options, spec })));
     } catch (error) {
-      if (target) throw error;
+      if (target || isProblem(error, "CANCELLED")) throw error;
       failures.push({ id, error: messageOf(error) });
       process.exitCode = 1;
     }

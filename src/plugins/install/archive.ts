@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
 import { mkdir, symlink } from "node:fs/promises";
 import path from "node:path";
@@ -42,13 +41,6 @@ export async function unpack(file: string, parent: string, name: string): Promis
     if (isProblem(cause)) throw cause;
     throw new Problem("INSTALL_FAILED", `${name} cannot be unpacked: ${messageOf(cause)}`, { cause });
   }
-}
-
-/** In the form that npm uses. */
-export async function integrityOf(file: string, algorithm: "sha256" | "sha512" = "sha512"): Promise<string> {
-  const hash = createHash(algorithm);
-  for await (const chunk of createReadStream(file)) hash.update(chunk);
-  return `${algorithm}-${hash.digest("base64")}`;
 }
 
 /** The one folder that holds everything, if there is one. */

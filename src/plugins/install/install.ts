@@ -62,7 +62,9 @@ function withJob(
   work: (job: Job) => Promise<InstallResult>,
 ): Promise<InstallResult> {
   const shelf = new Shelf(host.paths);
+  if (shelf.isLocked) options.onProgress?.("Waiting for another install to end");
   return shelf.locked(async () => {
+    options.signal?.throwIfAborted();
     const scratchDir = await shelf.newFolder();
     try {
       return await work({ ...options, host, scratchDir, notes: [] });
@@ -84,18 +86,13 @@ async function stage(spec: string, job: Job, updatedId?: string): Promise<Instal
     });
   }
 
-  const [previous, earlier] = [
-    existsSync(shelf.pathOf(id)) ? readPackage(shelf.pathOf(id), "global") : undefined,
-    shelf.recordOf(id),
-  ];
-  const isSame = earlier?.integrity && earlier.integrity === fetched.integrity && earlier.spec === fetched.spec;
-  if (updatedId && isSame && !job.allowScripts?.length)
-    return resultFor(host, plugin, "unchanged", { record: earlier });
-  if (previous && !previous.error) await checkSuccession(previous, plugin, job);
-  const isRepublished =
-    earlier?.source === fetched.source && earlier.version === plugin.version && earlier.integrity !== fetched.integrity;
-  if (isRepublished && ["npm", "clawhub"].includes(fetched.source))
-    notes.push(`Version ${plugin.version} now has other contents than when it was installed.`);
+  const previous = existsSync(shelf.pathOf(id)) ? readPackage(shelf.pathOf(id), "global") : undefined;
+  const earlier = shelf.recordOf(id);
+  if (earlier?.spec === fetched.spec && fetched.integrity) {
+    if (earlier.integrity !== fetched.integrity) noteIfRepublished(earlier, plugin, notes);
+    else if (updatedId && !job.allowScripts?.length) return resultFor(host, plugin, "unchanged", { record: earlier });
+  }
+  if (previous) await checkSuccession(previous, plugin, job);
 
   const allowScripts = [...new Set([...(updatedId ? (earlier?.allowScripts ?? []) : []), ...(job.allowScripts ?? [])])];
   const heldScripts = await installDependencies(fetched, { ...job, allowScripts: job.dryRun ? [] : allowScripts });
@@ -117,6 +114,12 @@ async function stage(spec: string, job: Job, updatedId?: string): Promise<Instal
     notes,
     applied,
   });
+}
+
+/** A registry should never change a release. */
+function noteIfRepublished({ source, version }: InstallRecord, next: PluginPackage, notes: string[]): void {
+  const isRepublished = (source === "npm" || source === "clawhub") && version === next.version;
+  if (isRepublished) notes.push(`Version ${version} now has other contents than when it was installed.`);
 }
 
 async function swapIn(

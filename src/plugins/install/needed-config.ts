@@ -1,4 +1,5 @@
 import { formatPath } from "../../config/document.ts";
+import { isSecretName } from "../../config/secrets.ts";
 import { withDefaults } from "../../core/json-schema.ts";
 import { isRecord, listOf, valueAt } from "../../core/values.ts";
 import type { PluginPackage } from "../package.ts";
@@ -7,10 +8,12 @@ import { entryPath } from "./entries.ts";
 export interface NeededSetting {
   key: string;
   description?: string;
-  /** A key that the manifest only marks as a secret is likely, but not sure, to be needed. */
+  /** A secret that the schema does not require is likely, but not sure, to be needed. */
   isRequired: boolean;
   command: string;
 }
+
+const MOST_GUESSES = 3;
 
 const shellWord = (word: string): string => (/^[\w.@/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
@@ -23,11 +26,16 @@ export function neededSettings({ id, configSchema, manifest }: PluginPackage, gi
       const isRequired = required.includes(name) && (at.length === 0 || value !== undefined);
       if (valueAt(field, ["properties"])) return within(field, inner ?? (isRequired ? {} : undefined), path);
       const hint = valueAt(manifest, ["uiHints", path.join(".")]);
-      if (inner !== undefined || !(isRequired || valueAt(hint, ["sensitive"]))) return [];
+      const isSecret = valueAt(hint, ["sensitive"]) ?? isSecretName(name);
+      if (inner !== undefined || !(required.includes(name) || isSecret)) return [];
       const description = valueAt(field, ["description"]) ?? valueAt(hint, ["help"]) ?? valueAt(hint, ["label"]);
       const command = `pulseclaw config set ${shellWord(formatPath([...entryPath(id), "config", ...path]))} VALUE`;
       return [{ key: path.join("."), description: description as string | undefined, isRequired, command }];
     });
   }
-  return within(configSchema, withDefaults(configSchema, given ?? {}), []);
+  const all = within(configSchema, withDefaults(configSchema, given ?? {}), []);
+  return [
+    ...all.filter(({ isRequired }) => isRequired),
+    ...all.filter(({ isRequired }) => !isRequired).slice(0, MOST_GUESSES),
+  ];
 }

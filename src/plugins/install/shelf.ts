@@ -95,6 +95,10 @@ export class Shelf {
     return aside;
   }
 
+  get isLocked(): boolean {
+    return existsSync(`${this.versionsDir}.lock`);
+  }
+
   /** One change at a time, across processes, so that a sweep never takes another command's work. */
   locked<T>(task: () => Promise<T>): Promise<T> {
     return withFileLock(this.versionsDir, task, LONGEST_WAIT_MS);

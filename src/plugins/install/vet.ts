@@ -3,6 +3,7 @@ import { describeViolation, findViolation, type Violation, withDefaults } from "
 import { listOf, valueAt } from "../../core/values.ts";
 import { findCodeFaults } from "../code-faults.ts";
 import { checkHostVersion } from "../host-version.ts";
+import { readSource } from "../loader/cache.ts";
 import { isPluginId, readPackage } from "../manifest.ts";
 import type { PluginOrigin, PluginPackage } from "../package.ts";
 import { entryPath } from "./entries.ts";
@@ -11,12 +12,15 @@ import type { Job } from "./request.ts";
 import { variablesOf } from "./result.ts";
 
 const MOST_DOUBTS_SHOWN = 5;
+const REGISTRATION = /\bapi\.(register[A-Z]\w*(?=\())/g;
 
-/** Refuses code that cannot load, and notes what may fail later. */
+/** Refuses code that cannot load, and notes what it seems to register and what may fail later. */
 export async function checkCode(plugin: PluginPackage, notes: string[]): Promise<void> {
-  const { errors, doubts } = await findCodeFaults(plugin);
+  const { errors, doubts, files } = await findCodeFaults(plugin);
   if (errors.length > 0)
     throw new Problem("PLUGIN_INVALID", `Plugin "${plugin.id}" cannot load:\n  ${errors.join("\n  ")}`);
+  const calls = files.flatMap((file) => Array.from(readSource(file).matchAll(REGISTRATION), ([, method]) => method));
+  if (calls.length > 0) notes.push(`Its code calls: ${[...new Set(calls)].sort().join(", ")}`);
   notes.push(...doubts.slice(0, MOST_DOUBTS_SHOWN).map((doubt) => `This may matter later: ${doubt}`));
 }
 

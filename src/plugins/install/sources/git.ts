@@ -36,7 +36,9 @@ export const gitSource: Source = {
   accepts: (spec) => GIT_SPEC.test(spec),
   async fetch(spec, job) {
     const { dir, commit } = await cloneRepository(spec, job);
-    const pinned = job.pin ? `git:${parseGitSpec(spec).url}#${commit}` : spec;
-    return { source: "git", spec: pinned, integrity: commit, dir: await copyFolder(dir, job.scratchDir) };
+    const recorded = withoutPassword(job.pin ? `git:${parseGitSpec(spec).url}#${commit}` : spec);
+    if (withoutPassword(spec) !== spec)
+      job.notes.push("The login in the URL was not kept. For updates, give git a credential helper.");
+    return { source: "git", spec: recorded, integrity: commit, dir: await copyFolder(dir, job.scratchDir) };
   },
 };

@@ -3,6 +3,7 @@ import path from "node:path";
 import { resolveUserPath } from "../../../config/paths.ts";
 import { Problem } from "../../../core/errors.ts";
 import { copyFolder } from "../copy-folder.ts";
+import { integrityOf, integrityOfFolder } from "../integrity.ts";
 import type { Source } from "../request.ts";
 
 const ARCHIVE = /\.(?:zip|tgz|tar|tar\.gz)$/i;
@@ -20,14 +21,15 @@ export const localSource: Source = {
     if (!stats) throw new Problem("NOT_FOUND", `There is no folder or archive at ${spec}.`);
     if (stats.isDirectory()) {
       const originalDir = realpathSync(spec);
-      return { source: "path", spec, originalDir, dir: await copyFolder(originalDir, scratchDir) };
+      const dir = await copyFolder(originalDir, scratchDir);
+      return { source: "path", spec, originalDir, dir, integrity: integrityOfFolder(dir) };
     }
     if (!ARCHIVE.test(spec)) {
       throw new Problem("BAD_INPUT", `${spec} is not a folder, or a .tgz, .tar.gz, .tar or .zip file`, {
         fix: "Name the plugin's folder.",
       });
     }
-    const { integrityOf, unpack } = await import("../archive.ts");
+    const { unpack } = await import("../archive.ts");
     return {
       source: "archive",
       spec,

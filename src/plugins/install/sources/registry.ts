@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
 import path from "node:path";
 import { isProblem, messageOf, Problem } from "../../../core/errors.ts";
+import { integrityOf } from "../integrity.ts";
 import { readPackageJson } from "../package-json.ts";
 import { npm } from "../programs.ts";
 import type { Fetched, Job, Source } from "../request.ts";
@@ -14,7 +15,7 @@ async function fetchFromNpm(wanted: PackageName, job: Job): Promise<Fetched> {
   // npm holds the download against the registry's own hash.
   await npm(["pack", "--prefer-online", "--", spec], job.scratchDir, doing, job);
   const file = path.join(job.scratchDir, (await readdir(job.scratchDir)).find((name) => name.endsWith(".tgz")) ?? "");
-  const { integrityOf, unpack } = await import("../archive.ts");
+  const { unpack } = await import("../archive.ts");
   const dir = await unpack(file, job.scratchDir, spec);
   const recorded = job.pin ? `${wanted.name}@${readPackageJson(dir).version}` : spec;
   return { source: "npm", spec: `npm:${recorded}`, integrity: await integrityOf(file), dir };
