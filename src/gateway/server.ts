@@ -1,17 +1,13 @@
-import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { turnsOf } from "../agent/turns.ts";
 import { waitAtMost } from "../core/deadline.ts";
-import { messageOf, Problem, systemCodeOf } from "../core/errors.ts";
 import { announce, fire } from "../core/hooks.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
 import { pluginsOf } from "../plugins/manager.ts";
-import { publishAddress } from "./address.ts";
+import { listen } from "./listener.ts";
 import { routeRequest } from "./router.ts";
-import { gatewaySettings } from "./settings.ts";
 import { gatewayToken } from "./token.ts";
 
 /** How long work in flight may delay a stop. */
@@ -32,44 +28,20 @@ export function startGateway(host: Host, options: { port?: number } = {}): Promi
       socket.on("error", () => socket.destroy());
       (await import("./rpc.ts")).acceptWebSocket(host, request, socket, head);
     });
-    const { address, port } = await listen(host, server, options.port);
-    const url = `http://${address === "0.0.0.0" ? "127.0.0.1" : address.includes(":") ? `[${address}]` : address}:${port}`;
-    process.env.OPENCLAW_GATEWAY_PORT = String(port);
+    const { url, port, close } = await listen(host, server, options.port);
     host.log.addSecret(gatewayToken(host.paths, host.config.current));
-    host.scope.onClose("Removing the gateway's address", publishAddress(host.paths, url));
 
     await pluginsOf(host).sync();
     await Promise.all([pluginsOf(host).startServices(), servicesOf(host).start([host.scope])]);
     void fire(host, "gatewayStart", { port }, {});
     void announce(host, "gateway:startup", { cfg: host.config.current }, {});
-    return { url, stop: (reason) => stop(host, server, reason) };
+    return { url, stop: (reason) => stop(host, server, close, reason) };
   });
 }
 
-async function listen({ config, paths }: Host, server: Server, chosenPort?: number): Promise<AddressInfo> {
-  const { port: configuredPort, bind, customBindHost } = gatewaySettings(config.current);
-  const port = chosenPort ?? configuredPort;
-  const address = bind === "custom" ? customBindHost : bind === "lan" ? "0.0.0.0" : "127.0.0.1";
-  if (!address)
-    throw new Problem(
-      "CONFIG_INVALID",
-      `${paths.configFile}: gateway.bind is "custom", so set gateway.customBindHost.`,
-    );
-  try {
-    await once(server.listen(port, address), "listening");
-    return server.address() as AddressInfo;
-  } catch (cause) {
-    const why = systemCodeOf(cause) === "EADDRINUSE" ? "it is in use" : messageOf(cause);
-    throw new Problem("CONFLICT", `Cannot listen on port ${port} of ${address}: ${why}`, {
-      fix: 'See if a gateway runs already ("pulseclaw gateway status"), or choose another with --port or gateway.port.',
-      cause,
-    });
-  }
-}
-
 /** Takes no new work, lets what is in flight finish, then stops services, plugins and the store, in that order. */
-async function stop(host: Host, server: Server, reason: string): Promise<void> {
-  server.close();
+async function stop(host: Host, server: Server, closePort: () => void, reason: string): Promise<void> {
+  closePort();
   await waitAtMost(Promise.all([host.scope.idle(), turnsOf(host).settled()]), DRAIN_MS);
   await fire(host, "gatewayStop", { reason }, {});
   await servicesOf(host).stop([host.scope]);
