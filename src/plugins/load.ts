@@ -1,9 +1,16 @@
+import { realpathSync } from "node:fs";
+import path from "node:path";
+import type { Hook } from "../core/hooks.ts";
 import type { Scope } from "../core/scope.ts";
 import { activate } from "../dialects/activate.ts";
 import { bindLink, hostCallsOver, type PluginLink } from "../dialects/link.ts";
 import type { Host } from "../host/host.ts";
 import { type Asker, PLUGIN_CALLS } from "../host/plugin-calls.ts";
 import { LOAD_TIMEOUT_MS } from "../host/services.ts";
+import { beat } from "../supervisor/heartbeat.ts";
+import { registerFolder } from "./isolation/culprit.ts";
+import { scopedTimers } from "./isolation/leftovers.ts";
+import { noteGuard, settleGuards } from "./isolation/lost-guards.ts";
 import type { InstancePlan, PluginPlan } from "./plan.ts";
 import { openPluginState } from "./state.ts";
 
@@ -17,7 +24,18 @@ export async function loadInstance(host: Host, plan: PluginPlan, instance: Insta
   const { scope } = instance;
   const link = await linkTo(host, plan, instance);
   bindLink(scope, link);
-  await scope.call("loading", LOAD_TIMEOUT_MS, () => activate(link));
+  beat();
+  await scope.call("loading", LOAD_TIMEOUT_MS, () => {
+    // The work of running a plugin's process is the gateway's, and so is any fault in that work.
+    if (plan.confinement) {
+      return host.scope.run(async () =>
+        (await import("./isolation/isolated.ts")).activateIsolated(host, plan, scope, link),
+      );
+    }
+    registerFolder(scope, realpathSync.native(plan.plugin.rootDir));
+    return activate(link);
+  });
+  settleGuards(host, scope);
 }
 
 async function linkTo(host: Host, { plugin }: PluginPlan, instance: Instance): Promise<PluginLink> {
@@ -26,12 +44,17 @@ async function linkTo(host: Host, { plugin }: PluginPlan, instance: Instance): P
     plugin,
     instance: instance.name,
     paths: host.paths,
+    cacheDir: path.join(host.paths.stateDir, "cache/modules"),
+    globals: scopedTimers(scope),
     log: scope.log,
     state: await openPluginState(host, scope),
     host: hostCallsOver((subject, name, args) => callHost({ host, scope }, subject, name, args)),
     config: () => host.config.current,
     pluginConfig: () => instance.config,
-    add: (kind, item) => scope.add(kind, item),
+    add(kind, item) {
+      if (kind === "hook") noteGuard(host, scope, item as Hook);
+      return scope.add(kind, item);
+    },
     warn: (text) => scope.warn(text),
   };
 }

@@ -7,8 +7,9 @@ import { type ModuleKind, withoutHashbang } from "./compile.ts";
 import { exportAll } from "./interop.ts";
 import { mapStackTraces } from "./stack-traces.ts";
 
-/** A module's way to other modules. */
+/** A module's way to all that is outside it. */
 export interface Linkage {
+  globals: Fields;
   require: NodeJS.Require;
   import(specifier: unknown): Promise<Fields>;
   resolve(specifier: string): string;
@@ -41,6 +42,7 @@ export function instantiate(
   const { filename } = module;
   const dirname = path.dirname(filename);
   const names = {
+    ...linkage.globals,
     module,
     exports: module.exports,
     require: linkage.require,

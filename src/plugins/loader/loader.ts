@@ -17,6 +17,8 @@ export interface LoaderOptions {
   rootDir: string;
   cacheDir: string;
   warn(text: string): void;
+  /** What the plugin's own files see in place of the globals of these names. */
+  globals?: Fields;
 }
 
 export interface Loader {
@@ -52,9 +54,11 @@ class ModuleGraph implements Loader {
   readonly #rootDir: string;
   readonly #cache: CompileCache;
   readonly #sdk: SdkView;
+  readonly #globals: Fields;
   readonly #modules = new Map<string, LoadedModule>();
 
-  constructor({ pluginId, rootDir, cacheDir, warn }: LoaderOptions) {
+  constructor({ pluginId, rootDir, cacheDir, warn, globals = {} }: LoaderOptions) {
+    this.#globals = globals;
     this.#pluginId = pluginId;
     this.#rootDir = realpathSync.native(rootDir);
     this.#cache = new CompileCache(cacheDir, warn);
@@ -172,6 +176,7 @@ class ModuleGraph implements Loader {
     const resolve = (specifier: string, options?: { paths?: string[] }): string =>
       options ? createRequire(self().file).resolve(specifier, options) : locate(specifier);
     return {
+      globals: this.#globals,
       require: Object.assign(require, nativeRequire, { resolve }),
       import: (specifier) => this.#import(String(specifier), self(), false),
       resolve: (specifier) =>

@@ -1,0 +1,114 @@
+import childProcess from "node:child_process";
+import dgram from "node:dgram";
+import dns from "node:dns";
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import net from "node:net";
+import { Problem } from "../../../core/errors.ts";
+import { type Fields, isThenable } from "../../../core/values.ts";
+import { denial, type Permission } from "../permissions.ts";
+
+type Action = (...args: unknown[]) => unknown;
+
+export interface Restrictions {
+  pluginId: string;
+  permissions: readonly Permission[];
+  /** The compiler's add-ons, the only ones that load without `exec`. */
+  compilerAddons: readonly string[];
+}
+
+const FILE_DENIALS: Record<string, [Permission, string]> = {
+  FileSystemRead: ["file-read", "read"],
+  FileSystemWrite: ["file-write", "write"],
+};
+
+/** Closes what Node's permission model leaves open, and makes each refusal name the permission that is missing. */
+export function guardProcess(restrictions: Restrictions): void {
+  if (!restrictions.permissions.includes("network")) banNetwork(restrictions);
+  if (!restrictions.permissions.includes("exec")) banPrograms(restrictions);
+  explainFileDenials(restrictions);
+  syncBuiltinESMExports();
+}
+
+function banNetwork({ pluginId }: Restrictions): void {
+  const refuse = (): never => {
+    throw denial(pluginId, "network", "use the network");
+  };
+  const isLookUp = (name: string): boolean => /^(?:lookup|resolve|reverse)/.test(name);
+  Object.assign(net.Socket.prototype, { connect: refuse });
+  Object.assign(net.Server.prototype, { listen: refuse, _listen2: refuse });
+  Object.assign(net, { _createServerHandle: refuse });
+  Object.assign(dgram, { Socket: refuse, createSocket: refuse, _createSocketHandle: refuse });
+  for (const owner of [dns, dns.Resolver.prototype, dns.promises, dns.promises.Resolver.prototype]) {
+    replaceFunctions(owner, isLookUp, () => refuse);
+  }
+  Object.assign(globalThis, { fetch: async () => refuse() });
+  // A function that can be called with `new`, so that the refusal is what the plugin sees.
+  function WebSocket(): void {
+    refuse();
+  }
+  if ("WebSocket" in globalThis) Object.defineProperty(globalThis, "WebSocket", { value: WebSocket });
+}
+
+function banPrograms({ pluginId, compilerAddons }: Restrictions): void {
+  const refusing = (action: string) => (): never => {
+    throw denial(pluginId, "exec", action);
+  };
+  replaceFunctions(
+    childProcess,
+    (name) => /^(?:exec|spawn|fork)/.test(name),
+    () => refusing("run programs"),
+  );
+
+  const dlopen = process.dlopen.bind(process);
+  const allowed = Object.assign(Object.create(null), Object.fromEntries(compilerAddons.map((file) => [file, true])));
+  process.dlopen = (module, file) =>
+    typeof file === "string" && allowed[file] ? dlopen(module, file) : refusing("load native add-ons")();
+
+  // A signal could stop the gateway, or open its debugger.
+  const internals = process as unknown as { _kill(pid: number, signal: number): number; _debugProcess: Action };
+  const [kill, ownPid] = [internals._kill.bind(process), process.pid];
+  internals._kill = (pid, signal) => (pid === ownPid ? kill(pid, signal) : refusing("signal other processes")());
+  internals._debugProcess = refusing("signal other processes");
+}
+
+function explainFileDenials({ pluginId, permissions }: Restrictions): void {
+  const explain = (error: unknown): unknown => {
+    const { code, permission: kind, resource } = (error ?? {}) as Fields;
+    const [permission, verb] = (code === "ERR_ACCESS_DENIED" && FILE_DENIALS[String(kind)]) || [];
+    if (!permission) return error;
+    const action = `${verb} ${resource || "this file"}`;
+    const { message } = permissions.includes(permission)
+      ? new Problem("REFUSED", `Plugin "${pluginId}" may not ${action}: "${permission}" does not reach it.`)
+      : denial(pluginId, permission, action);
+    // The code stays, because plugins tell errors apart by it.
+    return Object.assign(error as Error, { message });
+  };
+  const explaining = (action: Action): Action =>
+    new Proxy(action, {
+      apply(target, self, args: unknown[]) {
+        const callback = args.at(-1);
+        const told = (error: unknown, ...rest: unknown[]): unknown => (callback as Action)(explain(error), ...rest);
+        try {
+          const result = Reflect.apply(target, self, typeof callback === "function" ? args.with(-1, told) : args);
+          return isThenable(result) ? result.then(undefined, (error) => Promise.reject(explain(error))) : result;
+        } catch (error) {
+          throw explain(error);
+        }
+      },
+    });
+  // A watcher's last argument is a listener, whose identity matters.
+  const isOperation = (name: string): boolean => /^[a-z]/.test(name) && !/watch|promises/.test(name);
+  for (const owner of [fs, fs.promises]) replaceFunctions(owner, isOperation, explaining);
+}
+
+function replaceFunctions(
+  owner: object,
+  isWanted: (name: string) => boolean,
+  replace: (action: Action) => Action,
+): void {
+  const fields = owner as Fields;
+  for (const name of Object.getOwnPropertyNames(owner).filter(isWanted)) {
+    if (typeof fields[name] === "function") fields[name] = replace(fields[name] as Action);
+  }
+}

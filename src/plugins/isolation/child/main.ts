@@ -1,0 +1,81 @@
+import { Socket } from "node:net";
+import { format } from "node:util";
+import { loggerOver } from "../../../core/log.ts";
+import { Scope } from "../../../core/scope.ts";
+import type { Fields } from "../../../core/values.ts";
+import { activate } from "../../../dialects/activate.ts";
+import { bindLink, hostCallsOver, type PluginLink } from "../../../dialects/link.ts";
+import { BEAT_MS } from "../../../supervisor/stall.ts";
+import type { ConfigListener } from "../../contributions.ts";
+import { stateOver } from "../../state.ts";
+import { STRAY_EVENTS } from "../containment.ts";
+import { leaving } from "../crossing.ts";
+import { type Briefing, type GatewaySide, LINE_FD, type PluginSide } from "../protocol.ts";
+import { Peer } from "../rpc/peer.ts";
+
+// The program of an isolated plugin's process: the same dialects as in the gateway, over a link that crosses a socket.
+
+let scope: Scope | undefined;
+
+const socket = new Socket({ fd: LINE_FD });
+const exit = process.exit.bind(process);
+const peer = new Peer(socket, {
+  root: start,
+  enter: (action) => (scope ? scope.run(action) : action()),
+  onGarbage: () => exit(1),
+});
+socket.on("close", () => exit(0));
+process.on("exit", peer.flush);
+
+async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSide> {
+  const { plugin, instance, paths, cacheDir, restrictions } = briefing;
+  let { config, pluginConfig } = briefing;
+  const log = loggerOver((level, parts) => gateway.log(level, format(...parts)));
+  scope = new Scope({ id: plugin.id, instance, order: 1, log });
+  Object.assign(process.env, { OPENCLAW_STATE_DIR: paths.stateDir, OPENCLAW_CONFIG_PATH: paths.configFile });
+  for (const [event, what] of Object.entries(STRAY_EVENTS))
+    process.on(event, (error) => gateway.reportStray(what, error));
+  setInterval(gateway.beat, BEAT_MS);
+  if (restrictions) (await import("./guards.ts")).guardProcess(restrictions);
+
+  const updatingConfig = ({ onChange }: ConfigListener): ConfigListener => ({
+    onChange(next: Fields, previous: Fields) {
+      pluginConfig = next;
+      return onChange(next, previous);
+    },
+  });
+  let additions: Promise<unknown>[] | undefined = [];
+  const link: PluginLink = {
+    ...{ plugin, instance, paths, cacheDir, log },
+    state: stateOver(scope, briefing.state, gateway.setState),
+    host: hostCallsOver(gateway.call),
+    config: () => config,
+    pluginConfig: () => pluginConfig,
+    warn: (text) => void gateway.warn(text),
+    add(kind, item) {
+      const added = gateway.add(
+        kind,
+        kind === "configListener" ? updatingConfig(item as ConfigListener) : leaving(kind, item),
+      );
+      if (additions) {
+        // A refusal during loading fails the load, below. A later one is reported as a stray rejection.
+        additions.push(added);
+        added.catch(() => {});
+      }
+      return () => void added.then((undo) => undo());
+    },
+  };
+  bindLink(scope, link);
+
+  return {
+    async load() {
+      await activate(link);
+      await Promise.all(additions ?? []);
+      additions = undefined;
+    },
+    configure(next) {
+      config = next;
+    },
+    exit: () => void process.stdout.write("", () => exit(0)),
+  };
+}

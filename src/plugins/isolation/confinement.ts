@@ -1,0 +1,58 @@
+import { statSync } from "node:fs";
+import type { Paths } from "../../config/paths.ts";
+import type { PluginPackage } from "../package.ts";
+import type { PluginEntry } from "../settings.ts";
+import { type Fault, faults } from "./faults.ts";
+
+/** That a plugin is to run in a process of its own, and on what terms. */
+export interface Confinement {
+  /** Absent means that it keeps all of the gateway's rights. */
+  permissions?: string[];
+  /** Set when a fault is the reason. */
+  notice?: string;
+  /** Set when a fault keeps it from running at all. */
+  whyOff?: string;
+}
+
+/** How a plugin's own process is in fact running. */
+export interface OwnProcess {
+  /** What holds it to its permissions, if it has any: Node alone, or Node inside the OS sandbox. */
+  enforcement?: "node" | "sandbox";
+}
+
+declare module "../../core/registry.ts" {
+  interface Contributions {
+    ownProcess: OwnProcess;
+  }
+}
+
+export function describePlace(isolation: OwnProcess | undefined): string {
+  if (!isolation) return "the gateway's process";
+  const under = {
+    node: "Node's permission model, with no OS sandbox",
+    sandbox: "Node's permission model and bubblewrap",
+  };
+  return `a process of its own${isolation.enforcement ? `, under ${under[isolation.enforcement]}` : ""}`;
+}
+
+/** Decides where a plugin runs, and answers nothing for the gateway's own process. */
+export function planConfinement(paths: Paths, plugin: PluginPackage, entry: PluginEntry): Confinement | undefined {
+  const permissions = entry.permissions ?? plugin.permissions;
+  const fault = faults.read(paths, plugin.id);
+  const enable = `"pulseclaw plugins enable ${plugin.id}"`;
+  if (fault?.isAtLoad && !hasChangedSince(fault, plugin)) {
+    return {
+      permissions,
+      whyOff: `It is switched off, because it ${fault.what} while loading. Repair it, then run ${enable}.`,
+    };
+  }
+  if (permissions || entry.isolation === "process") return { permissions };
+  if (!fault) return undefined;
+  return {
+    notice: `It runs in a process of its own, because the gateway ${fault.what} in its code. To undo that, run ${enable}.`,
+  };
+}
+
+function hasChangedSince({ time }: Fault, { entryFiles }: PluginPackage): boolean {
+  return entryFiles.some((file) => (statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) > time);
+}

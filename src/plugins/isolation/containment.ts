@@ -1,0 +1,78 @@
+import { constants } from "node:os";
+import { detailsOf, messageOf, Problem, systemCodeOf } from "../../core/errors.ts";
+import type { Logger } from "../../core/log.ts";
+import type { Scope } from "../../core/scope.ts";
+import { memoize } from "../../core/values.ts";
+import { culpritOf } from "./culprit.ts";
+import { removeListenersAtUnload } from "./leftovers.ts";
+
+const LOGGED_A_MINUTE = 10;
+
+export const STRAY_EVENTS: Record<string | symbol, string> = {
+  uncaughtException: "Uncaught error",
+  unhandledRejection: "Unhandled rejection",
+};
+
+/** Errors that were logged when they were thrown. */
+const reported = new WeakSet<object>();
+
+/** From now on, what would end this process is pinned on the plugin that did it, and the process goes on. */
+export function containFaults(log: Logger): void {
+  const emit = process.emit.bind(process) as (event: string | symbol, ...args: unknown[]) => boolean;
+  // Plugins' own listeners for these events tend to exit, and an error inside one cannot be survived.
+  process.emit = ((event: string | symbol, ...args: unknown[]): boolean => {
+    const what = STRAY_EVENTS[event];
+    if (!what) return emit(event, ...args);
+    const [error] = args;
+    if (reported.has(error as object)) return true;
+    const culprit = culpritOf(error);
+    if (culprit) reportStray(culprit, what, error);
+    else log.error(`${what}: ${detailsOf(error)}`);
+    return true;
+  }) as typeof process.emit;
+  // Nobody is reading any more, so there is nobody to tell, and trying would raise the same error again.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error) => systemCodeOf(error) === "EPIPE" || stream.destroy());
+  }
+
+  removeListenersAtUnload();
+
+  const { exit, abort, kill } = process;
+  process.exit = (code) => refuseToPlugins(`process.exit(${code ?? ""})`) ?? exit.call(process, code);
+  process.abort = () => refuseToPlugins("process.abort()") ?? abort.call(process);
+  process.kill = (pid, signal = "SIGTERM") => {
+    const isOwn = [0, process.pid, -process.pid, process.ppid].includes(Number(pid));
+    if (isOwn && asksToStop(signal)) refuseToPlugins(`process.kill() on the gateway, with ${signal}`);
+    return kill.call(process, pid, signal);
+  };
+}
+
+function asksToStop(signal: string | number): boolean {
+  const names = ["SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGKILL", "SIGSTOP", "SIGUSR1"] as const;
+  return names.some((name) => signal === name || signal === constants.signals[name]);
+}
+
+function refuseToPlugins(call: string): undefined {
+  const trace = new Error(call);
+  const culprit = culpritOf(trace);
+  if (!culprit) return undefined;
+  const error = new Problem("REFUSED", `${culprit.title} called ${call}, which was refused`, {
+    fix: "A plugin should throw an error instead.",
+  });
+  reported.add(error);
+  reportStray(culprit, "Exit refused", trace);
+  throw error;
+}
+
+const allowanceOf = memoize((_scope: Scope) => ({ since: 0, used: 0 }));
+
+/** Every fault is counted for status. A timer that throws on every tick is kept from flooding the log. */
+export function reportStray(scope: Scope, what: string, error: unknown): void {
+  scope.stats.errors++;
+  scope.stats.lastError = `${what}: ${messageOf(error)}`;
+  const allowance = allowanceOf(scope);
+  if (Date.now() - allowance.since > 60_000) Object.assign(allowance, { since: Date.now(), used: 0 });
+  if (++allowance.used < LOGGED_A_MINUTE) scope.log.error(`${what}: ${detailsOf(error)}`);
+  else if (allowance.used === LOGGED_A_MINUTE)
+    scope.log.error("More errors follow. For a minute, they are only counted.");
+}

@@ -1,0 +1,122 @@
+import { realpathSync } from "node:fs";
+import path from "node:path";
+import type { Config } from "../../config/setting.ts";
+import { LOG_LEVELS } from "../../core/log.ts";
+import type { Kind } from "../../core/registry.ts";
+import type { Scope } from "../../core/scope.ts";
+import type { PluginLink } from "../../dialects/link.ts";
+import type { Host } from "../../host/host.ts";
+import type { Service } from "../../host/service.ts";
+import type { CliCommands } from "../contributions.ts";
+import type { PluginPackage } from "../package.ts";
+import type { PluginPlan } from "../plan.ts";
+import { reportStray } from "./containment.ts";
+import { arriving, type SentRoute } from "./crossing.ts";
+import { faults } from "./faults.ts";
+import { type Launch, planLaunch } from "./launch.ts";
+import { PERMISSIONS } from "./permissions.ts";
+import { PluginProcess } from "./plugin-process.ts";
+import type { GatewaySide } from "./protocol.ts";
+import { lastRestart, restartLater } from "./restarts.ts";
+import { configSeenBy, withoutGatewayToken } from "./secrecy.ts";
+import { vetCall, vetKind } from "./vetting.ts";
+
+/** Does what `activate(link)` does, but in a process of the plugin's own, whose link relays everything to this one. */
+export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scope, link: PluginLink): Promise<void> {
+  const launch = await planLaunch(host, plan, link.cacheDir);
+  const { paths, cacheDir, restrictions } = launch;
+  describe(host, plan, scope, launch);
+  const child = new PluginProcess(scope, launch);
+  scope.onClose("stopping its process", () => child.stop());
+  void child.ended.then(({ what, isStall }) => {
+    if (scope.closed) return;
+    if (scope.isMounted) restartLater(host, scope, what);
+    // Every start of the gateway would otherwise wait for the same stall.
+    else if (isStall) faults.write(host.paths, scope.id, { what, time: Date.now(), isAtLoad: true });
+  });
+
+  const config = (): Config => (restrictions ? configSeenBy(host, plan, link.pluginConfig()) : link.config());
+  const side = await child.start(
+    {
+      ...{ paths, cacheDir, restrictions, instance: link.instance },
+      plugin: withRealPaths(plan.plugin),
+      config: config(),
+      pluginConfig: link.pluginConfig(),
+      state: new Map(link.state.keys().map((key) => [key, link.state.get(key)])),
+    },
+    gatewaySide(host, scope, link, launch, child),
+  );
+  scope.onClose(
+    "no longer following the config",
+    host.config.onChange(() => child.isAlive && side.configure(config())),
+  );
+  await side.load();
+}
+
+function describe(host: Host, { confinement }: PluginPlan, scope: Scope, { restrictions, isSandboxed }: Launch): void {
+  scope.add("ownProcess", { enforcement: restrictions && (isSandboxed ? "sandbox" : "node") });
+  const unknown = confinement?.permissions?.filter((name) => !PERMISSIONS.some((known) => known === name)) ?? [];
+  for (const name of unknown)
+    scope.warn(`The permission "${name}" grants nothing. Those that do: ${PERMISSIONS.join(", ")}.`);
+  if (restrictions && !isSandboxed) {
+    scope.warn("There is no OS sandbox here, so only Node enforces its permissions. See docs/permissions.md.");
+  }
+  if (confinement?.notice) scope.warn(confinement.notice);
+  const restart = lastRestart(host, scope.id);
+  if (restart) scope.warnings.add(restart);
+}
+
+/** A restricted process cannot follow the link by which its plugin was found. */
+function withRealPaths(plugin: PluginPackage): PluginPackage {
+  const rootDir = realpathSync.native(plugin.rootDir);
+  const entryFiles = plugin.entryFiles.map((file) => path.join(rootDir, path.relative(plugin.rootDir, file)));
+  return { ...plugin, rootDir, entryFiles };
+}
+
+type Calls = Record<string, Record<string, (...args: unknown[]) => Promise<unknown>>>;
+
+function gatewaySide(
+  host: Host,
+  scope: Scope,
+  link: PluginLink,
+  { restrictions }: Launch,
+  child: PluginProcess,
+): Omit<GatewaySide, "beat"> {
+  const petitioner = restrictions && { ...restrictions, host, scope };
+  return {
+    async add(kind, sent) {
+      if (petitioner) vetKind(petitioner, kind);
+      const item = petitioner && kind === "route" ? withoutGatewayToken(host, sent as SentRoute) : sent;
+      return link.add(kind, arriving(kind, tiedTo(child, kind, item)));
+    },
+    async call(subject, name, args) {
+      if (petitioner) await vetCall(petitioner, subject, name, args);
+      return (link.host as unknown as Calls)[subject]?.[name]?.(...args);
+    },
+    setState: link.state.set,
+    log: (level, message) => LOG_LEVELS.includes(level) && link.log[level](message),
+    warn: link.warn,
+    reportStray: (what, error) => reportStray(scope, what, error),
+  };
+}
+
+/** Two kinds of item have to do with the life of the process itself. */
+function tiedTo(child: PluginProcess, kind: Kind, item: unknown): unknown {
+  if (kind === "service") {
+    const service = item as Service;
+    return { ...service, stop: () => (child.isAlive ? service.stop?.() : undefined) } satisfies Service;
+  }
+  if (kind !== "cli") return item;
+  const commands = item as CliCommands;
+  const run: CliCommands["run"] = async (argv) => {
+    child.attachToTerminal();
+    try {
+      return await commands.run(argv);
+    } catch (error) {
+      const { code = null } = child.isAlive ? {} : await child.ended;
+      if (code === null) throw error;
+      return code;
+    }
+  };
+  return { ...commands, run };
+}

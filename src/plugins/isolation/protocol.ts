@@ -1,0 +1,40 @@
+import type { Paths } from "../../config/paths.ts";
+import type { Config } from "../../config/setting.ts";
+import type { LogLevel } from "../../core/log.ts";
+import type { Kind } from "../../core/registry.ts";
+import type { Fields } from "../../core/values.ts";
+import type { PluginPackage } from "../package.ts";
+import type { Restrictions } from "./child/guards.ts";
+
+/** The child's end of the socket that joins it to the gateway. */
+export const LINE_FD = 3;
+
+/** All that a plugin may read without waiting. */
+export interface Briefing {
+  plugin: PluginPackage;
+  instance: string;
+  paths: Paths;
+  cacheDir: string;
+  config: Config;
+  pluginConfig: Fields;
+  state: Map<string, unknown>;
+  restrictions?: Restrictions;
+}
+
+/** What a plugin's process can ask of the gateway. */
+export interface GatewaySide {
+  add(kind: Kind, item: unknown): Promise<() => unknown>;
+  call(subject: string, name: string, args: unknown[]): Promise<unknown>;
+  setState(key: string, value: unknown): void;
+  log(level: LogLevel, message: string): void;
+  warn(text: string): void;
+  reportStray(what: string, error: unknown): void;
+  beat(): void;
+}
+
+/** What the gateway can ask of a plugin's process, besides calling what it registered. */
+export interface PluginSide {
+  load(): Promise<void>;
+  configure(config: Config): void;
+  exit(): void;
+}

@@ -1,0 +1,68 @@
+import { listAgents, workspaceDirOf } from "../../agent/agents.ts";
+import type { Config } from "../../config/setting.ts";
+import { type Fields, valueAt } from "../../core/values.ts";
+import { gatewayToken } from "../../gateway/token.ts";
+import type { Host } from "../../host/host.ts";
+import { pluginsOf } from "../manager.ts";
+import type { PluginPlan } from "../plan.ts";
+import type { SentRoute } from "./crossing.ts";
+
+/** Settings that the SDK reads on a plugin's behalf, and that hold no secrets. */
+const PUBLIC_SETTINGS = [
+  "agents.defaults.model",
+  "bindings",
+  "channels.defaults",
+  "commands",
+  "gateway.port",
+  "hooks.internal.enabled",
+  "messages.groupChat",
+  "session",
+].map((dotted) => dotted.split("."));
+
+/** The config as a restricted plugin sees it. It is built up from what is known to be safe, never cut down. */
+export function configSeenBy(host: Host, { plugin }: PluginPlan, ownConfig: Fields): Config {
+  const config = host.config.current;
+  const entry = ["plugins", "entries", plugin.id];
+  const channels = plugin.channels.filter((id) => !isOthersChannel(host, plugin.id, id)).map((id) => ["channels", id]);
+  const seen: Fields = {};
+  for (const path of [...PUBLIC_SETTINGS, ...channels, [...entry, "hooks"]]) place(seen, path, valueAt(config, path));
+  place(seen, entry.concat("config"), ownConfig);
+  const agents = listAgents(config).map(({ id, name }) => ({
+    id,
+    name,
+    workspace: workspaceDirOf(host.paths, config, id),
+  }));
+  place(seen, ["agents", "list"], agents);
+  return seen;
+}
+
+/** A manifest can claim any channel, and must not get another plugin's token by doing so. */
+function isOthersChannel(host: Host, pluginId: string, channel: string): boolean {
+  return pluginsOf(host)
+    .list()
+    .some(
+      ({ plan: { plugin, status } }) =>
+        plugin.id !== pluginId && status !== "disabled" && plugin.channels.includes(channel),
+    );
+}
+
+function place(into: Fields, [key = "", ...rest]: string[], value: unknown): void {
+  if (value === undefined) return;
+  if (!Object.hasOwn(into, key)) Object.defineProperty(into, key, { value: {}, enumerable: true, writable: true });
+  if (rest.length > 0) place(into[key] as Fields, rest, value);
+  else into[key] = value;
+}
+
+/** With the token that a client sends, a restricted plugin would be the operator. */
+export function withoutGatewayToken({ paths, config }: Host, route: SentRoute): SentRoute {
+  return {
+    ...route,
+    handle(exchange) {
+      const token = gatewayToken(paths, config.current);
+      const head = JSON.parse(JSON.stringify(exchange.head), (_key, value: unknown) =>
+        typeof value === "string" ? value.replaceAll(token, "[redacted]") : value,
+      );
+      return route.handle({ ...exchange, head });
+    },
+  };
+}

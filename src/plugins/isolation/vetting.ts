@@ -1,0 +1,110 @@
+import type { ConfigChange } from "../../config/changes.ts";
+import { Problem } from "../../core/errors.ts";
+import type { Kind } from "../../core/registry.ts";
+import type { Scope } from "../../core/scope.ts";
+import { type Awaitable, memoize, randomId } from "../../core/values.ts";
+import type { Host } from "../../host/host.ts";
+import type { InvokeOptions } from "../../tools/plugin-calls.ts";
+import type { Restrictions } from "./child/guards.ts";
+import { guardOfOwnTurns, isOwnSession, sessionPrefixOf, vetTool } from "./reach.ts";
+
+/** A restricted plugin that is asking the gateway for something. */
+export interface Petitioner extends Restrictions {
+  host: Host;
+  scope: Scope;
+}
+
+/** Throws to refuse a call. It may also change the arguments. */
+type Check = (petitioner: Petitioner, args: never) => Awaitable<void>;
+
+const open: Check = () => {};
+const openTo = (...names: string[]): Record<string, Check> => Object.fromEntries(names.map((name) => [name, open]));
+
+/** What the gateway does for a restricted plugin. A call that is not listed is refused, so a new one starts out closed. */
+const CHECKS: Record<string, Record<string, Check>> = {
+  agent: {
+    ...openTo("waitFor", "enqueueEvent", "requestHeartbeat"),
+    ...{ run: startsTurn, spawn: startsTurn },
+    ...{ messages: readsSession, deleteSession: readsSession, summarise: readsSession },
+  },
+  approvals: openTo("ask", "store", "list", "answer", "take", "judgeCommand"),
+  capabilities: openTo(
+    "speak",
+    "listVoices",
+    "understand",
+    "lookWithModel",
+    "draw",
+    "searchWeb",
+    "embeddingModel",
+    "embed",
+  ),
+  channels: openTo(
+    "receive",
+    "dispatch",
+    "listPaired",
+    "requestPairing",
+    "saveMedia",
+    "listCommands",
+    "currentBinding",
+    "requestBinding",
+    "detachBinding",
+  ),
+  config: { edit: editsConfig },
+  gateway: openTo("broadcast"),
+  models: openTo("complete", "describe"),
+  records: openTo("get", "entries", "set", "add", "take"),
+  tools: { invoke: invokesTool },
+};
+
+/** With these, a plugin could answer approvals, change the gateway's settings or misreport its own confinement. */
+const CLOSED_KINDS: readonly string[] = ["approver", "defaults", "ownProcess"];
+
+export async function vetCall(petitioner: Petitioner, subject: string, name: string, args: unknown[]): Promise<void> {
+  const checks = Object.hasOwn(CHECKS, subject) ? CHECKS[subject] : undefined;
+  if (!checks || !Object.hasOwn(checks, name)) throw refusal(petitioner, `use ${subject}.${name}`);
+  await checks[name]?.(petitioner, args as never);
+}
+
+export function vetKind(petitioner: Petitioner, kind: Kind): void {
+  if (CLOSED_KINDS.includes(kind)) throw refusal(petitioner, `register "${kind}"`);
+}
+
+function refusal({ pluginId }: Petitioner, action: string): Problem {
+  return new Problem("REFUSED", `Plugin "${pluginId}" is restricted, and no permission lets it ${action}.`);
+}
+
+function invokesTool(petitioner: Petitioner, [name, , options]: [string, unknown, InvokeOptions?]): Promise<void> {
+  // The gateway cannot tell a caller that it handed out from one that the plugin made up.
+  if (options?.caller) options.caller.isOwner = false;
+  return vetTool(petitioner.host, petitioner, name, options?.caller);
+}
+
+function editsConfig(petitioner: Petitioner, [changes]: [ConfigChange[]]): void {
+  const own = ["plugins", "entries", petitioner.pluginId, "config"];
+  for (const { path, value } of changes) {
+    if (!own.every((key, at) => path[at] === key)) throw refusal(petitioner, `change ${path.join(".")}`);
+    // A reference would be filled in with a secret, and handed back to the plugin.
+    if (/\$\{|"\$include"|"source":/.test(JSON.stringify({ [path.join()]: value, [String(path.at(-1))]: 0 }))) {
+      throw refusal(petitioner, "put a reference to a secret or a file in its config");
+    }
+  }
+}
+
+function ownSessionKey(petitioner: Petitioner, key: string = randomId()): string {
+  if (isOwnSession(petitioner.pluginId, key)) return key;
+  if (/^agent:/i.test(key)) throw refusal(petitioner, `use the session ${key}, which it did not start`);
+  return sessionPrefixOf(petitioner.pluginId) + key;
+}
+
+function readsSession(petitioner: Petitioner, args: [sessionKey: string]): void {
+  args[0] = ownSessionKey(petitioner, args[0]);
+}
+
+const guardTurnsOf = memoize((petitioner: Petitioner) =>
+  petitioner.scope.add("hook", guardOfOwnTurns(petitioner.host, petitioner)),
+);
+
+function startsTurn(petitioner: Petitioner, [target]: [{ sessionKey?: string }]): void {
+  guardTurnsOf(petitioner);
+  target.sessionKey = ownSessionKey(petitioner, target.sessionKey);
+}

@@ -1,0 +1,47 @@
+import { createHook } from "node:async_hooks";
+import { currentScope, type Scope, watchScopes } from "../core/scope.ts";
+import { SUPERVISED_VARIABLE } from "./needed.ts";
+import { type Incident, writeBeat, writeRunning } from "./pulse.ts";
+import { BEAT_MS } from "./stall.ts";
+
+/**
+ * Each change of hands costs a system call. Past this many in a beat, a plugin stays named until another runs,
+ * which keeps a busy gateway quick and still names the right plugin whenever one is at fault.
+ */
+const CLEARS_PER_BEAT = 200;
+
+let beats = 0;
+let clearsLeft = CLEARS_PER_BEAT;
+let named = "";
+let namedAtLoad = false;
+let isBeating = false;
+
+/** Starts telling the supervisor, if there is one, how this gateway is. Answers what ended the gateway before it. */
+export function startHeartbeat(): Incident | undefined {
+  const incident = process.env[SUPERVISED_VARIABLE];
+  if (incident === undefined) return undefined;
+  delete process.env[SUPERVISED_VARIABLE];
+  isBeating = true;
+  watchScopes(name);
+  createHook({ before: () => name(currentScope()) }).enable();
+  setInterval(beat, BEAT_MS).unref();
+  process.on("exit", () => writeRunning("", false));
+  return JSON.parse(incident) ?? undefined;
+}
+
+/** Also called for each plugin that loads, because a long start may never get round to a timer. */
+export function beat(): void {
+  if (!isBeating) return;
+  clearsLeft = CLEARS_PER_BEAT;
+  name(currentScope());
+  writeBeat(++beats);
+}
+
+function name(scope: Scope | undefined): void {
+  const id = scope === undefined || scope.isCore ? "" : scope.id;
+  const isAtLoad = id !== "" && !scope?.isMounted;
+  if ((id === named && isAtLoad === namedAtLoad) || (id === "" && clearsLeft-- <= 0)) return;
+  named = id;
+  namedAtLoad = isAtLoad;
+  writeRunning(id, isAtLoad);
+}
