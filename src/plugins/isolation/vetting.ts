@@ -6,6 +6,7 @@ import { type Awaitable, memoize, randomId } from "../../core/values.ts";
 import type { Host } from "../../host/host.ts";
 import type { InvokeOptions } from "../../tools/plugin-calls.ts";
 import type { Restrictions } from "./child/guards.ts";
+import { denial } from "./permissions.ts";
 import { guardOfOwnTurns, isOwnSession, sessionPrefixOf, vetTool } from "./reach.ts";
 
 /** A restricted plugin that is asking the gateway for something. */
@@ -23,21 +24,15 @@ const openTo = (...names: string[]): Record<string, Check> => Object.fromEntries
 /** What the gateway does for a restricted plugin. A call that is not listed is refused, so a new one starts out closed. */
 const CHECKS: Record<string, Record<string, Check>> = {
   agent: {
-    ...openTo("waitFor", "enqueueEvent", "requestHeartbeat"),
+    ...openTo("waitFor", "notesDir", "enqueueEvent", "requestHeartbeat"),
     ...{ run: startsTurn, spawn: startsTurn },
     ...{ messages: readsSession, deleteSession: readsSession, summarise: readsSession },
   },
   approvals: openTo("ask", "store", "list", "answer", "take", "judgeCommand"),
-  capabilities: openTo(
-    "speak",
-    "listVoices",
-    "understand",
-    "lookWithModel",
-    "draw",
-    "searchWeb",
-    "embeddingModel",
-    "embed",
-  ),
+  capabilities: {
+    ...openTo("speak", "listVoices", "understand", "lookWithModel", "draw", "embeddingModel", "embed"),
+    searchWeb: searchesWeb,
+  },
   channels: openTo(
     "receive",
     "dispatch",
@@ -77,6 +72,10 @@ function invokesTool(petitioner: Petitioner, [name, , options]: [string, unknown
   // The gateway cannot tell a caller that it handed out from one that the plugin made up.
   if (options?.caller) options.caller.isOwner = false;
   return vetTool(petitioner.host, petitioner, name, options?.caller);
+}
+
+function searchesWeb({ pluginId, permissions }: Petitioner): void {
+  if (!permissions.includes("network")) throw denial(pluginId, "network", "search the web");
 }
 
 function editsConfig(petitioner: Petitioner, [changes]: [ConfigChange[]]): void {

@@ -126,7 +126,7 @@ test("a handler that declines leaves the body for the next", async () => {
 });
 
 test("a streaming handler learns that its client has gone", async () => {
-  let closed;
+  let closed = new Promise(() => {});
   const url = await serve((request, response) => {
     closed = Promise.all([once(request, "close"), once(response, "close")]);
     response.write("data: 1\n\n");
