@@ -34,6 +34,7 @@ const failOnMissingImport: RolldownOptions["onLog"] = (_level, log, report) => {
 const host: RolldownOptions = {
   input: {
     cli: "src/cli/main.ts",
+    "plugin-process": "src/plugins/isolation/child/main.ts",
     ...entriesIn("src/dialects/openclaw/parts", "parts"),
     ...entriesIn("src/sdk/subpaths", "sdk"),
     ...entriesIn("src/plugins/loader/supplied", "supplied"),

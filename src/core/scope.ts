@@ -35,6 +35,13 @@ export function currentScope(): Scope | undefined {
   return running.getStore();
 }
 
+let onSwitch: ((scope: Scope | undefined) => void) | undefined;
+
+/** Has `listener` told whose code is about to run, each time that a scope is entered or left by a call. */
+export function watchScopes(listener: (scope: Scope | undefined) => void): void {
+  onSwitch = listener;
+}
+
 /** Owns what one load of one plugin registered and started, and is the only way into its code. */
 export class Scope {
   readonly id: string;
@@ -62,6 +69,10 @@ export class Scope {
 
   get isCore(): boolean {
     return this.order === 0;
+  }
+
+  get isMounted(): boolean {
+    return this.onChange !== undefined;
   }
 
   get closed(): boolean {
@@ -98,7 +109,12 @@ export class Scope {
 
   /** Runs `action`, and all that it sets off, under this scope's identity. */
   run<T>(action: () => T): T {
-    return running.run(this, action);
+    onSwitch?.(this);
+    try {
+      return running.run(this, action);
+    } finally {
+      onSwitch?.(currentScope());
+    }
   }
 
   /** Calls the plugin's code: under its identity, counted, and with a deadline. `what` reads like `tool "search"`. */

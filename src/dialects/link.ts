@@ -24,6 +24,10 @@ export interface PluginLink {
   readonly plugin: PluginPackage;
   readonly instance: string;
   readonly paths: Paths;
+  /** Where its compiled code is kept. */
+  readonly cacheDir: string;
+  /** What its own files see in place of the globals of these names. */
+  readonly globals?: Fields;
   readonly log: Logger;
   readonly state: PluginState;
   readonly host: HostCalls;

@@ -1,10 +1,8 @@
-import path from "node:path";
 import { memoize } from "../core/values.ts";
 import { createLoader, type Loader } from "../plugins/loader/loader.ts";
 import type { PluginLink } from "./link.ts";
 
 /** The modules of one load of a plugin. */
-export const loaderOf: (link: PluginLink) => Loader = memoize(({ plugin, paths, warn }) => {
-  const cacheDir = path.join(paths.stateDir, "cache/modules");
-  return createLoader({ pluginId: plugin.id, rootDir: plugin.rootDir, cacheDir, warn });
-});
+export const loaderOf: (link: PluginLink) => Loader = memoize(({ plugin, cacheDir, globals, warn }) =>
+  createLoader({ pluginId: plugin.id, rootDir: plugin.rootDir, cacheDir, globals, warn }),
+);

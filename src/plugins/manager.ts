@@ -5,6 +5,7 @@ import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
+import { holdLostGuards } from "./isolation/lost-guards.ts";
 import { type PlanOptions, type PluginPlan, planPlugins } from "./plan.ts";
 import { unknownPlugin } from "./record.ts";
 import { fingerprintOf, RunningPlugin } from "./running.ts";
@@ -61,6 +62,7 @@ class PluginManager {
       this.#standings = new Map(plans.map((plan) => [plan.plugin.id, { ...before.get(plan.plugin.id), plan }]));
       for (const [id, standing] of before) if (!this.#standings.has(id)) await this.#unload(standing);
       await Promise.all(this.list().map((each, at) => this.#apply(each, at + 1, isStale(each.plan.plugin.id))));
+      holdLostGuards(this.#host, this.list());
       activity.emit("broadcast", "plugins.changed", {});
     });
   }
@@ -104,8 +106,9 @@ class PluginManager {
       if (!isCurrent) standing.running = await this.#replace(running, new RunningPlugin(this.#host, plan, order));
       standing.failure = undefined;
     } catch (error) {
+      if (running?.exceeds(plan)) await this.#unload(standing);
       standing.failure = this.#host.log.redact(messageOf(error));
-      this.#host.log.logger(plan.plugin.id).error(describeFailure(plan.plugin.id, detailsOf(error), running));
+      this.#host.log.logger(plan.plugin.id).error(describeFailure(plan.plugin.id, detailsOf(error), standing.running));
     }
   }
 

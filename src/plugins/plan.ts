@@ -8,6 +8,7 @@ import { type Fields, isRecord } from "../core/values.ts";
 import { type Circumstances, isCalledFor, isSetUp } from "./demand.ts";
 import { discoverPlugins } from "./discover.ts";
 import { checkHostVersion } from "./host-version.ts";
+import { type Confinement, planConfinement } from "./isolation/confinement.ts";
 import type { PluginPackage } from "./package.ts";
 import { type PluginEntry, pluginSettings } from "./settings.ts";
 
@@ -25,6 +26,8 @@ export interface PluginPlan {
   /** Why it is disabled or in error. */
   reason?: string;
   instances: InstancePlan[];
+  /** Absent for a plugin that runs in the gateway's own process. */
+  confinement?: Confinement;
 }
 
 export interface PlanOptions {
@@ -44,13 +47,14 @@ export function planPlugins(
 
   const plans = plugins.map((plugin): PluginPlan => {
     const entry = (Object.hasOwn(entries, plugin.id) && entries[plugin.id]) || {};
-    const plan = { plugin, entry, instances: [] };
+    const plan = { plugin, entry, instances: [], confinement: planConfinement(paths, plugin, entry) };
     const unresolved = unresolvedReference(config, ["plugins", "entries", plugin.id]);
     if (unresolved) return { ...plan, status: "error", reason: unresolved };
     const whyOff = devPaths.includes(plugin.rootDir)
       ? undefined
       : whyDisabled(plugin, entry, { paths, config, command, provider });
     if (whyOff) return { ...plan, status: "disabled", reason: whyOff };
+    if (plan.confinement?.whyOff) return { ...plan, status: "error", reason: plan.confinement.whyOff };
     try {
       return { ...plan, status: "loaded", instances: planInstances(plugin, entry) };
     } catch (error) {

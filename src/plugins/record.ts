@@ -1,5 +1,7 @@
 import { Problem } from "../core/errors.ts";
+import { entriesOf } from "../core/registry.ts";
 import type { CallStats } from "../core/scope.ts";
+import type { OwnProcess } from "./isolation/confinement.ts";
 import type { PluginStanding } from "./manager.ts";
 import type { PluginPackage } from "./package.ts";
 import type { PluginPlan } from "./plan.ts";
@@ -17,6 +19,8 @@ export interface PluginRecord
   bundleFormat?: string;
   bundleCapabilities?: string[];
   bundleNotRun?: string[];
+  /** Absent for a plugin that runs in the gateway's own process. */
+  isolation?: OwnProcess;
   warnings: string[];
   loadMs?: number;
   stats?: CallStats;
@@ -24,8 +28,9 @@ export interface PluginRecord
 
 /** From a plan alone, it tells what a gateway would do. With a load or a failure, it tells what happened. */
 export function recordOf({ plan, running, failure }: PluginStanding): PluginRecord {
-  const { id, name, version, description, format, origin, rootDir, kinds, entryFiles, permissions, bundle } =
-    plan.plugin;
+  const { id, name, version, description, format, origin, rootDir, kinds, entryFiles, bundle } = plan.plugin;
+  const { permissions } = plan.confinement ?? {};
+  const [own] = running?.scopes.flatMap((scope) => entriesOf(scope, "ownProcess")) ?? [];
   const status = running ? "loaded" : failure ? "error" : plan.status;
   const warnings = running?.scopes.flatMap((scope) => [...scope.warnings]) ?? [];
   if (running && failure) warnings.unshift(`The last change failed, so it runs on as it was: ${failure}`);
@@ -36,6 +41,7 @@ export function recordOf({ plan, running, failure }: PluginStanding): PluginReco
       bundleCapabilities: bundle.capabilities,
       bundleNotRun: bundle.notRun,
     }),
+    isolation: plan.confinement && { ...own?.item },
     source: entryFiles[0],
     enabled: status !== "disabled",
     status,

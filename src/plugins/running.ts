@@ -11,14 +11,14 @@ import { type Instance, loadInstance } from "./load.ts";
 import type { PluginPlan } from "./plan.ts";
 
 /** All that a load depends on, apart from the plugin's own config and the text of its files. */
-export function fingerprintOf({ plugin, entry, instances }: PluginPlan, config: Config): string {
+export function fingerprintOf({ plugin, entry, instances, confinement }: PluginPlan, config: Config): string {
   const { config: _config, instances: _instances, enabled: _enabled, ...settings } = entry;
   // An install points a link at a new folder, and some plugins decide what to register from their channel's config.
   const folder = existsSync(plugin.rootDir) && realpathSync.native(plugin.rootDir);
   const channels = plugin.channels.map((id) => valueAt(config, ["channels", id]));
   const hooks = plugin.bundle?.hookDirs.length && valueAt(config, ["hooks", "internal"]);
   const names = instances.map(({ name }) => name);
-  return JSON.stringify([folder, plugin.version, settings, channels, names, plugin.bundle, hooks]);
+  return JSON.stringify([folder, plugin.version, settings, confinement, channels, names, plugin.bundle, hooks]);
 }
 
 /** One load of one plugin: a scope for each of its instances. */
@@ -46,6 +46,12 @@ export class RunningPlugin {
     for (const instance of this.instances) await loadInstance(this.#host, this.#plan, instance);
     this.loadMs = this.scopes.reduce((sum, { stats }) => sum + stats.totalMs, 0);
     for (const { stats } of this.scopes) Object.assign(stats, { calls: 0, totalMs: 0 });
+  }
+
+  /** Whether it holds a permission that `plan` takes away, and so must not run on if that plan fails. */
+  exceeds({ confinement }: PluginPlan): boolean {
+    const [held, allowed] = [this.#plan.confinement?.permissions, confinement?.permissions];
+    return allowed !== undefined && (held?.some((permission) => !allowed.includes(permission)) ?? true);
   }
 
   /** Whether it is unusable between the stop of its services and their start. */

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { type Declaration, flag, optionalText, section, setting, textList } from "../config/setting.ts";
+import { PERMISSIONS } from "./isolation/permissions.ts";
 
 const maybe = v.optional(v.boolean());
 
@@ -9,6 +10,9 @@ const instance = { enabled: maybe, config: v.optional(v.unknown()) };
 const entry = v.looseObject({
   ...instance,
   instances: v.optional(v.record(v.string(), v.object(instance))),
+  permissions: v.optional(v.array(v.picklist(PERMISSIONS))),
+  isolation: v.optional(v.picklist(["process"])),
+  env: v.optional(v.array(v.string())),
   hooks: v.optional(v.object({ allowPromptInjection: maybe, allowConversationAccess: maybe })),
 });
 

@@ -15,13 +15,23 @@ const statesOf = memoize((host: Host) => {
   return { writes, byCollection: new Map<string, Map<string, unknown>>() };
 });
 
-export async function openPluginState(host: Host, { id, instance, log, title }: Scope): Promise<PluginState> {
+export async function openPluginState(host: Host, scope: Scope): Promise<PluginState> {
+  const { id, instance, log } = scope;
   const { writes, byCollection } = statesOf(host);
   const collection = `state:${id}:${instance}`;
   const records = new Records(host.db, collection);
   const values = byCollection.get(collection) ?? (await records.all());
   byCollection.set(collection, values);
 
+  return stateOver(scope, values, (key, stored) => {
+    writes
+      .enqueue<unknown>(collection, () => (stored === undefined ? records.take(key) : records.set(key, stored)))
+      .catch((error: unknown) => log.error(`The state key "${key}" could not be saved: ${detailsOf(error)}`));
+  });
+}
+
+/** State that is read from `values`, and whose every change also goes to `save`. */
+export function stateOver({ title }: Scope, values: Map<string, unknown>, save: PluginState["set"]): PluginState {
   return {
     get: (key) => structuredClone(values.get(key)),
     keys: () => [...values.keys()],
@@ -33,9 +43,7 @@ export async function openPluginState(host: Host, { id, instance, log, title }: 
       const stored = json === undefined ? undefined : JSON.parse(json);
       if (stored === undefined) values.delete(key);
       else values.set(key, stored);
-      writes
-        .enqueue<unknown>(collection, () => (stored === undefined ? records.take(key) : records.set(key, stored)))
-        .catch((error: unknown) => log.error(`The state key "${key}" could not be saved: ${detailsOf(error)}`));
+      save(key, stored);
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { formatDuration } from "../../core/deadline.ts";
 import type { InstallRecord } from "../../plugins/install/shelf.ts";
+import { describePlace } from "../../plugins/isolation/confinement.ts";
 import { planPlugins } from "../../plugins/plan.ts";
 import { type PluginRecord, recordOf, unknownPlugin } from "../../plugins/record.ts";
 import type { PluginReport } from "../../plugins/report.ts";
@@ -87,6 +88,7 @@ function describeFully({ plugin, ...report }: Report): string[] {
       plugin.bundleFormat && `${plugin.bundleFormat}, with ${plugin.bundleCapabilities?.join(", ") || "nothing"}`,
     ],
     ["Permissions", plugin.permissions ? plugin.permissions.join(", ") || "none" : "fully trusted"],
+    ["Runs in", describePlace(plugin.isolation)],
     ["Load time", plugin.loadMs === undefined ? undefined : formatDuration(plugin.loadMs)],
     ["Capabilities", report.capabilities?.flatMap(({ kind, ids }) => ids.map((id) => `${kind}:${id}`))],
     ["Tools", report.tools?.map(({ names }) => names.join(", ") || "(made for each turn)")],

@@ -8,6 +8,7 @@ import { openHost } from "../../host/open.ts";
 import { VERSION } from "../../host/versions.ts";
 import { keepLogFile } from "../../logs/file.ts";
 import { logLevel } from "../../logs/settings.ts";
+import { protectGateway } from "../../plugins/isolation/protect.ts";
 import { pluginsOf } from "../../plugins/manager.ts";
 import { recordOf } from "../../plugins/record.ts";
 import { paths } from "../context.ts";
@@ -47,6 +48,7 @@ async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Prom
   const setLevel = (): LogLevel => (log.level = debug || verbose ? "debug" : logLevel(host.config.current));
   setLevel();
   host.config.onChange(setLevel);
+  protectGateway(host);
   pluginsOf(host).options = { devPaths: pluginDev.map((folder) => resolveUserPath(folder)) };
   const gateway = await host.scope.run(() => startGateway(host, { port }));
   greet(host, gateway.url);
