@@ -47,14 +47,12 @@ export function usageOf(pid: number): Usage {
     openFiles: readdirSync(`/proc/${pid}/fd`).length,
   };
   const children = read(`task/${pid}/children`).split(" ").filter(Boolean).map(Number);
-  return children
-    .map(usageOf)
-    .reduce(
-      (a, b) => ({
-        cpuMs: a.cpuMs + b.cpuMs,
-        memoryMiB: a.memoryMiB + b.memoryMiB,
-        openFiles: a.openFiles + b.openFiles,
-      }),
-      own,
-    );
+  return children.map(usageOf).reduce(
+    (a, b) => ({
+      cpuMs: a.cpuMs + b.cpuMs,
+      memoryMiB: a.memoryMiB + b.memoryMiB,
+      openFiles: a.openFiles + b.openFiles,
+    }),
+    own,
+  );
 }
