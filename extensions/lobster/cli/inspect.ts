@@ -25,6 +25,7 @@ async function inspectFile(given: string): Promise<FileReport> {
   }
 }
 
+const isFolder = (name: string): boolean => existsSync(`${name}/`);
 const trustOf = (isTrustedFile: boolean): string => (isTrustedFile ? "trusted" : "not yet trusted");
 const timeOf = (at: number): string => `${new Date(at).toISOString().slice(0, 19)}Z`;
 
@@ -39,8 +40,8 @@ export async function validate(files: string[], { json }: OutputOptions): Promis
 }
 
 export async function list(folder: string | undefined, { json }: OutputOptions): Promise<void> {
-  if (folder && !existsSync(folder)) throw new Problem("NOT_FOUND", `There is no folder ${folder}.`);
-  const folders = folder ? [folder] : [".", "workflows"].filter((usual) => existsSync(`${usual}/`));
+  if (folder && !isFolder(folder)) throw new Problem("NOT_FOUND", `There is no folder ${folder}.`);
+  const folders = folder ? [folder] : [".", "workflows"].filter(isFolder);
   const found = folders.flatMap((parent) => readdirSync(parent).map((name) => path.join(parent, name)));
   const files = await Promise.all(found.filter((file) => /\.lobster$/i.test(file)).map(inspectFile));
   const runs = await listRuns();

@@ -56,7 +56,7 @@ async function haltAt({ question, next }: Halt, run: Run): Promise<Envelope> {
   const { approvers, ...request } = question;
   const { id } = await storeApproval({
     title: `${run.name}: ${question.prompt}`,
-    description: describe(run, next, run.hasLeave ? (question.preview ?? previewOf(question.items)) : undefined),
+    description: describe(run, next, run.hasLeave ? previewOf(question) : undefined),
     caller: run.caller,
     approvers,
     payload: run,
@@ -69,9 +69,11 @@ async function haltAt({ question, next }: Halt, run: Run): Promise<Envelope> {
   };
 }
 
-function previewOf(items: unknown[]): string {
-  const text = items.map(asText).join("\n");
-  return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH)}… (${items.length} items in all)` : text;
+/** The person must be able to tell when there is more input than they see. */
+function previewOf({ preview, items }: { preview?: string; items: unknown[] }): string {
+  const text = preview ?? items.map(asText).join("\n");
+  const shown = text.length < PREVIEW_LENGTH ? text : `${text.slice(0, PREVIEW_LENGTH)}… (shortened)`;
+  return items.length > 1 ? `${shown}\n(${items.length} items in all)` : shown;
 }
 
 /** All that a person needs to judge the request. What would run is never shortened. */
