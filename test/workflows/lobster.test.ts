@@ -221,6 +221,13 @@ describe("gates", () => {
     await expect.poll(() => read("chat")).toBe("first\nsecond\n");
   });
 
+  test("the person is shown what would run, and told when there is more input", async () => {
+    await run("echo [7,8,9] | approve --preview-from-stdin --limit 1 | tee shown");
+    expect((await home.cli(["approvals", "list"])).stdout).toMatch(
+      /tee shown\s+Input:[\s[]+7[\s\]]+\(3 items in all\)/,
+    );
+  });
+
   test("a gate can name its approver", async () => {
     const halted = await run(workflow([{ approval: { required_approver: "irc:lead" } }]));
     expect((await resume(halted)).error.type).toBe("refused");

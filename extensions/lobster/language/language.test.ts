@@ -32,6 +32,7 @@ describe("pipelines", () => {
     ["echo a | head --n many", "--n must be 0 or more"],
     ["echo a | where unread", "It needs a comparison"],
     ["echo a | groupBy", "It needs --key"],
+    ["exec --stdin yaml cat", "--stdin must be one of json, jsonl, raw"],
     ["exec --json", "It needs a program or --shell"],
     ["map 'a={{b | shout}}'", 'There is no filter "shout"'],
     ["openclaw.invoke --tool x --args-json '{a}'", "--args-json is not valid JSON"],

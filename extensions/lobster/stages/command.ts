@@ -29,6 +29,8 @@ interface Syntax {
   flags?: string[];
   options?: string[];
   required?: string[];
+  /** The values that an option may have, for those with a fixed few. */
+  choices?: Record<string, string[]>;
   /** The least and the most words that are not options. None, when absent. */
   operands?: [least: number, most: number];
   /** Options that it does not know are operands, meant for a program. */
@@ -63,6 +65,11 @@ export class Args {
   constructor(stage: Stage, values: Values) {
     this.stage = stage;
     this.#values = values;
+    for (const [name, choices] of Object.entries(stage.command.choices ?? {})) {
+      const given = this.text(name);
+      if (given === undefined || choices.includes(given)) continue;
+      throw new Problem("BAD_INPUT", `--${name} must be one of ${choices.join(", ")}.`);
+    }
   }
 
   get operands(): string[] {
@@ -83,12 +90,6 @@ export class Args {
     if (text === undefined) return undefined;
     if (text.trim() === "" || !(Number(text) >= 0)) throw new Problem("BAD_INPUT", `--${name} must be 0 or more.`);
     return Number(text);
-  }
-
-  choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
-    const text = this.text(name)?.toLowerCase() as Choice | undefined;
-    if (text === undefined || choices.includes(text)) return text;
-    throw new Problem("BAD_INPUT", `--${name} must be one of ${choices.join(", ")}.`);
   }
 
   json(name: string): unknown {

@@ -55,9 +55,10 @@ export const GITHUB_COMMANDS: Record<string, Command> = {
   "workflows.run": {
     options: ["name", "args-json"],
     required: ["name", "args-json"],
+    choices: { name: [MONITOR, NOTIFY] },
     programs: () => [["gh", "pr", "view"]],
     run: async (_, args, context) => [
-      await watchPullRequest(args.choice("name", [MONITOR, NOTIFY]) ?? MONITOR, args.object("args-json"), context),
+      await watchPullRequest(args.text("name") ?? MONITOR, args.object("args-json"), context),
     ],
   },
 };

@@ -73,7 +73,7 @@ async function triage({ items }: Flow, args: Args, context: Context): Promise<un
   const decisions = answer ? (valueAt(answer.data, ["decisions"]) as Decision[]) : emails.map(decideByRule);
   const byId = new Map(emails.map((email) => [email.id, email]));
   const drafts = decisions.flatMap((decision) => draftsFor(decision, byId.get(decision.id)));
-  if (args.choice("emit", ["report", "drafts"]) === "drafts") return drafts;
+  if (args.text("emit") === "drafts") return drafts;
 
   const buckets = { needsReply: [] as string[], needsAction: [] as string[], fyi: [] as string[] };
   for (const { id, category } of decisions) buckets[BUCKETS[category]].push(id);
@@ -113,5 +113,10 @@ async function send({ items }: Flow, args: Args, context: Context): Promise<unkn
 export const MAIL_COMMANDS: Record<string, Command> = {
   "gog.gmail.search": { options: ["query", "max", "limit"], programs: () => [["gog", "gmail", "search"]], run: search },
   "gog.gmail.send": { flags: ["dry-run"], programs: () => [["gog", "gmail", "send"]], run: send },
-  "email.triage": { flags: ["llm"], options: [...MODEL_OPTIONS, "limit", "emit"], run: triage },
+  "email.triage": {
+    flags: ["llm"],
+    options: [...MODEL_OPTIONS, "limit", "emit"],
+    choices: { emit: ["report", "drafts"] },
+    run: triage,
+  },
 };

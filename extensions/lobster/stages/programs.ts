@@ -4,10 +4,10 @@ import { asText } from "../language/references.ts";
 import { runArgv, runScript } from "../run/programs.ts";
 import { ANY_NUMBER, type Command, type Flow, type Stage } from "./command.ts";
 
-const ENCODINGS = {
-  json: (items: unknown[]) => JSON.stringify(items),
-  jsonl: (items: unknown[]) => items.map((item) => `${JSON.stringify(item)}\n`).join(""),
-  raw: (items: unknown[]) => items.map(asText).join("\n"),
+const ENCODINGS: Record<string, (items: unknown[]) => string> = {
+  json: (items) => JSON.stringify(items),
+  jsonl: (items) => items.map((item) => `${JSON.stringify(item)}\n`).join(""),
+  raw: (items) => items.map(asText).join("\n"),
 };
 
 const linesOf = (text: string): string[] => text.split(/\r?\n/).filter(Boolean);
@@ -45,11 +45,11 @@ export const exec: Command = {
   flags: ["json"],
   options: ["shell", "stdin"],
   operands: [0, ANY_NUMBER],
+  choices: { stdin: Object.keys(ENCODINGS) },
   passesOptionsOn: true,
   programs: (stage) => [scriptOf(stage) ?? stage.operands],
   async run({ items }, args, context) {
-    const encoding = args.choice("stdin", ["raw", "json", "jsonl"]);
-    const input = encoding ? ENCODINGS[encoding](items) : "";
+    const input = ENCODINGS[args.text("stdin") ?? ""]?.(items) ?? "";
     const script = scriptOf(args.stage);
     const text = await (script === undefined
       ? runArgv(args.operands, input, context)

@@ -51,9 +51,9 @@ const llm: Command = {
   // Lobster's switches for going past its cache of answers. There is none here, so both always hold.
   flags: ["refresh", "disable-cache"],
   options: [...MODEL_OPTIONS, "prompt", "provider", "output-schema", "artifacts-json"],
+  choices: { provider: ["openclaw"] },
   operands: [0, ANY_NUMBER],
   async run({ items }, args, context) {
-    args.choice("provider", ["openclaw"]);
     const prompt = args.text("prompt") ?? args.operands.join(" ");
     const artifacts = [...items, ...listOf(args.json("artifacts-json"))];
     const input = artifacts.length > 0 ? collapse(artifacts) : undefined;
