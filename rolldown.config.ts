@@ -43,7 +43,7 @@ const host: RolldownOptions = {
   external: EXTERNAL,
   onLog: failOnMissingImport,
   output: { ...OUTPUT, dir: "dist" },
-  plugins: [lazyExports],
+  plugins: [lazyExports, licenceNotices],
 };
 
 /** A built-in plugin is packaged like any other: its manifest, its own code, and the SDK left for the host to supply. */
