@@ -9,14 +9,14 @@ import { randomId } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { configWithDefaults } from "../plugins/bundle-defaults.ts";
 import { accessTo, forgetExchange } from "./access.ts";
-import { canonicalRef, configuredChoice, defaultModelRef, noModel, resolveModel } from "./choose.ts";
+import { defaultModelRef, fallbacksFor, noModel, resolveModel } from "./choose.ts";
 import { explainFailure, isBadKey, isOverflow } from "./explain.ts";
 import { type Answer, type Delta, type Model, type ModelRequest, refOf, type ToolSpec } from "./model.ts";
 import { hasFailed } from "./protocols/draft.ts";
 import { sendRequest } from "./protocols/send.ts";
 import { callHook, ownerOf } from "./provider.ts";
 import { modelOptions, retrySetting, thinkingDefault } from "./settings.ts";
-import { nearestThinkingLevel, parseThinkingLevel, type ThinkingLevel } from "./thinking.ts";
+import { nearestThinkingLevel, parseThinkingLevel, THINKING_LEVELS, type ThinkingLevel } from "./thinking.ts";
 
 export interface Question {
   /** `provider/model` or an alias. Absent means the agent's default. */
@@ -36,6 +36,11 @@ export interface Question {
 
 export function thinkingLevelFor(host: Host, model: Model, agentId?: string, asked?: string): ThinkingLevel {
   const wanted = parseThinkingLevel(asked ?? thinkingDefault(configWithDefaults(host), agentId));
+  if (asked !== undefined && !wanted) {
+    throw new Problem("BAD_INPUT", `There is no thinking level "${asked}"`, {
+      fix: `Use one of: ${THINKING_LEVELS.join(", ")}.`,
+    });
+  }
   return nearestThinkingLevel(model, wanted ?? model.defaultThinking ?? "off");
 }
 
@@ -124,17 +129,6 @@ async function askOne(
   }
 }
 
-/** Fallbacks stand in for the agent's default. A model that was asked for by name answers or fails itself. */
-async function candidatesFor(host: Host, { model, noFallback, caller: { agentId } }: Question): Promise<string[]> {
-  const { primary, fallbacks } = configuredChoice(host, agentId);
-  const first = model ?? (await defaultModelRef(host, agentId));
-  if (!first) throw noModel();
-  if (noFallback || fallbacks.length === 0) return [first];
-  const canonical = (ref: string): string => canonicalRef(host, ref, agentId);
-  const isDefault = !primary || canonical(first) === canonical(primary);
-  return isDefault ? [...new Set([first, ...fallbacks].map(canonical))] : [first];
-}
-
 async function askInTurn(host: Host, question: Question): Promise<AssistantMessage> {
   // Once words have reached the reader, a second attempt would say them twice.
   let hasSpoken = false;
@@ -143,14 +137,17 @@ async function askInTurn(host: Host, question: Question): Promise<AssistantMessa
     question.onDelta?.(delta);
   };
   const watched = question.onDelta ? { ...question, onDelta } : question;
+  const { caller, noFallback } = question;
+  const wanted = question.model ?? (await defaultModelRef(host, caller.agentId));
+  if (!wanted) throw noModel();
   const problems: Problem[] = [];
-  for (const ref of await candidatesFor(host, question)) {
+  for (const ref of [wanted, ...(noFallback ? [] : fallbacksFor(host, wanted, caller.agentId))]) {
     const last = problems.at(-1);
     if (last) host.log.write("warn", "models", [`${last.message} Falling back to ${ref}.`]);
     try {
       return await askOne(host, ref, watched, () => hasSpoken);
     } catch (error) {
-      if (!isProblem(error) || error.code === "LIMIT_EXCEEDED" || hasSpoken) throw error;
+      if (!isProblem(error) || ["LIMIT_EXCEEDED", "BAD_INPUT"].includes(error.code) || hasSpoken) throw error;
       problems.push(error);
     }
   }

@@ -1,4 +1,4 @@
-import { Problem } from "../core/errors.ts";
+import { messageOf, Problem } from "../core/errors.ts";
 import type { Host } from "../host/host.ts";
 import { admit, type Catalog, catalogOf, modelFrom } from "./catalog.ts";
 import { findKey, missingKey } from "./keys.ts";
@@ -52,6 +52,14 @@ export function canonicalRef(host: Host, written: string, agentId?: string): str
   return (ownerOf(host, provider)?.item.id ?? provider) + ref.slice(slash);
 }
 
+/** Fallbacks stand in for the agent's default. A model that was asked for by name answers or fails itself. */
+export function fallbacksFor(host: Host, written: string, agentId?: string): string[] {
+  const { primary = written, fallbacks } = configuredChoice(host, agentId);
+  if (fallbacks.length === 0) return [];
+  const [ref, usual, ...others] = [written, primary, ...fallbacks].map((one) => canonicalRef(host, one, agentId));
+  return ref === usual ? others.filter((other) => other !== ref) : [];
+}
+
 function listed({ models }: Catalog, ref: string): Model | undefined {
   const exact = models.get(ref);
   if (exact) return exact;
@@ -94,8 +102,11 @@ async function whyNot(host: Host, catalog: Catalog, ref: string): Promise<Proble
   }
   const offers = siblings.length > 0 ? siblings : all;
   const more = offers.length > MOST_SUGGESTIONS ? ", or another from `pulseclaw models list`" : "";
+  const setUp = siblings.length === 0 ? " `pulseclaw onboard` sets up another provider." : "";
   const fix =
-    offers.length > 0 ? `Use one of: ${offers.slice(0, MOST_SUGGESTIONS).join(", ")}${more}.` : HOW_TO_ADD_A_MODEL;
+    offers.length > 0
+      ? `Use one of: ${offers.slice(0, MOST_SUGGESTIONS).join(", ")}${more}.${setUp}`
+      : HOW_TO_ADD_A_MODEL;
   return new Problem("NOT_FOUND", `There is no model "${ref}"`, { fix });
 }
 
@@ -110,4 +121,19 @@ export async function resolveModel(host: Host, written: string, agentId?: string
   }
   if (!model) throw await whyNot(host, catalog, ref);
   return model;
+}
+
+/** A default model may not even be listed while its server is down. Then the first fallback that is takes its place. */
+export async function resolveOrFallBack(host: Host, written: string, agentId?: string): Promise<Model> {
+  try {
+    return await resolveModel(host, written, agentId);
+  } catch (error) {
+    for (const ref of fallbacksFor(host, written, agentId)) {
+      const model = await resolveModel(host, ref, agentId).catch(() => undefined);
+      if (!model) continue;
+      host.log.write("warn", "models", [`${messageOf(error)} Falling back to ${ref}.`]);
+      return model;
+    }
+    throw error;
+  }
 }

@@ -62,7 +62,15 @@ export function describeQuota({ plan, summary, windows, error }: Quota): string 
 export interface ModelStatus {
   defaultModel?: string;
   fallbacks: string[];
-  providers: { id: string; plugin?: string; models: number; keySource?: string; quota?: Quota; error?: string }[];
+  providers: {
+    id: string;
+    plugin?: string;
+    models: number;
+    available: boolean;
+    keySource?: string;
+    quota?: Quota;
+    error?: string;
+  }[];
   /** What keeps the default model or a fallback from answering, as far as can be told without asking it. */
   problems: string[];
 }
@@ -90,6 +98,7 @@ export async function modelStatus(host: Host): Promise<ModelStatus> {
       id,
       plugin: ownerOf(host, id)?.scope.id,
       models: [...catalog.models.values()].filter(({ provider }) => provider === id).length,
+      available: isUsable(host, catalog, id),
       keySource: key && describeSource(id, key),
       quota: await quotaOf(host, id),
       error: catalog.errors.get(id),

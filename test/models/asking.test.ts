@@ -148,6 +148,16 @@ describe("a request", () => {
     expect(vendor.last.body.messages[0].content).toBe("\ufffd \\ud83d 😀");
   });
 
+  it("asks for no more tokens than fit beside the prompt", async () => {
+    await local.ask({ messages: [user("word ".repeat(76_000))] });
+    expect(vendor.last.body.max_tokens).toBeLessThan(8192);
+    expect(vendor.last.body.max_tokens).toBeGreaterThan(1000);
+  });
+
+  it("is refused for a thinking level that does not exist", async () => {
+    await expect(local.ask({ thinking: "banana" })).rejects.toMatchObject({ code: "BAD_INPUT" });
+  });
+
   it("carries the model's params", async () => {
     await local.ask({ model: "MINI" });
     expect(vendor.last.body).toMatchObject({ model: "small", temperature: 0.2, seed: 7 });

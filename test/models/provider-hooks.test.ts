@@ -81,7 +81,10 @@ beforeAll(async () => {
   const long = { params: { cacheRetention: "long" } };
   home = await Home.create({
     models: { providers: { acme: { models: [{ id: "plain", maxTokens: 77 }] } } },
-    agents: { defaults: { model: "acme/plain", models: { "acme/cached": long, "acme/uncached": long } } },
+    agents: {
+      list: [{ id: "main" }, { id: "sturdy", model: { primary: "broken/m", fallbacks: ["acme/plain"] } }],
+      defaults: { model: "acme/plain", models: { "acme/cached": long, "acme/uncached": long } },
+    },
   });
   home.env.ACME_KEY = "acme-key-123";
   home.plugin("acme", { register: providers(vendor.url) });
@@ -225,6 +228,10 @@ describe("a faulty provider", () => {
     await expect(sayTo("broken/m")).rejects.toThrow("no list today");
     await expect(sayTo("throwing/m")).rejects.toThrow(/Plugin "acme".*bad wrapper/);
     expect(await home.say("ping")).toBe("pong");
+  });
+
+  it("is stood in for by a fallback", async () => {
+    expect(await home.say("ping", { model: "openclaw/sturdy" })).toBe("pong");
   });
 
   it("is told of hooks that are never called", () => {

@@ -199,8 +199,11 @@ describe("Anthropic", () => {
 
   it("gives an effort to a model that thinks adaptively", async () => {
     vendor.next(said("Deep."));
-    await turnWith("anthropic/claude-opus-4-6", "max");
-    expect(vendor.last.body).toMatchObject({ thinking: { type: "adaptive" }, output_config: { effort: "max" } });
+    await turnWith("anthropic/claude-opus-5", "max");
+    expect(vendor.last.body).toMatchObject({
+      thinking: { type: "adaptive", block_binding: { prefix_mismatch_behavior: "drop_block" } },
+      output_config: { effort: "max" },
+    });
   });
 
   it("sees a picture", async () => {

@@ -2,28 +2,27 @@ import type { Command } from "commander";
 import { describeQuota, type ModelRow, type ModelStatus } from "../../models/status.ts";
 import { callMethod } from "../context.ts";
 import { count, print, show } from "../output.ts";
+import { table } from "../table.ts";
 
 const WITH_PLUGINS = { plugins: true };
 
 function describeModels({ models }: { models: ModelRow[] }): string[] {
-  if (models.length === 0)
-    return ['No model is ready to use. Run "pulseclaw onboard", or add --all to see those that lack a key.'];
-  const width = Math.max(...models.map(({ key }) => key.length));
-  return models.map(({ key, input, contextWindow, cost, available, tags }) => {
-    const price = cost.input + cost.output > 0 ? `$${cost.input}/$${cost.output} per M` : "";
-    const notes = [...(available ? [] : ["no key"]), ...tags].join(", ");
-    const window = `${Math.round(contextWindow / 1000)}k`;
-    return [key.padEnd(width), input.join("+").padEnd(10), window.padStart(5), price.padEnd(18), notes]
-      .join("  ")
-      .trimEnd();
-  });
+  const rows = models.map(({ key, input, contextWindow, cost, available, tags }) => [
+    key,
+    input.join("+"),
+    `${Math.round(contextWindow / 1000)}k`,
+    cost.input + cost.output > 0 ? `$${cost.input} / $${cost.output}` : "",
+    [...(available ? [] : ["no key"]), ...tags].join(", "),
+  ]);
+  const none = 'No model is ready to use. Run "pulseclaw onboard", or add --all to see those that lack a key.';
+  return table(["Model", "Input", "Window", "In / out per 1M", "Notes"], rows, none);
 }
 
 function describeStatus({ defaultModel = "none", fallbacks, providers, problems }: ModelStatus): string[] {
-  const providerLines = providers.map(({ id, models, keySource, quota, error }) => {
+  const providerLines = providers.map(({ id, models, available, keySource, quota, error }) => {
     const facts = [
       count(models, "model"),
-      keySource ? `key from ${keySource}` : "no key",
+      keySource ? `key from ${keySource}` : !available && "no key",
       quota && describeQuota(quota),
       error,
     ];

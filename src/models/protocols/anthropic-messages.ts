@@ -43,18 +43,18 @@ function mediaBlocks(content: string | (TextPart | ImagePart)[]): Fields[] {
   });
 }
 
-function answerBlocks({ content }: AssistantMessage): Fields[] {
+function answerBlocks({ content }: AssistantMessage, isThinking: boolean): Fields[] {
   return content.flatMap((part): Fields[] => {
     if (part.type === "text") return [{ type: "text", text: part.text }];
     if (part.type === "toolCall") return [{ type: "tool_use", id: part.id, name: part.name, input: part.arguments }];
     const { thinking, thinkingSignature: signature, redacted } = part;
-    if (!signature) return [];
+    if (!signature || !isThinking) return [];
     return [redacted ? { type: "redacted_thinking", data: signature } : { type: "thinking", thinking, signature }];
   });
 }
 
-function turnOf(message: Message): { role: string; parts: Fields[] } {
-  if (message.role === "assistant") return { role: "assistant", parts: answerBlocks(message) };
+function turnOf(message: Message, isThinking: boolean): { role: string; parts: Fields[] } {
+  if (message.role === "assistant") return { role: "assistant", parts: answerBlocks(message, isThinking) };
   const content = mediaBlocks(message.content);
   if (message.role === "user") return { role: "user", parts: content };
   const { toolCallId, isError } = message;
@@ -78,15 +78,20 @@ function toolsOf(request: ModelRequest): Fields[] | undefined {
   );
 }
 
+/** Newer models tie past thinking to the prompt before it. A hook or a compaction changes that, and they would refuse for good. */
+const bindsThinking = ({ model, thinking }: ModelRequest): boolean =>
+  thinking !== "off" && model.compat?.supportsMidConvoEffort === true;
+
 /** A budget comes out of `max_tokens`, so it is added to what the answer may take. */
 function thinkingFields(request: ModelRequest): Fields {
   const { model, thinking, params } = request;
   const answerTokens = maxTokensOf(request);
   if (thinking !== "off" && model.compat?.forceAdaptiveThinking) {
     const effort = thinking === "minimal" ? "low" : effortOf(model, thinking);
-    return { max_tokens: answerTokens, thinking: { type: "adaptive" }, output_config: { effort } };
+    const block_binding = bindsThinking(request) ? { prefix_mismatch_behavior: "drop_block" } : undefined;
+    return { max_tokens: answerTokens, thinking: { type: "adaptive", block_binding }, output_config: { effort } };
   }
-  const allTokens = Math.min(answerTokens + THINKING_BUDGETS[thinking], model.maxTokens);
+  const allTokens = maxTokensOf(request, THINKING_BUDGETS[thinking]);
   const budget = Math.min(THINKING_BUDGETS[thinking], allTokens - LEAST_TOKENS);
   if (budget >= LEAST_TOKENS) return { max_tokens: allTokens, thinking: { type: "enabled", budget_tokens: budget } };
   const sampling =
@@ -122,7 +127,7 @@ export const anthropicMessages: Protocol<StreamEvent> = {
   request(request) {
     const { model, systemPrompt, messages, apiKey } = request;
     const cache_control = cacheMarkOf(request);
-    const turns = joinTurns(messages.map(turnOf));
+    const turns = joinTurns(messages.map((message) => turnOf(message, request.thinking !== "off")));
     // One mark after the tools and prompt, which sessions share, and one after this conversation so far.
     const last = turns.at(-1);
     if (last?.role === "user") Object.assign(last.parts.at(-1) ?? {}, { cache_control });
@@ -136,7 +141,8 @@ export const anthropicMessages: Protocol<StreamEvent> = {
     };
     const auth = model.compat?.bearerAuth ? { authorization: bearer(apiKey) } : { "x-api-key": apiKey };
     const path = /\/v1\/*$/.test(model.baseUrl) ? "/messages" : "/v1/messages";
-    return { path, headers: { ...auth, "anthropic-version": "2023-06-01" }, body };
+    const beta = bindsThinking(request) ? "thinking-binding-controls-2026-08-01" : undefined;
+    return { path, headers: { ...auth, "anthropic-version": "2023-06-01", "anthropic-beta": beta }, body };
   },
 
   read(event, draft) {

@@ -1,3 +1,4 @@
+import { estimateTokens } from "../../agent/context/budget.ts";
 import { type Fields, isRecord, memoize } from "../../core/values.ts";
 import type { Failure, ModelRequest } from "../model.ts";
 import type { Draft } from "./draft.ts";
@@ -25,8 +26,22 @@ export const bearer = (apiKey?: string): string | undefined => apiKey && `Bearer
 export const dataUrlOf = ({ mimeType, data }: { mimeType: string; data: string }): string =>
   `data:${mimeType};base64,${data}`;
 
-export const maxTokensOf = ({ model, params }: ModelRequest): number =>
-  Math.min(params.maxTokens ?? model.maxTokens, model.maxTokens);
+/** However full the window seems, this much is asked for, and the server says whether it fits. */
+const LEAST_ANSWER_TOKENS = 1024;
+/** Estimates of a prompt's size may be low by this factor. */
+const ESTIMATE_MARGIN = 1.3;
+
+const charsIn = memoize((parameters: object) => JSON.stringify(parameters).length);
+
+/** Many servers refuse a limit that would not fit in the window beside the prompt, however short the answer will be. */
+export function maxTokensOf({ model, params, systemPrompt = "", messages, tools }: ModelRequest, extra = 0): number {
+  const fixedChars = tools.reduce(
+    (sum, tool) => sum + tool.description.length + charsIn(tool.parameters),
+    systemPrompt.length,
+  );
+  const room = Math.floor(model.contextWindow - (estimateTokens(messages) + fixedChars / 4) * ESTIMATE_MARGIN);
+  return Math.min((params.maxTokens ?? model.maxTokens) + extra, model.maxTokens, Math.max(room, LEAST_ANSWER_TOKENS));
+}
 
 /** Servers refuse an empty list of tools. */
 export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
