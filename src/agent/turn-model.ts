@@ -1,10 +1,10 @@
 import type { Caller } from "../core/caller.ts";
 import { fire } from "../core/hooks.ts";
 import type { Host } from "../host/host.ts";
-import { defaultModelRef, resolveModel } from "../models/choose.ts";
+import { defaultModelRef, resolveOrFallBack } from "../models/choose.ts";
 import type { Session } from "../store/sessions.ts";
 
-export type TurnModel = Awaited<ReturnType<typeof resolveModel>>;
+export type TurnModel = Awaited<ReturnType<typeof resolveOrFallBack>>;
 
 /** The model that the session was given with `/model`, or else its agent's. */
 export async function sessionModelRef(host: Host, agentId: string, session?: Session): Promise<string | undefined> {
@@ -25,5 +25,5 @@ export async function chooseModel(
   if (providerOverride) ref = `${providerOverride}/${modelOverride ?? id}`;
   else if (modelOverride)
     ref = modelOverride.includes("/") || !provider ? modelOverride : `${provider}/${modelOverride}`;
-  return ref === undefined ? undefined : resolveModel(host, ref, caller.agentId);
+  return ref === undefined ? undefined : resolveOrFallBack(host, ref, caller.agentId);
 }
