@@ -54,9 +54,8 @@ const write = (from, content) => home.request("/desk", { from, content });
 const pending = async () => (await home.json(["approvals", "list"])).approvals;
 
 async function waitingRequest() {
-  let request;
-  await expect.poll(async () => ([request] = await pending()).length).toBe(1);
-  return request;
+  await expect.poll(pending).toHaveLength(1);
+  return (await pending())[0];
 }
 
 beforeAll(async () => {
