@@ -5,10 +5,10 @@ import type { Prompter } from "../models/provider.ts";
 // Stdout may be reserved while plugins are loaded.
 const output = process.stderr;
 
-async function answerTo<T>(asked: Promise<T | symbol>): Promise<T> {
+async function answerTo<T>(asked: Promise<T>): Promise<Exclude<T, symbol>> {
   const answer = await asked;
   if (prompts.isCancel(answer)) throw new Problem("CANCELLED", "Stopped.");
-  return answer as T;
+  return answer as Exclude<T, symbol>;
 }
 
 /** The person at the terminal. */

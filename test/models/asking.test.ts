@@ -28,7 +28,7 @@ beforeAll(async () => {
   const models = [
     { id: "big", cost: { input: 3, output: 15 }, input: ["text", "image"] },
     { id: "small" },
-    { id: "org/tiny" },
+    { id: "org/tiny", contextWindow: 8192 },
   ];
   local = await openLocalHost({
     models: {
@@ -149,8 +149,8 @@ describe("a request", () => {
   });
 
   it("asks for no more tokens than fit beside the prompt", async () => {
-    await local.ask({ messages: [user("word ".repeat(76_000))] });
-    expect(vendor.last.body.max_tokens).toBeLessThan(8192);
+    await local.ask({ model: "acme/org/tiny", messages: [user("word ".repeat(3000))] });
+    expect(vendor.last.body.max_tokens).toBeLessThan(8192 - 3000);
     expect(vendor.last.body.max_tokens).toBeGreaterThan(1000);
   });
 

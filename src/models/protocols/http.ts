@@ -111,20 +111,22 @@ async function refusal(response: IncomingMessage): Promise<AttemptFailed> {
   return new AttemptFailed(`HTTP ${status}${reason && `, ${reason}`}`, failure);
 }
 
+function eventIn(data: string): object {
+  const event = parseJson(data);
+  if (typeof event === "object" && event !== null) return event;
+  // A page where an API should be means a wrong address, as a 404 does.
+  throw new AttemptFailed(`its answer is not JSON: ${quote(data)}`, { kind: "refused", status: 404, transient: false });
+}
+
 /** Posts JSON and hands over each value that comes back: as server-sent events, as lines, or as one whole body. */
 export async function postForEvents(post: Post, onEvent: (event: object) => void, onDone: () => void): Promise<void> {
   const response = await open(post);
   if ((response.statusCode ?? 0) >= 300) throw await refusal(response);
   const take = (data: string): void => {
-    if (data === "[DONE]") return onDone();
     if (data.trim() === "") return;
-    const event = parseJson(data);
-    if (typeof event === "object" && event !== null) return onEvent(event);
-    throw new AttemptFailed(`its answer is not JSON: ${quote(data)}`, {
-      kind: "refused",
-      status: 404,
-      transient: false,
-    });
+    const event = data === "[DONE]" ? undefined : eventIn(data);
+    if (event) onEvent(event);
+    else onDone();
   };
   const type = response.headers["content-type"] ?? "";
   if (!/json|html/.test(type)) {

@@ -1,4 +1,4 @@
-import { estimateTokens } from "../../agent/context/budget.ts";
+import { BYTES_PER_TOKEN, estimateTokens } from "../../agent/context/budget.ts";
 import { type Fields, isRecord, memoize } from "../../core/values.ts";
 import type { Failure, ModelRequest } from "../model.ts";
 import type { Draft } from "./draft.ts";
@@ -26,8 +26,8 @@ export const bearer = (apiKey?: string): string | undefined => apiKey && `Bearer
 export const dataUrlOf = ({ mimeType, data }: { mimeType: string; data: string }): string =>
   `data:${mimeType};base64,${data}`;
 
-/** However full the window seems, this much is asked for, and the server says whether it fits. */
-const LEAST_ANSWER_TOKENS = 1024;
+/** However full the window seems, an eighth of it is asked for, up to this much. The server says whether that fits. */
+const USUAL_ANSWER_TOKENS = 8192;
 /** Estimates of a prompt's size may be low by this factor. */
 const ESTIMATE_MARGIN = 1.3;
 
@@ -39,8 +39,11 @@ export function maxTokensOf({ model, params, systemPrompt = "", messages, tools 
     (sum, tool) => sum + tool.description.length + charsIn(tool.parameters),
     systemPrompt.length,
   );
-  const room = Math.floor(model.contextWindow - (estimateTokens(messages) + fixedChars / 4) * ESTIMATE_MARGIN);
-  return Math.min((params.maxTokens ?? model.maxTokens) + extra, model.maxTokens, Math.max(room, LEAST_ANSWER_TOKENS));
+  const room = Math.floor(
+    model.contextWindow - (estimateTokens(messages) + fixedChars / BYTES_PER_TOKEN) * ESTIMATE_MARGIN,
+  );
+  const least = Math.min(USUAL_ANSWER_TOKENS, Math.ceil(model.contextWindow / 8));
+  return Math.min((params.maxTokens ?? model.maxTokens) + extra, model.maxTokens, Math.max(room, least));
 }
 
 /** Servers refuse an empty list of tools. */

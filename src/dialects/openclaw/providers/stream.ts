@@ -44,7 +44,10 @@ function streamOf(request: ModelRequest): AnswerStream {
     emit(`${type}_delta`, { delta: text });
   };
   const finish = (answer: Answer): void => {
-    if (hasFailed(answer)) return stream.push({ type: "error", reason: answer.stopReason, error: answer });
+    if (hasFailed(answer)) {
+      stream.push({ type: "error", reason: answer.stopReason, error: answer });
+      return;
+    }
     endPart();
     for (const toolCall of answer.content.filter((part) => part.type === "toolCall")) {
       partial.content.push(toolCall);
