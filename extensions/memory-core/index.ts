@@ -65,7 +65,7 @@ function register(api: OpenClawPluginApi): void {
     },
   });
 
-  api.registerCli(async ({ program }) => (await import("./cli.ts")).addCommands(program, api, await memories()), {
+  api.registerCli(({ program }) => api.runtime.tools.registerMemoryCli(program), {
     commands: ["memory"],
   });
 }

@@ -50,7 +50,7 @@ export class Memory {
   }
 
   async search(query: string, { maxResults = 6, minScore = 0 } = {}): Promise<Hit[]> {
-    await this.sync();
+    await this.#catchUp();
     const byMeaning = await this.#byMeaning(query, maxResults * 4);
     const byWords = this.#index.matching(query, maxResults * 4);
     const wordWeight = (byMeaning.length > 0 ? 1 - MEANING_WEIGHT : 1) / (byWords[0]?.score || 1);
@@ -69,20 +69,25 @@ export class Memory {
   }
 
   async status(): Promise<Record<string, unknown>> {
-    await this.sync();
+    await this.#catchUp();
     const { workspace, indexFile, embeddings } = this.#options;
     return { workspaceDir: workspace, dbPath: indexFile, model: await embeddings.model(), ...this.#index.counts() };
   }
 
-  /** Brings the index in line with the files. */
+  /** Indexes and embeds every note now. */
   async sync(): Promise<void> {
+    await this.#catchUp();
+    const model = await this.#options.embeddings.model();
+    if (model) await this.#embedAll(model);
+  }
+
+  async #catchUp(): Promise<void> {
     const work = this.#syncing.then(() => this.#readChanges());
     this.#syncing = work.catch(() => this.#changes.close());
     await work;
   }
 
-  /** Embeds every passage that has no vector yet. */
-  embedAll(model: string): Promise<void> {
+  #embedAll(model: string): Promise<void> {
     const work = this.#embedding.then(() => this.#embedMissing(model));
     this.#embedding = work.catch(() => {});
     return work;
@@ -123,7 +128,10 @@ export class Memory {
     if (this.#embedded.model !== model) this.#embedded = { model, throughId: 0 };
     while (!this.#isClosed) {
       const passages = this.#index.unembedded(model, this.#embedded.throughId, PASSAGES_AT_ONCE);
-      if (passages.length === 0) return;
+      if (passages.length === 0) {
+        this.#embedded.throughId = this.#index.lastId();
+        return;
+      }
       const texts = passages.map(({ text }) => text);
       const { vectors } = await this.#options.embeddings.embed({ texts, purpose: "document" });
       if (this.#isClosed || (await this.#options.embeddings.model()) !== model) return;
@@ -140,7 +148,7 @@ export class Memory {
     const report = (error: Error): undefined => void warn(`Memory is searched by its words alone: ${error.message}`);
     const [answer] = await Promise.all([
       embeddings.embed({ texts: [query], purpose: "query" }).catch(report),
-      Promise.race([this.embedAll(model).catch(report), setTimeout(EMBEDDING_WAIT_MS, undefined, { ref: false })]),
+      Promise.race([this.#embedAll(model).catch(report), setTimeout(EMBEDDING_WAIT_MS, undefined, { ref: false })]),
     ]);
     const nearest = answer ? this.#index.nearest(model, unitVector(answer.vectors[0] ?? []), count) : [];
     return nearest.filter(({ score }) => score >= LEAST_SIMILARITY);

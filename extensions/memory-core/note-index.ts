@@ -79,6 +79,10 @@ export class NoteIndex {
     return this.#query<Passage>("SELECT * FROM chunks WHERE id = ?", id)[0];
   }
 
+  lastId(): number {
+    return this.#query<{ id: number | null }>("SELECT max(id) id FROM chunks")[0]?.id ?? 0;
+  }
+
   matching(query: string, count: number): Scored[] {
     const terms = anyWordOf(query);
     const ranked = "SELECT rowid id, -bm25(words) score FROM words WHERE words MATCH ? ORDER BY score DESC LIMIT ?";

@@ -7,6 +7,7 @@ import { memoize, randomId } from "../core/values.ts";
 import type { Asker } from "../host/plugin-calls.ts";
 import { locateSession } from "./agents.ts";
 import { summariseOlderTurns } from "./context/compaction.ts";
+import * as memory from "./context/memory.ts";
 import { notesDirOf } from "./context/notes.ts";
 import { compactionRequestFor } from "./context/on-request.ts";
 import * as beats from "./heartbeat/beats.ts";
@@ -112,6 +113,11 @@ export async function notesDir(asker: Asker, caller: Partial<Caller>): Promise<s
     conversation: caller.conversation,
   });
 }
+
+export const memoryStatus = ({ host }: Asker, agentId?: string) => memory.memoryStatus(host, agentId);
+export const memoryIndex = ({ host }: Asker, agentId?: string) => memory.indexMemory(host, agentId);
+export const memorySearch = ({ host }: Asker, query: string, agentId?: string) =>
+  memory.searchMemory(host, query, agentId);
 
 export function enqueueEvent(asker: Asker, text: string, target: Target): Promise<void> {
   return enqueueSystemEvent(asker.host, callerAt(asker, target).sessionKey, text);

@@ -101,17 +101,10 @@ export function addCapabilities(host: Host): void {
   );
   host.scope.add("promptSection", {
     name: "speech",
-    text: () =>
-      speechSettings(host.config.current).auto === "tagged" ? "To have a reply spoken, put [[tts]] in it." : "",
-  });
-  host.scope.add("command", {
-    name: "capabilities",
-    description: "Show which plugin owns speech, media, images and search",
-    immediate: true,
-    async run() {
-      const { describeOwners, formatOwnership } = await import("./owners.ts");
-      return { text: (await describeOwners(host)).map(formatOwnership).join("\n") };
-    },
+    text: ({ conversation: { channel = "webchat" } = {} }) =>
+      channel !== "webchat" && speechSettings(host.config.current).auto === "tagged"
+        ? "To have a reply spoken, put [[tts]] in it."
+        : "",
   });
   host.scope.add("method", {
     name: "capabilities.status",

@@ -128,7 +128,8 @@ export function describeOwners(host: Host): Promise<Ownership[]> {
       const { isOff, choices } = prefer(host.config.current);
       const [owner] = await ownersOf(host, capability);
       const isMissing = !owner && !isOff && choices.length > 0;
-      const lacksKey = owner && !(await isConfigured(owner)) && `"${owner.offer.id}" lacks its key or settings.`;
+      const lacksKey =
+        owner && !(await isConfigured(owner)) && `"${owner.offer.id}" owns ${title}, and lacks its key or settings.`;
       return {
         capability,
         title,

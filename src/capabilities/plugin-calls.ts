@@ -2,6 +2,7 @@ import type { Fields } from "../core/values.ts";
 import type { Asker } from "../host/plugin-calls.ts";
 import { needsKey } from "../models/choose.ts";
 import { resolveKey } from "../models/keys.ts";
+import { ownerOf } from "../models/provider.ts";
 import { providersInConfig } from "../models/settings.ts";
 import { askOwner, type Wishes } from "./owners.ts";
 import type { DrawingRequest, EmbeddingRequest, OwnerCall, SpeechRequest, UnderstandingRequest } from "./providers.ts";
@@ -37,7 +38,8 @@ export interface VendorAccess {
 }
 
 /** What the user has set up for a model provider, which its vendor's other capabilities use too. */
-export async function accessTo({ host }: Asker, providerId: string): Promise<VendorAccess> {
+export async function accessTo({ host, scope }: Asker, providerId: string, onlyIfOwn = false): Promise<VendorAccess> {
+  if (onlyIfOwn && ownerOf(host, providerId)?.scope.id !== scope.id) return { needsKey: false };
   const { apiKey, mode, source } = (await resolveKey(host, providerId)) ?? {};
   const { baseUrl, headers } = providersInConfig(host.config.current).get(providerId.toLowerCase()) ?? {};
   return { needsKey: needsKey(host, providerId), apiKey, mode, source, baseUrl, headers };

@@ -71,7 +71,7 @@ export const fetchSettings = setting(
 );
 
 const embeddingFields = v.optional(
-  v.looseObject({
+  v.object({
     provider: optionalText,
     model: optionalText,
     remote: v.optional(

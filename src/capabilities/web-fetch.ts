@@ -4,6 +4,7 @@ import { readMedia } from "../media/download.ts";
 import { guardedFetch } from "../media/guarded-fetch.ts";
 import { UNKNOWN_MIME } from "../media/mime.ts";
 import { type ToolResult, textResult } from "../tools/tool.ts";
+import { textOfPage } from "./page-text.ts";
 import { fetchSettings } from "./settings.ts";
 import { markUntrusted } from "./untrusted.ts";
 
@@ -11,7 +12,6 @@ const HEADERS = {
   accept: "text/markdown, text/html;q=0.9, */*;q=0.5",
   "user-agent": "Mozilla/5.0 (compatible; Pulseclaw)",
 };
-const DEEPEST_ELEMENT = 200;
 
 export interface PageRequest {
   url: string;
@@ -30,7 +30,7 @@ export async function fetchPage(host: Host, request: PageRequest, signal: AbortS
   if (!isText) throw new Problem("UNSUPPORTED", `${url.host} sent ${contentType}, and web_fetch reads only text.`);
 
   const body = decode(buffer, response.headers.get("content-type") ?? "");
-  const whole = contentType.includes("html") ? await readableText(body, url, request.extractMode !== "text") : body;
+  const whole = contentType.includes("html") ? textOfPage(body, url, request.extractMode !== "text") : body;
   const { offset = 0 } = request;
   const end = offset + Math.min(request.maxChars ?? maxChars, maxChars);
   const text = Buffer.from(whole.slice(offset, end)).toString();
@@ -48,20 +48,4 @@ function decode(buffer: Buffer, header: string): string {
   } catch {
     return buffer.toString();
   }
-}
-
-async function readableText(html: string, url: URL, withLinks: boolean): Promise<string> {
-  const { convert } = await import("html-to-text");
-  const pathRewrite = (href: string): string => URL.parse(href, url.href)?.href ?? href;
-  return convert(html, {
-    wordwrap: false,
-    limits: { maxDepth: DEEPEST_ELEMENT },
-    selectors: [
-      ...["head", "img", "nav", "noscript", "svg", "template"].map((selector) => ({ selector, format: "skip" })),
-      ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, options: { uppercase: false } })),
-      { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
-      ...["td", "th"].map((selector) => ({ selector, format: "inlineSurround", options: { suffix: " | " } })),
-      { selector: "a", options: { ignoreHref: !withLinks, hideLinkHrefIfSameAsText: true, pathRewrite } },
-    ],
-  });
 }

@@ -49,7 +49,7 @@ beforeAll(async () => {
   model = await startModel();
   site = await serve((request, response) => {
     if (request.url === "/dot.png") return response.end(PNG);
-    const page = '<head><title>x</title></head><script>hidden()</script><h1>Café</h1><p>See <a href="/next">more</a>.';
+    const page = '<script>hidden()</script><h1>Café</h1><p>See <a href="/next">more</a>.';
     response.writeHead(200, { "content-type": "text/html; charset=iso-8859-1" }).end(Buffer.from(page, "latin1"));
   });
   home = await Home.create(model.config, { channels: { chat: {} } });
@@ -75,13 +75,14 @@ afterAll(async () => {
 
 test("the first configured provider owns a capability until the config names another", async () => {
   expect(await speak("hi")).toBe("studio: hi");
-  expect(await home.say("/capabilities")).toContain("speech: studio (plugin b-studio). Idle: keyless, rival.");
+  expect(await home.say("/status")).toContain("speech: studio (plugin b-studio). Idle: keyless, rival.");
   await set("messages", { tts: { provider: "rival" } });
   expect(await speak("hi")).toBe("rival: hi");
   await expect(speak("hoarse")).rejects.toThrow('Provider "rival" failed at speech: lost its voice');
 
   await set("tts", { provider: "missing" });
   await expect(speak("hi")).rejects.toThrow(/No loaded plugin offers speech as "missing".*tts\.provider/);
+  expect((await home.cli(["doctor"])).output).toMatch(/offers speech as "missing"/);
   const client = await home.connect();
   const { capabilities } = await client.call("capabilities.status");
   client.close();
@@ -151,7 +152,9 @@ test("web_fetch reads a page as text, in parts, and only from hosts that it may"
   expect((await home.invoke("web_fetch", { url: site.url })).text).toMatch(/private or loopback/);
   await set("tools", { web: { fetch: { trustedHosts: ["127.0.0.1"] } } });
   const text = await home.toolText("web_fetch", { url: site.url });
-  expect(text.split("\n").slice(1, -1).join("\n")).toBe(`Café\n\nSee more [${site.url}/next].`);
-  expect(await home.toolText("web_fetch", { url: site.url, maxChars: 4 })).toMatch(/\nCafé\n.*Read on with offset 4/s);
+  expect(text.split("\n").slice(1, -1).join("\n")).toBe(`# Café\n\nSee [more](${site.url}/next).`);
+  expect(await home.toolText("web_fetch", { url: site.url, maxChars: 4, extractMode: "text" })).toMatch(
+    /\nCafé\n.*Read on with offset 4/s,
+  );
   expect((await home.invoke("web_fetch", { url: `${site.url}/dot.png` })).text).toMatch(/reads only text/);
 });

@@ -1,14 +1,9 @@
 import * as v from "valibot";
 import { positiveInteger } from "../../config/setting.ts";
-import { Problem } from "../../core/errors.ts";
+
 import { parseInput } from "../../core/input.ts";
 import type { Host } from "../../host/host.ts";
-import { requireAgent } from "../agents.ts";
-import { chosenMemory } from "./holder.ts";
-import type { MemoryBackend } from "./slots.ts";
-
-/** The first search builds the index. */
-const MEMORY_TIMEOUT_MS = 300_000;
+import { MEMORY_TIMEOUT_MS, memoryStatus, searchMemory } from "./memory.ts";
 
 export function addContext(host: Host): void {
   host.scope.add("command", {
@@ -20,32 +15,19 @@ export function addContext(host: Host): void {
     }),
   });
 
-  function askMemory<Result>(
-    agentId: unknown,
-    action: (backend: MemoryBackend, agentId: string) => Promise<Result>,
-  ): Promise<Result> {
-    const entry = chosenMemory(host, "memoryBackend");
-    if (!entry)
-      throw new Problem("NOT_CONFIGURED", "No plugin serves memory", { fix: "Name one in plugins.slots.memory." });
-    const agent = requireAgent(host.config.current, agentId === undefined ? undefined : String(agentId));
-    return entry.scope.call("memory", MEMORY_TIMEOUT_MS, () => action(entry.item, agent.id));
-  }
-
+  const agentId = v.optional(v.string());
   host.scope.add("method", {
     name: "memory.status",
     timeoutMs: MEMORY_TIMEOUT_MS,
-    handle: async ({ agentId }) => ({
-      ...(await askMemory(agentId, (backend, id) => backend.status(id))),
-      plugin: chosenMemory(host, "memoryBackend")?.scope.id,
-    }),
+    handle: (params) => memoryStatus(host, parseInput(v.object({ agentId }), params, "The request").agentId),
   });
   host.scope.add("method", {
     name: "memory.search",
     timeoutMs: MEMORY_TIMEOUT_MS,
     async handle(params) {
-      const schema = v.object({ query: v.string(), maxResults: v.optional(v.pipe(positiveInteger, v.maxValue(100))) });
-      const { query, maxResults } = parseInput(schema, params, "The request");
-      return { results: await askMemory(params.agentId, (backend, id) => backend.search(id, query, maxResults)) };
+      const maxResults = v.optional(v.pipe(positiveInteger, v.maxValue(100)));
+      const asked = parseInput(v.object({ query: v.string(), agentId, maxResults }), params, "The request");
+      return { results: await searchMemory(host, asked.query, asked.agentId, asked.maxResults) };
     },
   });
 }

@@ -37,9 +37,16 @@ export interface FlushPlan {
   model?: string;
 }
 
+export interface MemoryHit {
+  path: string;
+  startLine: number;
+  snippet: string;
+}
+
 export interface MemoryBackend {
+  index(agentId: string): Promise<void>;
   status(agentId: string): Promise<Fields>;
-  search(agentId: string, query: string, maxResults?: number): Promise<unknown[]>;
+  search(agentId: string, query: string, maxResults?: number): Promise<MemoryHit[]>;
 }
 
 declare module "../../core/registry.ts" {

@@ -84,8 +84,7 @@ async function beat(host: Host, wake: Wake & { agentId: string; sessionKey: stri
 
   // The checklist is the operator's, so a wake in someone else's session leaves it out.
   const isHome = sessionKey === sessionOf(host, { agentId }).sessionKey;
-  const isOwner =
-    !last || last.channel === "webchat" ? isHome : last.chatType === "direct" && isApprover(host.config.current, last);
+  const isOwner = last ? last.chatType === "direct" && isApprover(host.config.current, last) : isHome;
   const caller: Caller = { origin: "model", agentId, sessionKey, isOwner, conversation: last, trigger: "heartbeat" };
   const checklist = isHome ? await readChecklist(host, agentId) : undefined;
   const added = await fire(host, "heartbeatPromptContribution", { sessionKey, agentId }, caller);

@@ -1,3 +1,4 @@
+import type { Command } from "commander";
 import type { Logger } from "../../../core/log.ts";
 import { type Fields, lazy, valueAt } from "../../../core/values.ts";
 import { requireEntry } from "../../../host/dist.ts";
@@ -12,6 +13,7 @@ import {
 } from "../runtime/capabilities.ts";
 import { configRuntime } from "../runtime/config.ts";
 import { eventsRuntime } from "../runtime/events.ts";
+import { registerMemoryCli } from "../runtime/memory-cli.ts";
 import { llmRuntime, modelAuthRuntime } from "../runtime/models.ts";
 import { stateRuntime } from "../runtime/state.ts";
 import { subagentRuntime } from "../runtime/subagent.ts";
@@ -29,7 +31,10 @@ const SUBJECTS = {
   system: systemRuntime,
   events: eventsRuntime,
   logging: loggingRuntime,
-  tools: ({ host }: PluginLink) => ({ invoke: (name: string, params?: Fields) => host.tools.invoke(name, params) }),
+  tools: (link: PluginLink) => ({
+    invoke: (name: string, params?: Fields) => link.host.tools.invoke(name, params),
+    registerMemoryCli: (program: Command) => registerMemoryCli(link, program),
+  }),
   llm: llmRuntime,
   modelAuth: modelAuthRuntime,
   tts: speechRuntime,

@@ -1,4 +1,4 @@
-import type { FlushPlan, MemoryBackend } from "../../../agent/context/slots.ts";
+import type { FlushPlan, MemoryBackend, MemoryHit } from "../../../agent/context/slots.ts";
 import type { Config } from "../../../config/setting.ts";
 import { Problem } from "../../../core/errors.ts";
 import { type Awaitable, type Fields, listOf, valueAt } from "../../../core/values.ts";
@@ -7,7 +7,8 @@ import type { PluginLink } from "../../link.ts";
 
 export interface MemorySearchManager {
   status(): Awaitable<Fields>;
-  search?(query: string, options: { maxResults?: number }): Promise<unknown[]>;
+  search?(query: string, options: { maxResults?: number }): Promise<MemoryHit[]>;
+  sync?(): Promise<void>;
 }
 
 export interface MemoryRuntime {
@@ -51,6 +52,7 @@ export function memoryBackendOf(link: PluginLink, runtime: MemoryRuntime): Memor
   }
   return {
     status: async (agentId) => (await managerOf(agentId)).status(),
+    index: async (agentId) => (await managerOf(agentId)).sync?.(),
     async search(agentId, query, maxResults) {
       const manager = await managerOf(agentId);
       if (manager.search) return manager.search(query, { maxResults });
