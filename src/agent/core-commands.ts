@@ -1,3 +1,4 @@
+import { describeOwners, formatOwnership } from "../capabilities/owners.ts";
 import { announce } from "../core/hooks.ts";
 import type { Reply } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
@@ -27,6 +28,7 @@ export async function status(host: Host, { caller }: CommandCall): Promise<Reply
     `Model: ${model ?? NO_MODEL}`,
     `Tools: ${tools.map(({ name }) => name).join(", ") || "none"}`,
     `Plugins: ${idsWith("loaded").join(", ") || "none"}`,
+    ...(await describeOwners(host)).filter(({ owner, problem }) => owner ?? problem).map(formatOwnership),
     idsWith("error").length > 0 && `Failed plugins: ${idsWith("error").join(", ")}. Run "pulseclaw doctor".`,
   ];
   return { text: lines.filter(Boolean).join("\n") };

@@ -84,6 +84,7 @@ async function screen(host: Host, caller: Caller, text: string): Promise<string 
   void fire(host, "messageReceived", received, caller);
   const details = { ...received, channelId: channel, accountId, conversationId: chatId, messageId };
   void announce(host, "message:received", details, caller);
+  void announce(host, "message:preprocessed", { ...details, body: content, bodyForAgent: content }, caller);
   return String(content);
 }
 

@@ -10,6 +10,7 @@ import { paragraphs } from "./prompt.ts";
 import { turnTimeoutSeconds } from "./settings.ts";
 import { openSession } from "./transcript.ts";
 import { turnsOf } from "./turns.ts";
+import { rememberChat } from "./unprompted.ts";
 
 export interface TurnOptions {
   images?: ImagePart[];
@@ -60,6 +61,7 @@ export function runTurn(host: Host, request: TurnRequest): Promise<TurnResult> {
 async function takeTurn(host: Host, request: TurnRequest, signal: AbortSignal): Promise<TurnResult> {
   const startedAt = performance.now();
   const session = await openSession(host, request.caller, request.earlier);
+  await rememberChat(host, session, request.caller);
   const caller = { ...request.caller, sessionId: session.id, runId: request.caller.runId ?? randomId() };
   const exchange = new Exchange(host, request, caller, session, signal);
   const endStep = host.activity.begin(caller, "turn", caller.agentId, host.scope.id);

@@ -1,3 +1,4 @@
+import { checkOwners } from "../capabilities/doctor.ts";
 import { checkModels } from "../models/doctor.ts";
 import type { Check } from "./check.ts";
 import { checkFiles } from "./files.ts";
@@ -14,6 +15,7 @@ export const CHECKS: Check[] = [
   checkInstalls,
   checkMcpServers,
   checkModels,
+  checkOwners,
   checkPlugins,
   checkSkills,
   // Findings of one level are shown in this order.
