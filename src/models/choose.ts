@@ -10,7 +10,7 @@ import { modelOptions, modelSetting, providersInConfig } from "./settings.ts";
 const RELIST_AFTER_MS = 2000;
 const MOST_SUGGESTIONS = 12;
 
-export const HOW_TO_ADD_A_MODEL =
+const HOW_TO_ADD_A_MODEL =
   "Run `pulseclaw onboard`, set OPENAI_API_KEY or ANTHROPIC_API_KEY, or add one under models.providers in the config.";
 
 export const noModel = (): Problem => new Problem("NOT_CONFIGURED", "No model is set up", { fix: HOW_TO_ADD_A_MODEL });

@@ -29,7 +29,7 @@ export type Profiles = Readonly<Record<string, Credential>>;
 const EMPTY = { version: 1, profiles: {} };
 
 /** Where OpenClaw keeps them too, and in its format, so that a copied state folder brings its keys along. */
-export const credentialsFile = memoize(({ stateDir }: Paths) =>
+const credentialsFile = memoize(({ stateDir }: Paths) =>
   path.join(stateDir, "agents", "main", "agent", "auth-profiles.json"),
 );
 
