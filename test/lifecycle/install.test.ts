@@ -229,6 +229,24 @@ test("uninstalling never deletes the user's own files, nor empties the allow lis
   expect(configOf(home).plugins.entries).toEqual({});
 });
 
+test("a memory plugin takes the free slot while it is on", async () => {
+  const home = await newHome();
+  home.plugin("recall", { manifest: { kind: "memory" } });
+  await plugins(home, "enable", "recall");
+  expect(configOf(home).plugins.slots).toEqual({ memory: "recall" });
+  await plugins(home, "uninstall", "recall");
+  expect([configOf(home).plugins.slots, fs.readdirSync(path.join(home.stateDir, "extensions"))]).toEqual([{}, []]);
+});
+
+test("the latest link of an id is the one that runs, and an install that it hides says so", async () => {
+  const home = await newHome();
+  for (const version of ["1.0.0", "2.0.0"]) await plugins(home, "link", folder(home, manifest("p", version)));
+  expect((await home.json(["plugins", "inspect", "p"])).plugin.version).toBe("2.0.0");
+  expect(await plugins(home, "install", folder(home, manifest("p", "3.0.0")))).toContain(
+    "But it is off: the linked folder",
+  );
+});
+
 test("the name of a built-in plugin enables it", async () => {
   const home = await newHome();
   const { id } = (await home.json(["plugins", "list"])).plugins.find(({ origin }) => origin === "bundled");

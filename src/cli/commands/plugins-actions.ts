@@ -1,10 +1,11 @@
 import { isProblem, messageOf, Problem } from "../../core/errors.ts";
 import { installPlugin, updatePlugin } from "../../plugins/install/install.ts";
-import { linkPlugin, switchPlugin, type UninstallOptions, uninstallPlugin } from "../../plugins/install/manage.ts";
+import { linkPlugin, switchPlugin } from "../../plugins/install/manage.ts";
 import type { Applied, InstallHost, InstallOptions } from "../../plugins/install/request.ts";
 import type { InstallResult } from "../../plugins/install/result.ts";
 import { Shelf } from "../../plugins/install/shelf.ts";
 import { formatPackageName, parsePackageName } from "../../plugins/install/sources/package-name.ts";
+import { type UninstallOptions, uninstallPlugin } from "../../plugins/install/uninstall.ts";
 import { cliConfig, findGateway, paths } from "../context.ts";
 import { show } from "../output.ts";
 import { Progress } from "../progress.ts";

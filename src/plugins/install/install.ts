@@ -107,7 +107,7 @@ async function stage(spec: string, job: Job, updatedId?: string): Promise<Instal
     allowScripts,
     heldScripts,
   };
-  const applied = job.dryRun ? undefined : await swapIn(id, dir, record, job, !updatedId);
+  const applied = job.dryRun ? undefined : await swapIn(plugin, dir, record, job, !updatedId);
   return resultFor(host, plugin, previous ? "updated" : "installed", {
     record,
     previousVersion: previous?.version,
@@ -123,20 +123,21 @@ function noteIfRepublished({ source, version }: InstallRecord, next: PluginPacka
 }
 
 async function swapIn(
-  id: string,
+  plugin: PluginPackage,
   dir: string,
   record: InstallRecord,
   job: Job,
   shouldEnable: boolean,
 ): Promise<Applied | undefined> {
   const { host, notes } = job;
+  const { id } = plugin;
   const shelf = new Shelf(host.paths);
   const [outgoing, incoming] = [shelf.versionOf(id), await shelf.add(id, dir, record)];
-  const aside = await shelf.setAside(id);
+  const aside = await shelf.setAside(shelf.pathOf(id));
   await shelf.use(id, incoming);
   let applied: Applied | undefined;
   try {
-    if (shouldEnable) await host.config.edit((current) => enabling(current, id));
+    if (shouldEnable) await host.config.edit((current) => enabling(current, plugin));
     applied = await job.apply?.(id);
     if (outgoing && applied?.failure && applied.plugin?.status === "loaded" && !job.force) {
       throw new Problem("PLUGIN_FAILED", `The new version of "${id}" failed to load: ${applied.failure}`, {

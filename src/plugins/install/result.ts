@@ -1,7 +1,9 @@
+import type { Config } from "../../config/setting.ts";
 import { listOf, valueAt } from "../../core/values.ts";
 import type { PluginPackage } from "../package.ts";
 import { planPlugins } from "../plan.ts";
 import { type PluginRecord, recordOf } from "../record.ts";
+import { slotsOf } from "./entries.ts";
 import { type NeededSetting, neededSettings } from "./needed-config.ts";
 import type { Applied, InstallHost } from "./request.ts";
 import type { InstallRecord } from "./shelf.ts";
@@ -30,33 +32,40 @@ export function resultFor(
   outcome: InstallResult["outcome"],
   { applied, ...details }: Details,
 ): InstallResult {
-  const { plans, warnings } = planPlugins(paths, config.current);
-  const plan = plans.find((each) => each.plugin.id === plugin.id);
-  const entry = plan?.entry ?? {};
-  const hidden = warnings.filter((warning) => warning.startsWith(`Plugin "${plugin.id}"`));
+  const plan = planPlugins(paths, config.current).plans.find((each) => each.plugin.id === plugin.id);
+  // A dry run has no plan, or that of the version that is installed.
+  const planned = { status: "loaded" as const, entry: {}, instances: [], ...plan };
+  const { rootDir, entryFiles } = plan?.plugin ?? plugin;
+  const record = applied?.plugin ?? recordOf({ plan: { ...planned, plugin: { ...plugin, rootDir, entryFiles } } });
+  const isHidden = plan?.plugin.origin === "config" && plugin.origin === "global";
+  const disabledReason = isHidden
+    ? `the linked folder ${rootDir} has the same id. To use this copy, run: pulseclaw plugins uninstall ${plugin.id}`
+    : record.disabledReason;
   return {
     ...details,
     outcome,
     isLive: applied?.plugin !== undefined,
-    plugin:
-      applied?.plugin ??
-      recordOf({
-        plan: {
-          status: "loaded",
-          entry,
-          instances: [],
-          ...plan,
-          plugin: { ...plugin, ...(plan && locationOf(plan.plugin)) },
-        },
-      }),
+    plugin: { ...record, disabledReason },
     provides: providedBy(plugin),
     variables: variablesOf(plugin),
-    needs: entry.instances ? [] : neededSettings(plugin, entry.config),
-    notes: [...(details.notes ?? []), ...hidden],
+    needs: plan?.entry.instances ? [] : neededSettings(plugin, plan?.entry.config),
+    notes: [...(details.notes ?? []), ...setUpNotes(plugin, config.current)],
   };
 }
 
-const locationOf = ({ rootDir, entryFiles }: PluginPackage): Partial<PluginPackage> => ({ rootDir, entryFiles });
+function setUpNotes(plugin: PluginPackage, config: Config): string[] {
+  const idleChannels = plugin.channels.filter((id) => valueAt(config, ["channels", id]) === undefined);
+  return [
+    ...idleChannels.map(
+      (id) => `Its channel starts once it has settings: pulseclaw config set channels.${id}.KEY VALUE`,
+    ),
+    ...slotsOf(plugin).map((slot) =>
+      [plugin.id, undefined].includes(valueAt(config, slot) as string)
+        ? `It fills ${slot.join(".")}, in place of what is built in.`
+        : `Another plugin has its slot. To switch: pulseclaw config set ${slot.join(".")} ${plugin.id}`,
+    ),
+  ];
+}
 
 export const variablesOf = ({ packageFields, manifest }: PluginPackage): string[] =>
   listOf(packageFields.env ?? manifest.env).map(String);

@@ -85,13 +85,18 @@ export class Shelf {
     await rename(draft, this.pathOf(id));
   }
 
-  /** A folder that was placed by hand may be the only copy, so it is moved, never deleted. Returns where to. */
-  async setAside(id: string, evenIfInstalled = false): Promise<string | undefined> {
-    const isByHand = lstatSync(this.pathOf(id), { throwIfNoEntry: false })?.isDirectory();
-    if (!isByHand && !(evenIfInstalled && this.versionOf(id))) return undefined;
-    const aside = path.join(path.dirname(this.linksDir), "removed-plugins", `${folderName(id)}-${Date.now()}`);
+  /** What was placed by hand may be the only copy, so it is moved, never deleted. Returns where to. */
+  async setAside(location: string, followsLink = false): Promise<string | undefined> {
+    const stats = lstatSync(location, { throwIfNoEntry: false });
+    if (!stats || (stats.isSymbolicLink() && !followsLink)) return undefined;
+    const aside = path.join(
+      path.dirname(this.linksDir),
+      "removed-plugins",
+      String(Date.now()),
+      path.basename(location),
+    );
     await mkdir(path.dirname(aside), { recursive: true });
-    await rename(realpathSync(this.pathOf(id)), aside);
+    await rename(realpathSync(location), aside);
     return aside;
   }
 

@@ -90,7 +90,7 @@ export const METHODS = {
   "plugins.uninstall": method(
     { id, keepConfig: off, keepFiles: off, dryRun: off },
     async (host, { id, ...options }) => {
-      const result = await (await import("../install/manage.ts")).uninstallPlugin(host, id, options);
+      const result = await (await import("../install/uninstall.ts")).uninstallPlugin(host, id, options);
       await sync(host);
       return result;
     },
