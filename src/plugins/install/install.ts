@@ -4,6 +4,7 @@ import path from "node:path";
 import { isProblem, messageOf, Problem } from "../../core/errors.ts";
 import { listOf } from "../../core/values.ts";
 import { discoverPlugins } from "../discover.ts";
+import { clearFault } from "../isolation/faults.ts";
 import { readPackage } from "../manifest.ts";
 import type { PluginPackage } from "../package.ts";
 import { installDependencies } from "./dependencies.ts";
@@ -138,6 +139,8 @@ async function swapIn(
   let applied: Applied | undefined;
   try {
     if (shouldEnable) await host.config.edit((current) => enabling(current, plugin));
+    // What the old code did is not held against the new.
+    clearFault(host.paths, id);
     applied = await job.apply?.(id);
     if (outgoing && applied?.failure && applied.plugin?.status === "loaded" && !job.force) {
       throw new Problem("PLUGIN_FAILED", `The new version of "${id}" failed to load: ${applied.failure}`, {

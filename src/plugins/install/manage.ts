@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolveUserPath } from "../../config/paths.ts";
 import { Problem } from "../../core/errors.ts";
+import { clearFault } from "../isolation/faults.ts";
 import { type PluginPlan, planPlugins } from "../plan.ts";
 import { type PluginRecord, recordOf, unknownPlugin } from "../record.ts";
 import { DENY, enabling, entryPath, LOAD_PATHS, listAt, vacatingSlots } from "./entries.ts";
@@ -43,6 +44,7 @@ export async function switchPlugin(host: InstallHost, id: string, isOn: boolean)
   if (isOn && listAt(host.config.current, DENY).includes(id)) {
     throw new Problem("REFUSED", `Plugin "${id}" is in plugins.deny`, { fix: "Take it out of that list first." });
   }
+  if (isOn) clearFault(host.paths, id);
   await host.config.edit((current) =>
     isOn
       ? enabling(current, plugin)
