@@ -3,8 +3,9 @@ import { isProblem } from "../core/errors.ts";
 import type { Reply } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
 import { mayApprove, nameOf } from "./approvers.ts";
-import { describeApproval, describeOutcome } from "./describe.ts";
+import { describeOutcome } from "./describe.ts";
 import { deskOf } from "./desk.ts";
+import { showInChat } from "./notices.ts";
 import type { Answer } from "./store.ts";
 
 const ANSWER_BY_WORD = new Map<string, Answer>([
@@ -36,5 +37,5 @@ export async function runApproveCommand(host: Host, { args, caller }: CommandCal
 async function listWaiting(host: Host, { conversation, sessionKey }: CommandCall["caller"]): Promise<string> {
   const pending = await deskOf(host).store.pending();
   const shown = pending.filter(({ caller }) => conversation?.chatType !== "group" || caller.sessionKey === sessionKey);
-  return shown.map(describeApproval).join("\n\n") || "Nothing is waiting for approval.";
+  return shown.map((approval) => showInChat(host, approval).text).join("\n\n") || "Nothing is waiting for approval.";
 }

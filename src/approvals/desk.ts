@@ -22,6 +22,7 @@ declare module "../core/registry.ts" {
 export type Question = Omit<Approval, "id" | "isAwaited" | "createdAt" | "expiresAt">;
 
 const MOST_PENDING_IN_A_SESSION = 100;
+const LONGEST_LIFE_MS = 365 * 24 * 60 * 60_000;
 const LISTENER_TIMEOUT_MS = 60 * 60_000;
 
 /** An awaited request stays only while its process renews it, so that nobody approves a call which died. */
@@ -45,7 +46,7 @@ class ApprovalDesk {
   /** Asks, and waits until a person answers, the time is up or `signal` aborts. */
   async ask(question: Question, signal?: AbortSignal, timeoutMs?: number): Promise<ApprovalDecision> {
     if (signal?.aborted) return "cancelled";
-    const waitMs = timeoutMs ?? approvalTimeoutSeconds(this.#host.config.current) * 1000;
+    const waitMs = timeoutMs || approvalTimeoutSeconds(this.#host.config.current) * 1000;
     const approval = await this.#open(question, waitMs, true);
     await this.#untilSettled(approval, signal);
     const answer = await this.store.withdraw(approval.id);
@@ -97,10 +98,18 @@ class ApprovalDesk {
   }
 
   async #open(question: Question, lifeMs: number, isAwaited: boolean, payload?: unknown): Promise<Approval> {
+    if (!(lifeMs > 0))
+      throw new Problem("BAD_INPUT", `The time limit of "${question.title}" must be a number above 0.`);
     await this.#refuseFlood(question.caller);
     const createdAt = Date.now();
     const id = randomId().slice(-12);
-    const approval = { ...question, id, isAwaited, createdAt, expiresAt: createdAt + Math.ceil(lifeMs) };
+    const approval = {
+      ...question,
+      id,
+      isAwaited,
+      createdAt,
+      expiresAt: createdAt + Math.min(Math.ceil(lifeMs), LONGEST_LIFE_MS),
+    };
     await this.store.add(approval, isAwaited ? leaseOf(approval) : approval.expiresAt, payload);
     void announceRequest(this.#host, approval);
     return approval;

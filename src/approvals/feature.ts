@@ -1,18 +1,17 @@
+import type { ApprovalDemand } from "../core/hook-events.ts";
 import type { Entry } from "../core/registry.ts";
 import type { Undo } from "../core/scope.ts";
 import type { Host } from "../host/host.ts";
+import { ANSWERS, type Answer } from "./store.ts";
 
 export function addApprovals(host: Host): void {
   const desk = async () => (await import("./desk.ts")).deskOf(host);
   const methods = (): Promise<typeof import("./methods.ts")> => import("./methods.ts");
 
   host.scope.add("approver", {
-    async ask({ demand: { title, description, timeoutMs, onResolution }, action, caller, signal }) {
-      // Only a plugin that hears the answer can remember an "always".
-      const answers = onResolution
-        ? (["allow-once", "allow-always", "deny"] as const)
-        : (["allow-once", "deny"] as const);
-      const question = { plugin: host.scope.id, title, description, action, caller, answers: [...answers] };
+    async ask({ demand, action, caller, signal }) {
+      const { title, description, timeoutMs } = demand;
+      const question = { plugin: host.scope.id, title, description, action, caller, answers: answersTo(demand) };
       return (await desk()).ask(question, signal, timeoutMs);
     },
   });
@@ -49,4 +48,11 @@ export function addApprovals(host: Host): void {
     },
     stop: () => stopWatching?.(),
   });
+}
+
+/** Only a plugin that hears the answer can remember an "always", and a person can always say no. */
+function answersTo({ allowedDecisions = ANSWERS, onResolution }: ApprovalDemand): Answer[] {
+  const mayOffer = (answer: Answer): boolean =>
+    allowedDecisions.includes(answer) && (answer === "allow-once" || !!onResolution);
+  return ANSWERS.filter((answer) => answer === "deny" || mayOffer(answer));
 }

@@ -9,14 +9,27 @@ import type { Answer, Approval } from "./store.ts";
 
 const LABELS: Record<Answer, string> = { "allow-once": "Approve", "allow-always": "Always", deny: "Deny" };
 
+/** A longer request would come as a flood of messages that nobody reads to the end. */
+const LONGEST_IN_CHAT = 12_000;
+
+export function showInChat({ log }: Host, approval: Approval): Reply {
+  const { id, answers } = approval;
+  const text = log.redact(describeApproval(approval));
+  if (text.length > LONGEST_IN_CHAT) {
+    return {
+      text: `Request ${id} is too long to show here. Read it with "pulseclaw approvals list" before you answer.`,
+    };
+  }
+  return { text, buttons: [answers.map((answer) => ({ text: LABELS[answer], data: `/approve ${id} ${answer}` }))] };
+}
+
 /** Shows a request to those who can answer it: in its own chat if an approver asked, and else in theirs. */
 export async function announceRequest(host: Host, approval: Approval): Promise<void> {
-  const { id, title, answers, caller, approvers: narrowed } = approval;
+  const { id, title, caller, approvers: narrowed } = approval;
   host.log.logger("approvals").info(`"${title}" waits for a person: see request ${id} in "pulseclaw approvals list".`);
   host.activity.emit("broadcast", "approval.requested", approval);
 
-  const buttons = [answers.map((answer) => ({ text: LABELS[answer], data: `/approve ${id} ${answer}` }))];
-  const question = { text: describeApproval(approval), buttons };
+  const question = showInChat(host, approval);
   const chat = chatOf(approval);
   const isOwnChat = chat !== undefined && isApprover(host.config.current, chat) && !narrowed?.only && !narrowed?.not;
   if (isOwnChat) return say(host, approval, chat, question);

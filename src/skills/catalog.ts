@@ -29,7 +29,7 @@ export interface CatalogSources {
 }
 
 function rootsOfPlugin({ id, rootDir, bundle, manifest }: PluginPackage): SkillRoot[] {
-  const from = { source: id, pluginDir: rootDir, boundary: rootDir };
+  const from = { source: id, pluginDir: rootDir, boundary: rootDir, nests: bundle?.format === "codex" };
   const declared = listOf(manifest.skills).map((dir) => path.resolve(rootDir, String(dir)));
   return [
     ...(bundle?.skillPaths ?? declared).map((dir): SkillRoot => ({ ...from, path: dir, holds: "skills" })),

@@ -15,6 +15,8 @@ export interface SkillRoot {
   path: string;
   /** `commands` holds one skill in each Markdown file, and `skills` one in each folder with a `SKILL.md`. */
   holds: "skills" | "commands";
+  /** Whether a skill may hold other skills, as in Codex. Elsewhere what lies in one is its examples and references. */
+  nests?: boolean;
   /** `workspace`, `managed`, `extra` or a plugin's id. */
   source: string;
   /** The folder of the plugin that it belongs to. */
@@ -38,26 +40,26 @@ export interface SkillFile {
   error?: string;
 }
 
-function filesIn({ path: top, holds }: SkillRoot): string[] {
+function filesIn({ path: top, holds, nests }: SkillRoot): string[] {
   if (/\.md$/i.test(top) && statOf(top)?.isFile()) return [top];
-  if (holds === "skills") return skillFilesUnder(top, DEEPEST_FOLDER, new Set());
+  if (holds === "skills") return skillFilesUnder(top, DEEPEST_FOLDER, { nests, followed: new Set() });
   return visibleEntries(top).flatMap(({ name }) => (/(?<!^readme)\.md$/i.test(name) ? [path.join(top, name)] : []));
 }
 
-/** A skill's own folder is not searched further: what lies in it is its examples and references. */
-function skillFilesUnder(dir: string, depthLeft: number, followed: Set<string>): string[] {
+function skillFilesUnder(dir: string, depthLeft: number, walk: { nests?: boolean; followed: Set<string> }): string[] {
   const entries = visibleEntries(dir);
-  const own = entries.find(({ name }) => name.toLowerCase() === "skill.md");
-  if (own) return [path.join(dir, own.name)];
-  return entries.flatMap((entry) => {
-    if (depthLeft === 0 || entry.isFile()) return [];
+  const own = entries.flatMap(({ name }) => (name.toLowerCase() === "skill.md" ? [path.join(dir, name)] : []));
+  if (depthLeft === 0 || (own.length > 0 && !walk.nests)) return own;
+  const deeper = entries.flatMap((entry) => {
+    if (entry.isFile()) return [];
     const child = path.join(dir, entry.name);
     if (entry.isSymbolicLink()) {
-      if (followed.has(realPathOf(child))) return [];
-      followed.add(realPathOf(child));
+      if (walk.followed.has(realPathOf(child))) return [];
+      walk.followed.add(realPathOf(child));
     }
-    return skillFilesUnder(child, depthLeft - 1, followed);
+    return skillFilesUnder(child, depthLeft - 1, walk);
   });
+  return [...own, ...deeper];
 }
 
 /** Reads the skills under roots, and reads a file again only when it has changed. */

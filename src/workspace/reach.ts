@@ -18,7 +18,10 @@ import { workspaceIsShared } from "./settings.ts";
 const CODE_FOLDERS = new Set([".openclaw", ".git", "node_modules"]);
 
 /** Where a caller's relative paths start, and all that they may write: the workspace, or for a guest a part of it. */
-export function homeOf({ paths, config }: Host, { agentId, isOwner, conversation, sessionKey }: Caller): string {
+export function homeOf(
+  { paths, config }: Host,
+  { agentId, isOwner, conversation, sessionKey }: Partial<Caller>,
+): string {
   const workspace = workspaceDirOf(paths, config.current, agentId);
   if (isOwner || workspaceIsShared(config.current)) return workspace;
   const chat = conversation ? [conversation.channel, conversation.accountId, conversation.chatId] : [sessionKey];

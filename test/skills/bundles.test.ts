@@ -59,6 +59,7 @@ beforeAll(async () => {
   symlinkSync(path.join(home.root, "elsewhere"), path.join(mail, "skills/linked"));
   bundle("codex", {
     ".codex-plugin/plugin.json": { name: "codex", skills: "./packs/" },
+    "packs/group/SKILL.md": skill("disable-model-invocation: true"),
     "packs/group/sort/SKILL.md": skill("name: sort"),
     "hooks/hello/HOOK.md": skill('metadata: {"openclaw": {"events": ["gateway:startup"]}}'),
     "hooks/hello/handler.ts": "export default (event: { action: string }) => console.log(`pack saw ${event.action}`);",
