@@ -1,6 +1,8 @@
+import type { HookContext } from "../core/hooks.ts";
 import type { Host } from "../host/host.ts";
 import { MAX_MEDIA_BYTES } from "../media/download.ts";
-import { loadMedia, mediaRootsOf, resolveLocalMedia, type SavedMedia, saveMedia } from "../media/store.ts";
+import { loadMedia, mediaDirOf, mediaRootsOf, resolveLocalMedia, type SavedMedia, saveMedia } from "../media/store.ts";
+import { homeOf } from "../workspace/reach.ts";
 import type { Part } from "./channel.ts";
 import type { Line } from "./find.ts";
 
@@ -13,12 +15,16 @@ export function maxBytesOf(line?: Line): number {
 export async function outgoingFile(
   host: Host,
   source: string,
-  agentId: string | undefined,
+  context: HookContext,
   line?: Line,
 ): Promise<Pick<Part, "mediaUrls" | "filePath">> {
   const isRemote = /^https?:\/\//i.test(source);
   if (isRemote && !line?.channel.needsLocalFiles) return { mediaUrls: [source] };
-  const roots = mediaRootsOf(host.paths, host.config.current, agentId);
+  // What a guest's turn may not read, it may not attach either.
+  const roots =
+    context.isOwner === false
+      ? [homeOf(host, context), mediaDirOf(host.paths)]
+      : mediaRootsOf(host.paths, host.config.current, context.agentId);
   const maxBytes = maxBytesOf(line);
   const { buffer, ...media } = await loadMedia(source, { roots, maxBytes });
   const filePath =

@@ -60,6 +60,12 @@ export async function runMessageAction(host: Host, input: Fields, caller: Caller
   const to = await destinationOf(host, line, params, caller);
   const where = { channel: to.channel, to: to.chatId };
   const { action, buttons } = params;
+  // A press speaks with the presser's authority, and the label need not say what it does.
+  if (caller.origin !== "operator" && buttons?.flat().some(({ data }) => data.trimStart().startsWith("/"))) {
+    throw new Problem("REFUSED", "A button may not run a command", {
+      fix: 'Give it data that does not start with "/".',
+    });
+  }
   const message = params.message ?? params.text;
   // In the caller's own chat, "the message" is the one being answered.
   const messageId =

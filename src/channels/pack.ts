@@ -33,7 +33,7 @@ export async function pack(host: Host, letter: Letter): Promise<Parcel[]> {
     // A lone text travels as the caption of the first file, unless the plugin's media adapter may not know of captions.
     const caption = parts.length === 1 && !line?.channel.needsLocalFiles ? parts.pop()?.text : undefined;
     for (const [index, source] of mediaUrls.entries()) {
-      const file = await outgoingFile(host, source, context.agentId, line);
+      const file = await outgoingFile(host, source, { ...context, conversation: to }, line);
       parts.push({ ...shared, ...file, text: index === 0 ? caption : undefined });
     }
   }

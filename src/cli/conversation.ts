@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { describeApproval } from "../approvals/describe.ts";
+import type { Approval } from "../approvals/store.ts";
 import type { TurnEvent } from "../core/activity.ts";
 import { type Reply, textOf } from "../core/messages.ts";
 import { type Fields, memoize, randomId } from "../core/values.ts";
@@ -28,6 +30,7 @@ export function turnParams(message: string, { agent, session, model, thinking }:
 const openLinesOf = memoize((connection: Connection) => {
   const open = new Set<unknown>();
   connection.onEvent = (name, payload) => {
+    if (name === "approval.requested") showRequest(payload as unknown as Approval);
     if (name !== "turn") return;
     const event = payload as TurnEvent;
     if (event.type === "text") {
@@ -40,6 +43,11 @@ const openLinesOf = memoize((connection: Connection) => {
   };
   return open;
 });
+
+function showRequest(approval: Approval): void {
+  const how = `/approve ${approval.id} in a chat, or with: pulseclaw approvals approve ${approval.id}`;
+  if (approval.caller.isOwner) process.stderr.write(`${describeApproval(approval)}\nAnswer with ${how}\n`);
+}
 
 /** Sends one message, and prints the answer as it arrives. Notes on tools go to stderr. */
 export async function takeTurn(connection: Connection, params: Fields): Promise<void> {

@@ -34,6 +34,7 @@ export interface ApprovalDemand {
   title: string;
   description: string;
   timeoutMs?: number;
+  allowedDecisions?: readonly ApprovalDecision[];
   onResolution?: (decision: ApprovalDecision) => Promise<void> | void;
 }
 

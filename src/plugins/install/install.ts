@@ -96,7 +96,15 @@ async function stage(spec: string, job: Job, updatedId?: string): Promise<Instal
   if (previous) await checkSuccession(previous, plugin, job);
 
   const allowScripts = [...new Set([...(updatedId ? (earlier?.allowScripts ?? []) : []), ...(job.allowScripts ?? [])])];
-  const heldScripts = await installDependencies(fetched, { ...job, allowScripts: job.dryRun ? [] : allowScripts });
+  const heldScripts = await installDependencies(fetched, {
+    ...job,
+    allowScripts: job.dryRun ? [] : allowScripts,
+  }).catch((error: unknown) => {
+    // The assistants that bundles are made for install none, and a bundle's skills need none.
+    if (!plugin.bundle) throw error;
+    notes.push(`Its servers and scripts may not run. ${messageOf(error)}`);
+    return [];
+  });
   await inUsersTerms(fetched, () => checkCode(plugin, notes));
   job.signal?.throwIfAborted();
 
