@@ -1,5 +1,13 @@
 import { invokeTool } from "openclaw/plugin-sdk/host-calls";
-import { type Fields, listOf, Problem, type ToolResult, textOf, valueAt } from "openclaw/plugin-sdk/plugin-kit";
+import {
+  type Fields,
+  isProblem,
+  listOf,
+  Problem,
+  type ToolResult,
+  textOf,
+  valueAt,
+} from "openclaw/plugin-sdk/plugin-kit";
 import { collapse } from "../language/json.ts";
 import { asText } from "../language/references.ts";
 import type { Context } from "../run/context.ts";
@@ -43,7 +51,13 @@ export async function askModel(task: Fields, args: Args, context: Context): Prom
     maxTokens: args.number("max-output-tokens"),
   };
   const given = Object.entries({ ...task, ...settings }).filter(([, value]) => value !== undefined);
-  const { details } = await callTool("llm-task", undefined, Object.fromEntries(given), context);
+  const { details } = await callTool("llm-task", undefined, Object.fromEntries(given), context).catch(
+    (cause: unknown) => {
+      if (!isProblem(cause, "NOT_FOUND")) throw cause;
+      const fix = 'Set plugins.entries.llm-task.enabled to true, and add "llm-task" to tools.alsoAllow.';
+      throw new Problem("NOT_CONFIGURED", cause.message, { fix, cause });
+    },
+  );
   return { data: valueAt(details, ["json"]), model: valueAt(details, ["model"]) };
 }
 
