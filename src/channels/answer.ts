@@ -3,7 +3,7 @@ import { respond } from "../agent/respond.ts";
 import { isApprover } from "../approvals/approvers.ts";
 import { speakReply } from "../capabilities/spoken-replies.ts";
 import type { Caller } from "../core/caller.ts";
-import { detailsOf, messageOf } from "../core/errors.ts";
+import { detailsOf, isProblem, messageOf } from "../core/errors.ts";
 import { fire, hasHook } from "../core/hooks.ts";
 import type { Reply } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
@@ -73,7 +73,7 @@ export async function answer(
     const said = turn ? replies.flatMap((reply) => followDirectives(reply, conversation) ?? []) : replies;
     return await Promise.all(said.map((reply) => speakReply(host, reply, understood)));
   } catch (error) {
-    return signal.aborted ? [] : [apology(host, caller, error)];
+    return signal.aborted || isProblem(error, "CANCELLED") ? [] : [apology(host, caller, error)];
   } finally {
     stopTyping?.();
   }

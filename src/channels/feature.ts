@@ -56,6 +56,7 @@ function channelService(host: Host): Service {
     id: "channels",
     start() {
       undos = [host.registry.onChange("channel", syncSoon), host.config.onChange(syncSoon)];
+      host.activity.once("stopping", () => running?.then((service) => service.windDown(host)));
       return sync();
     },
     async stop() {

@@ -1,3 +1,5 @@
+import { setMaxListeners } from "node:events";
+import { setImmediate as nextLoop } from "node:timers/promises";
 import { waitAtMost } from "../core/deadline.ts";
 import { detailsOf } from "../core/errors.ts";
 import type { Scope } from "../core/scope.ts";
@@ -17,49 +19,55 @@ export class Lanes {
   readonly #workers = new Map<string, Promise<void>>();
   readonly #wokenAgain = new Set<string>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
-  #life?: AbortController = new AbortController();
+  readonly #life = new AbortController();
+  #isOpen = true;
 
   constructor(scope: Scope, step: Step) {
     this.#scope = scope;
     this.#step = step;
+    setMaxListeners(0, this.#life.signal);
   }
 
   wake(lane: string): void {
-    if (!this.#life) return;
-    if (this.#workers.has(lane)) return void this.#wokenAgain.add(lane);
+    if (!this.#isOpen) return;
+    if (this.#workers.has(lane)) this.#wokenAgain.add(lane);
+    else {
+      // The work is the gateway's own, whichever plugin's call set it off.
+      const worker = this.#scope.run(() => this.#work(lane));
+      this.#workers.set(lane, worker);
+    }
+  }
+
+  /** Starts no more work. What is left stays in the store. */
+  close(): void {
+    this.#isOpen = false;
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+  }
+
+  /** Closes, gives the work in hand `graceMs` to end, and then aborts it. */
+  async stop(graceMs: number): Promise<void> {
+    this.close();
+    await waitAtMost(Promise.all(this.#workers.values()), graceMs);
+    this.#life.abort();
+  }
+
+  async #work(lane: string): Promise<void> {
     clearTimeout(this.#timers.get(lane));
     this.#timers.delete(lane);
-    const life = this.#life;
-    // The work is the gateway's own, whichever plugin's call set it off.
-    this.#workers.set(
-      lane,
-      this.#scope.run(() => this.#work(lane, life)),
-    );
-  }
-
-  /** Takes no more work, gives that in hand `graceMs` to end, and then aborts it. The rest stays in the store. */
-  async stop(graceMs: number): Promise<void> {
-    const life = this.#life;
-    this.#life = undefined;
-    for (const timer of this.#timers.values()) clearTimeout(timer);
-    await waitAtMost(Promise.all(this.#workers.values()), graceMs);
-    life?.abort();
-  }
-
-  async #work(lane: string, life: AbortController): Promise<void> {
     let delayMs: number | undefined;
     do {
-      delayMs = await this.#step(lane, life.signal).catch((error: unknown) => {
-        if (this.#life) this.#scope.log.error(`Messages of ${lane} are held up: ${detailsOf(error)}`);
+      // The store answers without waiting, so a long backlog would otherwise keep every socket waiting.
+      if (delayMs === 0) await nextLoop();
+      if (!this.#isOpen) break;
+      delayMs = await this.#step(lane, this.#life.signal).catch((error: unknown) => {
+        if (this.#isOpen) this.#scope.log.error(`Messages of ${lane} are held up: ${detailsOf(error)}`);
         return RETRY_AFTER_ERROR_MS;
       });
-    } while (this.#life && (this.#wokenAgain.delete(lane) || delayMs === 0));
+    } while (this.#wokenAgain.delete(lane) || delayMs === 0);
     this.#workers.delete(lane);
-    if (this.#life && delayMs)
-      this.#timers.set(
-        lane,
-        setTimeout(() => this.wake(lane), delayMs),
-      );
+    if (!this.#isOpen || !delayMs) return;
+    const timer = setTimeout(() => this.wake(lane), delayMs);
+    this.#timers.set(lane, timer);
   }
 }
 

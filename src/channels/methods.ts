@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { locateSession } from "../agent/agents.ts";
+import { positiveInteger } from "../config/setting.ts";
 import { messageOf } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
 import type { Fields } from "../core/values.ts";
@@ -56,7 +57,10 @@ export const CHANNEL_METHODS = {
   "message.action": (host: Host, params: Fields) =>
     runMessageAction(host, params, { origin: "operator", isOwner: true, ...locateSession(host.config.current) }),
 
-  "message.undelivered": async (host: Host) => ({ messages: await listUndelivered(host) }),
+  "message.undelivered": async (host: Host, params: Fields) => {
+    const { limit } = parseInput(v.object({ limit: v.optional(positiveInteger, 1000) }), params, "The request");
+    return { messages: await listUndelivered(host, limit) };
+  },
 
   async "message.retry"(host: Host, params: Fields) {
     await retryUndelivered(host, textsIn(params, "id").id);

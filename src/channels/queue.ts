@@ -32,14 +32,14 @@ type Waiter = Attendant & { resolve(answered: Answered | Promise<Answered>): voi
 class Queue {
   readonly inbox: Inbox;
   readonly #host: Host;
-  readonly #lanes: Lanes;
+  readonly lanes: Lanes;
   readonly #waiting = new Map<number, Waiter>();
   #forgetAt = 0;
 
   constructor(host: Host) {
     this.#host = host;
     this.inbox = new Inbox(host.db);
-    this.#lanes = new Lanes(host.scope, (lane, signal) => this.#answerNext(lane, signal));
+    this.lanes = new Lanes(host.scope, (lane, signal) => this.#answerNext(lane, signal));
     host.scope.onClose("inbound queue", () => this.stop(0));
   }
 
@@ -52,16 +52,16 @@ class Queue {
     const id = await this.inbox.add(lane, inbound);
     if (id === undefined) return undefined;
     const answered = new Promise<Answered>((resolve) => this.#waiting.set(id, { ...attendant, resolve }));
-    this.#lanes.wake(lane);
+    this.lanes.wake(lane);
     return { answered };
   }
 
   async resume(): Promise<void> {
-    for (const lane of await this.inbox.openLanes()) this.#lanes.wake(lane);
+    for (const lane of await this.inbox.openLanes()) this.lanes.wake(lane);
   }
 
   async stop(graceMs: number): Promise<void> {
-    await this.#lanes.stop(graceMs);
+    await this.lanes.stop(graceMs);
     for (const { resolve } of this.#waiting.values()) resolve({ parts: 0 });
     this.#waiting.clear();
   }

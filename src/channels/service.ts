@@ -14,6 +14,9 @@ export async function resume(host: Host): Promise<void> {
   await queueOf(host).resume();
 }
 
+/** A turn that began now would only be cut off, so what has not begun is left for the next gateway. */
+export const windDown = (host: Host): void => queueOf(host).lanes.close();
+
 /** Accounts stay connected to the last, because what is in hand goes out through them. */
 export async function stop(host: Host): Promise<void> {
   await queueOf(host).stop(TURN_GRACE_MS);

@@ -8,8 +8,6 @@ import { isUsable, linesOf } from "./find.ts";
 import type { Inbound } from "./inbox.ts";
 import { outboxOf, type Parcel } from "./outbox.ts";
 
-const MOST_LISTED = 500;
-
 /** Built from named fields only, so that nothing a plugin knows of an account can slip into it. */
 export interface AccountStatus extends Partial<Health> {
   channel: string;
@@ -73,11 +71,11 @@ export interface Undelivered extends Pick<Conversation, "channel" | "accountId" 
   createdAt: number;
 }
 
-export async function listUndelivered({ db }: Host): Promise<Undelivered[]> {
+export async function listUndelivered({ db }: Host, limit: number): Promise<Undelivered[]> {
   const rows = await db.all<Pick<Undelivered, "state" | "error" | "createdAt"> & { id: number; body: string }>(sql`
     SELECT id, state, error, body, created_at AS "createdAt" FROM outbox WHERE state IN ('failed', 'uncertain')
     UNION ALL SELECT id, state, error, body, created_at FROM inbox WHERE state = 'interrupted'
-    ORDER BY 5 DESC LIMIT ${MOST_LISTED}`);
+    ORDER BY 5 DESC LIMIT ${limit}`);
   return rows.map(({ id, body, ...row }) => {
     const stored: Inbound | Parcel = JSON.parse(body);
     const { channel, accountId, chatId, messageId } = "to" in stored ? stored.to : stored.conversation;

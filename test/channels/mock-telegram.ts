@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { answerJson, serve } from "./loopback.ts";
+import { answerJson, serveBodies } from "./loopback.ts";
 
 // The part of https://core.telegram.org/bots/api that the plugin uses, with its limits and its errors.
 
@@ -89,7 +89,7 @@ export async function startMockTelegram() {
     return { ok: true, result: true };
   }
 
-  const server = await serve(async (request, body, response) => {
+  const server = await serveBodies(async (request, body, response) => {
     const [, isFile, token, name] = /^(\/file)?\/bot([^/]+)\/(.+)$/.exec(request.url) ?? [];
     if (token !== BOT_TOKEN) return answerJson(response, 401, apiError(401, "Unauthorized"));
     if (isFile) return response.end(mock.files.get(name));
@@ -122,6 +122,7 @@ export async function startMockTelegram() {
       return message;
     },
     sentTo: (chatId) => mock.sent.filter(({ to }) => to === String(chatId)),
+    pending: () => updates.length,
     callsOf: (method) => mock.calls.filter((each) => each.method === method),
   };
   return mock;

@@ -1,0 +1,81 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { Home, toolSource } from "../support/home.ts";
+import { startModel } from "../support/mock-model.ts";
+import { installPigeon } from "./pigeon.ts";
+import { overWebhook, storm } from "./storm.ts";
+
+let home, model, pigeon;
+
+beforeAll(async () => {
+  model = await startModel();
+  home = await Home.create(model.config, { channels: { pigeon: { token: "t", dmPolicy: "open" } } });
+  pigeon = await installPigeon(home);
+  home.plugin("bank", { register: toolSource("pay", 'console.log("paying"); await new Promise(() => {});') });
+  await home.start();
+});
+afterAll(async () => {
+  await home.dispose();
+  for (const server of [model, pigeon]) server.close();
+});
+
+/** The webhook's request dies with the gateway. */
+const post = (...message) => void pigeon.say(...message).catch(() => {});
+
+async function ask(method) {
+  const operator = await home.connect();
+  return operator.call(method).finally(operator.close);
+}
+
+it.each(["SIGKILL", "SIGTERM"])(
+  "answers what was queued behind a slow turn after a %s, in order and once",
+  async (signal) => {
+    let release;
+    const held = new Promise((resolve) => {
+      release = resolve;
+    });
+    model.script = () => held;
+    for (const [index, text] of ["slow", "second", "third"].entries()) {
+      post(signal, text, text);
+      await expect.poll(async () => (await ask("channels.status")).queue.inbound).toBe(index + 1);
+    }
+    const stopped = home.stop(signal);
+    release();
+    await stopped;
+    await home.start();
+    await pigeon.say(signal, "second", "second");
+    await pigeon.say(signal, "fourth");
+    expect(pigeon.textsTo(signal)).toEqual(["slow", "second", "third", "fourth"].map((text) => `you said: ${text}`));
+  },
+);
+
+it("reports a send and a tool call that were cut off, and repeats neither", async () => {
+  pigeon.answers.push({ hang: true });
+  post("ann", "accepted");
+  post("bob", "use pay {}");
+  await expect.poll(() => [pigeon.textsTo("ann").length, home.log.includes("paying")]).toEqual([1, true]);
+  for (const _ of [1, 2]) {
+    await home.stop("SIGKILL");
+    await home.start();
+    await expect
+      .poll(async () => (await ask("channels.status")).queue)
+      .toEqual({ inbound: 0, outbound: 0, undelivered: 2 });
+  }
+  expect(pigeon.textsTo("ann")).toEqual(["you said: accepted"]);
+  expect(pigeon.textsTo("bob")).toEqual([expect.stringContaining("interrupted")]);
+  expect(home.log.match(/paying/g)).toHaveLength(1);
+  const { messages } = await ask("message.undelivered");
+  expect(messages.map(({ chatId, state }) => `${chatId} ${state}`).sort()).toEqual([
+    "ann uncertain",
+    "bob interrupted",
+  ]);
+});
+
+it("answers every message once and in order through a storm of kills, or reports its send as uncertain", async () => {
+  const tally = await storm(
+    home,
+    overWebhook(pigeon.say, () => pigeon.sent),
+    { senders: 8, each: 15, kills: 3 },
+  );
+  expect(tally).toMatchObject({ repeated: 0, outOfOrder: 0, vanished: 0 });
+  expect(tally.uncertain).toBeLessThanOrEqual(8 * 3);
+});
