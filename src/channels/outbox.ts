@@ -3,6 +3,7 @@ import type { Conversation } from "../core/caller.ts";
 import { waitAtMost } from "../core/deadline.ts";
 import { messageOf } from "../core/errors.ts";
 import type { HookContext } from "../core/hooks.ts";
+import { KeyedQueue } from "../core/keyed-queue.ts";
 import type { Scope } from "../core/scope.ts";
 import { memoize, randomId } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
@@ -11,6 +12,9 @@ import type { Deliver, Part, SendFailure, SendOutcome } from "./channel.ts";
 import { findLine, isUsable } from "./find.ts";
 import { backoffMs, Lanes } from "./lanes.ts";
 
+const SENDS_AT_ONCE = 8;
+/** A send that takes longer than this no longer holds up those to other chats. */
+const SLOW_SEND_MS = 1000;
 const SEND_TIMEOUT_MS = 120_000;
 const LONGEST_WAIT_FOR_DELIVERY_MS = 30_000;
 const MOST_FAILED_ATTEMPTS = 5;
@@ -70,10 +74,12 @@ class Outbox {
   readonly #host: Host;
   readonly #watchers = new Map<string, Watcher>();
   readonly #pausedUntil = new Map<string, number>();
+  readonly #slots = new KeyedQueue();
+  #sends = 0;
 
   constructor(host: Host) {
     this.#host = host;
-    this.lanes = new Lanes(host.scope, (lane) => this.#sendNext(lane));
+    this.lanes = new Lanes(host.scope, (lane, signal) => this.#sendNext(lane, signal));
     host.scope.onClose("outbox", () => this.lanes.stop(0));
   }
 
@@ -108,7 +114,7 @@ class Outbox {
     for (const { lane } of rows) this.lanes.wake(lane);
   }
 
-  async #sendNext(lane: string): Promise<number | undefined> {
+  async #sendNext(lane: string, signal: AbortSignal): Promise<number | undefined> {
     const { db } = this.#host;
     const row = await db.first<Row>(
       sql`SELECT * FROM outbox WHERE lane = ${lane} AND state IN ('waiting', 'sending') ORDER BY id LIMIT 1`,
@@ -119,13 +125,23 @@ class Outbox {
       await this.#finish(row, parcel, { failure: "uncertain", error: "the gateway stopped while it was being sent" });
       return 0;
     }
-    const waitMs = Math.max(row.due_at, this.#pausedUntil.get(accountKey(parcel.to)) ?? 0) - Date.now();
-    if (waitMs > 0) return Math.min(waitMs, GIVE_UP_AFTER_MS);
+    return this.#inTurn(parcel.to, async () => {
+      if (signal.aborted) return undefined;
+      const waitMs = Math.max(row.due_at, this.#pausedUntil.get(accountKey(parcel.to)) ?? 0) - Date.now();
+      if (waitMs > 0) return Math.min(waitMs, GIVE_UP_AFTER_MS);
+      const outcome = await this.#attempt(row, parcel);
+      if (outcome.failure && this.#deservesRetry(row, outcome)) await this.#defer(row, parcel, outcome);
+      else await this.#finish(row, parcel, outcome);
+      return 0;
+    });
+  }
 
-    const outcome = await this.#attempt(row, parcel);
-    if (outcome.failure && this.#deservesRetry(row, outcome)) await this.#defer(row, parcel, outcome);
-    else await this.#finish(row, parcel, outcome);
-    return 0;
+  /** Lets an account have a few sends in flight: a burst then meets a rate limit once, and a crash leaves few in doubt. */
+  #inTurn<T>(to: Conversation, send: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const slot = `${accountKey(to)}/${this.#sends++ % SENDS_AT_ONCE}`;
+      void this.#slots.enqueue(slot, () => waitAtMost(send().then(resolve, reject), SLOW_SEND_MS));
+    });
   }
 
   async #attempt(row: Row, { to, part }: Parcel): Promise<SendOutcome> {
