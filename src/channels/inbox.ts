@@ -106,7 +106,10 @@ export class Inbox {
     );
   }
 
+  /** Ids grow with time, so only the old end of the table is read. */
   async forgetOld(): Promise<void> {
-    await this.#db.run(sql`DELETE FROM inbox WHERE state = 'done' AND created_at < ${Date.now() - REMEMBER_IDS_MS}`);
+    await this.#db.run(sql`
+      DELETE FROM inbox WHERE state = 'done'
+      AND id < (SELECT id FROM inbox WHERE created_at >= ${Date.now() - REMEMBER_IDS_MS} ORDER BY id LIMIT 1)`);
   }
 }

@@ -14,7 +14,7 @@ export const channelTables: Migration = {
       created_at BIGINT NOT NULL
     );
     CREATE INDEX inbox_open ON inbox (lane, id) WHERE state IN ('waiting', 'running', 'acted');
-    CREATE INDEX inbox_by_state ON inbox (state, created_at);
+    CREATE INDEX inbox_interrupted ON inbox (id) WHERE state = 'interrupted';
     CREATE TABLE outbox (
       id ${serialKey},
       delivery_id TEXT NOT NULL,

@@ -31,8 +31,8 @@ export async function storm(home, platform, { senders, each, kills }) {
     await home.start();
   }
   await writing;
-  let reported;
-  while (!(reported = platform.isEmpty?.() !== false && (await isDrained()))) await sleep(50);
+  while (platform.isEmpty?.() === false || !(await isDrained())) await sleep(50);
+  const reported = await isDrained();
 
   const serialOf = ({ text }) => Number(/#(\d+)#/.exec(text)?.[1]);
   const tally = { answered: 0, uncertain: 0, repeated: 0, outOfOrder: 0, vanished: 0 };
