@@ -28,6 +28,8 @@ export type TurnEvent =
 /** What the gateway is doing, for those who watch it. */
 export class Activity extends EventEmitter<{
   step: [Step];
+  /** The gateway has begun to stop, and is letting what is in flight finish. */
+  stopping: [];
   turn: [event: TurnEvent, caller: Caller];
   /** An event for every signed-in WebSocket client. */
   broadcast: [event: string, payload: unknown];

@@ -42,6 +42,7 @@ export function startGateway(host: Host, options: { port?: number } = {}): Promi
 /** Takes no new work, lets what is in flight finish, then stops services, plugins and the store, in that order. */
 async function stop(host: Host, server: Server, closePort: () => void, reason: string): Promise<void> {
   closePort();
+  host.activity.emit("stopping");
   await waitAtMost(Promise.all([host.scope.idle(), turnsOf(host).settled()]), DRAIN_MS);
   await fire(host, "gatewayStop", { reason }, {});
   await servicesOf(host).stop([host.scope]);

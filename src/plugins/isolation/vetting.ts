@@ -1,3 +1,4 @@
+import type { Arrival } from "../../channels/receive.ts";
 import type { ConfigChange } from "../../config/changes.ts";
 import { Problem } from "../../core/errors.ts";
 import type { Kind } from "../../core/registry.ts";
@@ -33,17 +34,11 @@ const CHECKS: Record<string, Record<string, Check>> = {
     ...openTo("speak", "listVoices", "understand", "lookWithModel", "draw", "embeddingModel", "embed"),
     searchWeb: searchesWeb,
   },
-  channels: openTo(
-    "receive",
-    "dispatch",
-    "listPaired",
-    "requestPairing",
-    "saveMedia",
-    "listCommands",
-    "currentBinding",
-    "requestBinding",
-    "detachBinding",
-  ),
+  channels: {
+    ...openTo("listPaired", "requestPairing", "saveMedia", "listCommands"),
+    ...openTo("currentBinding", "requestBinding", "detachBinding"),
+    ...{ receive: handsInMessage, dispatch: handsInMessage },
+  },
   config: { edit: editsConfig },
   gateway: openTo("broadcast"),
   models: openTo("complete", "describe"),
@@ -72,6 +67,10 @@ function invokesTool(petitioner: Petitioner, [name, , options]: [string, unknown
   // The gateway cannot tell a caller that it handed out from one that the plugin made up.
   if (options?.caller) options.caller.isOwner = false;
   return vetTool(petitioner.host, petitioner, name, options?.caller);
+}
+
+async function handsInMessage(petitioner: Petitioner, [arrival]: [Arrival]): Promise<void> {
+  await (await import("../../channels/confine.ts")).confineArrival(petitioner, arrival);
 }
 
 function searchesWeb({ pluginId, permissions }: Petitioner): void {
