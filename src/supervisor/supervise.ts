@@ -3,8 +3,8 @@ import { closeSync } from "node:fs";
 import { formatEntry } from "../core/log.ts";
 import { SUPERVISED_VARIABLE } from "./needed.ts";
 import { createPulseFile, type Incident, type Pulse, readPulse } from "./pulse.ts";
+import { describeExit, spawnTethered } from "./spawn.ts";
 import { BEAT_MS, readMainThread, StallJudge } from "./stall.ts";
-import { describeExit, spawnTethered } from "./tether.ts";
 
 const BLOCKED_BEATS = 8;
 /** With no plugin to take out, a restart cures nothing that waiting might not, so the gateway gets much longer. */

@@ -23,11 +23,11 @@ export function culpritOf(error: unknown): Scope | undefined {
   return running?.isCore ? undefined : running;
 }
 
-/** Whether the code that called into Node, and so led to `trace`, is in a file of the plugin's and not a library's. */
-export function isOwnCall(trace: Error, scope: Scope): boolean {
+/** Whether the listener that is being added, at `trace`, comes from a file of the plugin's and not from a library. */
+export function isOwnListener(trace: Error, scope: Scope): boolean {
   const folder = foldersByScope.get(scope);
-  const caller = framesOf(trace)
-    .slice(1)
-    .find((frame) => !/\bnode:/.test(frame));
+  const frames = framesOf(trace);
+  const outside = frames.slice(frames.findIndex((frame) => frame.includes("addListener")));
+  const caller = outside.find((frame) => !frame.includes("node:events"));
   return folder !== undefined && caller?.split(folder)[1]?.includes("node_modules") === false;
 }

@@ -48,7 +48,7 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
   );
   scope.onClose(
     "no longer following the config",
-    host.config.onChange(() => child.isAlive && side.configure(config())),
+    host.config.onChange(() => void side.configure(config())),
   );
   await side.load();
 }

@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { currentScope, type Scope } from "../../core/scope.ts";
 import type { Fields } from "../../core/values.ts";
-import { isOwnCall } from "./culprit.ts";
+import { isOwnListener } from "./culprit.ts";
 
 type Timer = NodeJS.Timeout & { _destroyed?: boolean };
 type StartTimer = (...args: unknown[]) => Timer;
@@ -40,7 +40,7 @@ export function scopedTimers(scope: Scope): Fields {
 export function removeListenersAtUnload(): void {
   process.on("newListener", (event, listener) => {
     const scope = currentScope();
-    if (!scope || scope.isCore || !isOwnCall(new Error(), scope)) return;
+    if (!scope || scope.isCore || !isOwnListener(new Error(), scope)) return;
     scope.onClose(`removing its ${String(event)} listener`, () => process.off(event, listener));
   });
 }

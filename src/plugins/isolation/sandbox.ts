@@ -55,6 +55,8 @@ export function sandboxArguments({ permissions, code, cacheDir, secret, shared, 
     ...(seesFiles ? bind(asPermitted, shared) : []),
     ...bind("--ro-bind", [...code, ...(mayWrite ? trustedCode.filter(isVisible) : [])].filter(isSecret)),
     ...bind("--bind", [cacheDir]),
+    // A write to the empty folder that hides a secret one would seem to work, and be lost.
+    ...secret.flatMap((file) => ["--remount-ro", file]),
   ];
 }
 

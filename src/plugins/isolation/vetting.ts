@@ -33,6 +33,7 @@ const CHECKS: Record<string, Record<string, Check>> = {
   capabilities: {
     ...openTo("speak", "listVoices", "understand", "lookWithModel", "draw", "embeddingModel", "embed"),
     searchWeb: searchesWeb,
+    accessTo: wantsKey,
   },
   channels: {
     ...openTo("listPaired", "requestPairing", "saveMedia", "listCommands"),
@@ -75,6 +76,11 @@ async function handsInMessage(petitioner: Petitioner, [arrival]: [Arrival]): Pro
 
 function searchesWeb({ pluginId, permissions }: Petitioner): void {
   if (!permissions.includes("network")) throw denial(pluginId, "network", "search the web");
+}
+
+/** It gets a key only for a model provider of its own. */
+function wantsKey(_petitioner: Petitioner, args: [providerId: string, onlyIfOwn: boolean]): void {
+  args[1] = true;
 }
 
 function editsConfig(petitioner: Petitioner, [changes]: [ConfigChange[]]): void {

@@ -78,11 +78,9 @@ function explainFileDenials({ pluginId, permissions }: Restrictions): void {
     const [permission, verb] = (code === "ERR_ACCESS_DENIED" && FILE_DENIALS[String(kind)]) || [];
     if (!permission) return error;
     const action = `${verb} ${resource || "this file"}`;
-    const { message } = permissions.includes(permission)
+    return permissions.includes(permission)
       ? new Problem("REFUSED", `Plugin "${pluginId}" may not ${action}: "${permission}" does not reach it.`)
       : denial(pluginId, permission, action);
-    // The code stays, because plugins tell errors apart by it.
-    return Object.assign(error as Error, { message });
   };
   const explaining = (action: Action): Action =>
     new Proxy(action, {
