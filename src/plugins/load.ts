@@ -4,6 +4,7 @@ import type { Hook } from "../core/hooks.ts";
 import type { Scope } from "../core/scope.ts";
 import { activate } from "../dialects/activate.ts";
 import { bindLink, hostCallsOver, type PluginLink } from "../dialects/link.ts";
+import { loaderOf } from "../dialects/plugin-loader.ts";
 import type { Host } from "../host/host.ts";
 import { type Asker, PLUGIN_CALLS } from "../host/plugin-calls.ts";
 import { LOAD_TIMEOUT_MS } from "../host/services.ts";
@@ -33,6 +34,7 @@ export async function loadInstance(host: Host, plan: PluginPlan, instance: Insta
       );
     }
     registerFolder(scope, realpathSync.native(plan.plugin.rootDir));
+    scope.explain = (error) => loaderOf(link).explain(error);
     return activate(link);
   });
   settleGuards(host, scope);

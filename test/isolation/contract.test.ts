@@ -16,6 +16,7 @@ const register = (modelUrl) => `
   ${toolSource("colour", "return api.pluginConfig.colour;")}
   ${toolSource("stray", 'Promise.reject(new Error("nobody waits")); return "sent";')}
   ${toolSource("delegates", "return (await api.runtime.agent.runEmbeddedAgent({ prompt: params.text })).payloads[0].text;")}
+  ${toolSource("lacks", 'require("openclaw/plugin-sdk/core").noSuchHelper();')}
   api.registerTool((context) => ({ name: "who", execute: async () => context.agentId }), { name: "who" });
   api.on("before_tool_call", ({ params }) =>
     params.text === "forbidden" ? { block: true, blockReason: "not that word" } : params.text === "old" ? { params: { text: "new" } } : undefined);
@@ -79,6 +80,10 @@ describe.each([
     expect(await home.toolText("who")).toBe("main");
     expect(await outcomeOf(home, "fails")).toContain("failed in its tool");
     await expect.poll(() => home.log).toMatch(/no luck\s+at .*index\.ts:\d+/);
+  });
+
+  test("is told which export the SDK lacks", async () => {
+    expect(await outcomeOf(home, "lacks")).toMatch(/kit.*noSuchHelper.* from .*openclaw\/plugin-sdk\/core/);
   });
 
   test("learns that a call was abandoned", async () => {

@@ -5,6 +5,8 @@ import { isDeprecatedPart } from "./host-modules.ts";
 
 /** Names that promises, bundlers and inspectors look for on any module. */
 const PROBED = ["then", "__esModule", "toJSON", "module.exports"];
+/** An error that names no symbol is put down to the last missing one only if that was read just before. */
+const SAME_MOMENT_MS = 250;
 
 /** The SDK as one plugin sees it. It remembers what the plugin looked for in vain, to explain a failure later. */
 export class SdkView {
@@ -12,6 +14,7 @@ export class SdkView {
   readonly #warn: (text: string) => void;
   /** Specifiers by symbol, the latest read last. */
   readonly #lacking = new Map<string, string>();
+  #lackedAt = 0;
   #warned = false;
 
   constructor(pluginId: string, warn: (text: string) => void) {
@@ -31,6 +34,7 @@ export class SdkView {
         if (name === "default") return view;
         this.#lacking.delete(name);
         this.#lacking.set(name, specifier);
+        this.#lackedAt = performance.now();
         return undefined;
       },
     });
@@ -42,7 +46,8 @@ export class SdkView {
     const symbols = [...this.#lacking.keys()];
     const words = error.message.split(/[^\w$]+/);
     const named = symbols.findLast((name) => words.includes(name));
-    const symbol = named ?? (words.includes("undefined") ? symbols.at(-1) : undefined);
+    const followsRead = words.includes("undefined") && performance.now() - this.#lackedAt < SAME_MOMENT_MS;
+    const symbol = named ?? (followsRead ? symbols.at(-1) : undefined);
     if (!symbol) return error;
     const lack = `"${symbol}" from "${this.#lacking.get(symbol)}", which Pulseclaw does not have`;
     const what = named ? `needs ${lack}` : `failed (${error.message}) after reading ${lack}`;

@@ -43,11 +43,8 @@ function banNetwork({ pluginId }: Restrictions): void {
     replaceFunctions(owner, isLookUp, () => refuse);
   }
   Object.assign(globalThis, { fetch: async () => refuse() });
-  // A function that can be called with `new`, so that the refusal is what the plugin sees.
-  function WebSocket(): void {
-    refuse();
-  }
-  if ("WebSocket" in globalThis) Object.defineProperty(globalThis, "WebSocket", { value: WebSocket });
+  if ("WebSocket" in globalThis)
+    Object.defineProperty(globalThis, "WebSocket", { value: new Proxy(Object, { construct: refuse }) });
 }
 
 function banPrograms({ pluginId, compilerAddons }: Restrictions): void {

@@ -5,6 +5,7 @@ import { Scope } from "../../../core/scope.ts";
 import type { Fields } from "../../../core/values.ts";
 import { activate } from "../../../dialects/activate.ts";
 import { bindLink, hostCallsOver, type PluginLink } from "../../../dialects/link.ts";
+import { loaderOf } from "../../../dialects/plugin-loader.ts";
 import { BEAT_MS } from "../../../supervisor/stall.ts";
 import type { ConfigListener } from "../../contributions.ts";
 import { stateOver } from "../../state.ts";
@@ -22,6 +23,7 @@ const exit = process.exit.bind(process);
 const peer = new Peer(socket, {
   root: start,
   enter: (action) => (scope ? scope.run(action) : action()),
+  explain: (error) => scope?.explain?.(error),
   onGarbage: () => exit(1),
 });
 socket.on("close", () => exit(0));
@@ -66,6 +68,7 @@ async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSi
     },
   };
   bindLink(scope, link);
+  scope.explain = (error) => loaderOf(link).explain(error);
 
   return {
     async load() {

@@ -20,6 +20,8 @@ export interface PeerOptions {
   root?(...args: never[]): unknown;
   /** Runs everything that the other side sets off. */
   enter?<T>(action: () => T): T;
+  /** Improves an error that is about to be sent. */
+  explain?(error: unknown): unknown;
   /** The other side broke the protocol, and cannot be believed any more. */
   onGarbage(why: string): void;
 }
@@ -169,7 +171,8 @@ export class Peer {
       const action = this.#functions.get(functionId);
       if (!action) throw new Problem("NOT_FOUND", "The function that was called is gone.");
       this.#send(["return", callId, encode(await action(args), this.#references)]);
-    } catch (error) {
+    } catch (thrown) {
+      const error = this.#options.explain?.(thrown) ?? thrown;
       this.#send(["throw", callId, encode(error instanceof Error ? error : messageOf(error), this.#references)]);
     }
   }
