@@ -1,6 +1,7 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams } from "node:child_process";
 import { waitAtMost } from "./deadline.ts";
 import { messageOf, Problem, systemCodeOf } from "./errors.ts";
+import { signalTree, tether } from "./tether.ts";
 
 const DEFAULT_MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const GRACE_MS = 1000;
@@ -40,10 +41,6 @@ export interface ProgramResult {
 
 const living = new Set<ChildProcess>();
 
-function killAll(): void {
-  for (const child of living) signalTree(child, "SIGKILL");
-}
-
 /** Starts a program, without a shell, in a process group of its own that ends when this process does. */
 export async function startProgram(
   command: string,
@@ -61,12 +58,9 @@ export async function startProgram(
   });
   // A program may exit without reading its input.
   child.stdin.on("error", () => {});
-  if (living.size === 0) process.once("exit", killAll);
+  tether(child);
   living.add(child);
-  child.once("close", () => {
-    living.delete(child);
-    if (living.size === 0) process.off("exit", killAll);
-  });
+  child.once("close", () => living.delete(child));
   return child;
 }
 
@@ -79,16 +73,6 @@ export async function endProcessTree(child: ChildProcess): Promise<void> {
   // A descendant that left the group may still hold the pipes.
   for (const stream of child.stdio) stream?.destroy();
   await closed;
-}
-
-function signalTree({ pid }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
-  try {
-    if (process.platform !== "win32") process.kill(-pid, signal);
-    else process.getBuiltinModule("node:child_process").spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-  } catch {
-    // The group is already gone.
-  }
 }
 
 /** Runs a program to its end. It rejects only if the program cannot be started; the result tells the rest. */

@@ -54,6 +54,8 @@ export class Scope {
   readonly stats: CallStats = { calls: 0, errors: 0, totalMs: 0 };
   /** Set by the registry while the scope is mounted. */
   onChange?: (kind: Kind) => void;
+  /** Set by whoever loaded the code, and may know more of its errors than they say. */
+  explain?: (error: unknown) => unknown;
 
   readonly #cleanUps = new Set<{ label: string; run: () => Awaitable<unknown> }>();
   readonly #waitingForIdle: (() => void)[] = [];
@@ -125,7 +127,8 @@ export class Scope {
       const result = this.run(action);
       if (!isThenable(result)) return result;
       return await withDeadline(result as Promise<T>, timeoutMs, () => this.#timedOut(what, timeoutMs));
-    } catch (error) {
+    } catch (thrown) {
+      const error = this.explain?.(thrown) ?? thrown;
       this.stats.errors++;
       this.stats.lastError = `${what}: ${messageOf(error)}`;
       throw error;
