@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { findMisspellings } from "../config/misspellings.ts";
 import { resolveUserPath } from "../config/paths.ts";
 import { readConfig } from "../config/read.ts";
 import { SETTINGS } from "../host/settings.ts";
@@ -8,8 +9,10 @@ import { Shelf } from "../plugins/install/shelf.ts";
 import { pluginsOf } from "../plugins/manager.ts";
 import type { Check, Finding } from "./check.ts";
 
-export const checkConfig: Check = ({ paths }) =>
-  readConfig(paths, SETTINGS).warnings.map((problem) => ({ level: "warning", problem }));
+export const checkConfig: Check = ({ paths }) => {
+  const { config, warnings } = readConfig(paths, SETTINGS);
+  return [...warnings, ...findMisspellings(config, SETTINGS)].map((problem) => ({ level: "warning", problem }));
+};
 
 /** Plugins that the config names and that are absent, or that hide one another. */
 export const checkDiscovery: Check = (host) => {

@@ -54,6 +54,13 @@ test("a file with several faults can be repaired a key at a time", async () => {
   expect((await config("validate")).code).toBe(0);
 });
 
+test("a misspelt key is pointed out", async () => {
+  const { config } = homeWith("{}");
+  expect((await config("set", "gateway.prot", "1")).stderr).toContain("Did you mean gateway.port?");
+  await config("set", "plugins.entries.p.enable", "false");
+  expect((await config("validate")).stdout).toContain("Did you mean plugins.entries.p.enabled?");
+});
+
 test("a plugin's settings are held to its schema, though another may still be missing", async () => {
   const { home, config } = homeWith("{}");
   const properties = { limit: { type: "number" }, key: { type: "string" } };

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { formatPath, type KeyPath, parseDocument, startsWith } from "../../config/document.ts";
 import { exportVariables } from "../../config/environment.ts";
 import { parseKeyPath } from "../../config/key-path.ts";
+import { findMisspellings } from "../../config/misspellings.ts";
 import { type ConfigReading, inspectConfig } from "../../config/read.ts";
 import { redactSecrets } from "../../config/secrets.ts";
 import type { Config } from "../../config/setting.ts";
@@ -122,6 +123,7 @@ function report(done: string, path: KeyPath, { config, faults, warnings }: Confi
   const problems = [
     ...faults.map(({ message }) => message),
     ...warnings,
+    ...findMisspellings(config, SETTINGS),
     ...(plan?.status === "error" ? [describeError(plan)] : []),
   ];
   print(done);
@@ -135,7 +137,7 @@ function validate(options: { json?: boolean }): void {
   try {
     const reading = inspectConfig(paths, SETTINGS);
     errors.push(...reading.faults.map(({ message }) => message));
-    warnings.push(...reading.warnings);
+    warnings.push(...reading.warnings, ...findMisspellings(reading.config, SETTINGS));
     if (errors.length === 0) {
       exportVariables(reading.variables);
       const planned = planPlugins(paths, reading.config);

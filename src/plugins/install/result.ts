@@ -1,5 +1,6 @@
 import type { Config } from "../../config/setting.ts";
 import { listOf, valueAt } from "../../core/values.ts";
+import { planConfinement } from "../isolation/confinement.ts";
 import type { PluginPackage } from "../package.ts";
 import { planPlugins } from "../plan.ts";
 import { type PluginRecord, recordOf } from "../record.ts";
@@ -34,9 +35,10 @@ export function resultFor(
 ): InstallResult {
   const plan = planPlugins(paths, config.current).plans.find((each) => each.plugin.id === plugin.id);
   // A dry run has no plan, or that of the version that is installed.
-  const planned = { status: "loaded" as const, entry: {}, instances: [], ...plan };
   const { rootDir, entryFiles } = plan?.plugin ?? plugin;
-  const record = applied?.plugin ?? recordOf({ plan: { ...planned, plugin: { ...plugin, rootDir, entryFiles } } });
+  const entry = plan?.entry ?? {};
+  const fresh = { plugin: { ...plugin, rootDir, entryFiles }, confinement: planConfinement(paths, plugin, entry) };
+  const record = applied?.plugin ?? recordOf({ plan: { status: "loaded", entry, instances: [], ...plan, ...fresh } });
   const isHidden = plan?.plugin.origin === "config" && plugin.origin === "global";
   const disabledReason = isHidden
     ? `the linked folder ${rootDir} has the same id. To use this copy, run: pulseclaw plugins uninstall ${plugin.id}`
@@ -48,7 +50,7 @@ export function resultFor(
     plugin: { ...record, disabledReason },
     provides: providedBy(plugin),
     variables: variablesOf(plugin),
-    needs: plan?.entry.instances ? [] : neededSettings(plugin, plan?.entry.config),
+    needs: entry.instances ? [] : neededSettings(plugin, entry.config),
     notes: [...(details.notes ?? []), ...setUpNotes(plugin, config.current)],
   };
 }
@@ -70,13 +72,14 @@ function setUpNotes(plugin: PluginPackage, config: Config): string[] {
 export const variablesOf = ({ packageFields, manifest }: PluginPackage): string[] =>
   listOf(packageFields.env ?? manifest.env).map(String);
 
-function providedBy({ manifest, channels, providers, kinds }: PluginPackage): Record<string, string[]> {
+function providedBy({ manifest, channels, providers, kinds, bundle }: PluginPackage): Record<string, string[]> {
   const declared = Object.entries({
     channels,
     providers,
     ...(valueAt(manifest, ["contracts"]) ?? {}),
     skills: manifest.skills,
     kind: kinds,
+    content: bundle?.capabilities,
   });
   const lists = declared.map(
     ([kind, names]) => [kind, listOf(names).filter((name) => typeof name === "string")] as const,

@@ -35,6 +35,11 @@ export async function cloneRepository(
 export const gitSource: Source = {
   accepts: (spec) => GIT_SPEC.test(spec),
   async fetch(spec, job) {
+    if (/\.(?:zip|tgz|tar\.gz)$/i.test(spec)) {
+      throw new Problem("BAD_INPUT", "A URL must be that of a git repository", {
+        fix: "Download the archive, and install the file.",
+      });
+    }
     const { dir, commit } = await cloneRepository(spec, job);
     const recorded = withoutPassword(job.pin ? `git:${parseGitSpec(spec).url}#${commit}` : spec);
     if (withoutPassword(spec) !== spec)
