@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { resolveUserPath } from "../../config/paths.ts";
 import { formatEntry, Log, type LogLevel } from "../../core/log.ts";
@@ -24,7 +25,7 @@ interface StartOptions {
 export function define(command: Command): void {
   command
     .option("--port <number>", "listen on this port, in place of gateway.port", parsePort)
-    .option("--plugin-dev <folder...>", "load a plugin from this folder, and reload it on every save")
+    .option("--plugin-dev <folder...>", "load a plugin from this folder, and reload it on every save", addFolder)
     .option("--debug", "log in detail")
     .option("--verbose", "the same as --debug")
     .action(run);
@@ -33,6 +34,11 @@ export function define(command: Command): void {
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError("It must be a number up to 65535.");
+}
+
+function addFolder(folder: string, earlier: string[] = []): string[] {
+  if (existsSync(resolveUserPath(folder))) return [...earlier, resolveUserPath(folder)];
+  throw new InvalidArgumentError("There is no such folder.");
 }
 
 async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Promise<void> {
@@ -49,7 +55,7 @@ async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Prom
   setLevel();
   host.config.onChange(setLevel);
   protectGateway(host);
-  pluginsOf(host).options = { devPaths: pluginDev.map((folder) => resolveUserPath(folder)) };
+  pluginsOf(host).options = { devPaths: pluginDev };
   const gateway = await host.scope.run(() => startGateway(host, { port }));
   greet(host, gateway.url);
 
