@@ -26,7 +26,7 @@ const refusal = (host: string): Problem =>
   new Problem("REFUSED", `Refused to fetch from ${host}, because it is a private or loopback address.`);
 
 /** A DNS lookup that refuses private answers. The socket uses the very answer that was checked. */
-export const publicLookup: LookupFunction = (hostname, options, done) => {
+const publicLookup: LookupFunction = (hostname, options, done) => {
   dns.lookup(hostname, { ...options, all: true }, (error, addresses) => {
     const [first] = addresses ?? [];
     if (error || !first) done(error, []);

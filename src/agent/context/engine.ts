@@ -94,10 +94,8 @@ export async function compact(host: Host, request: CompactionRequest): Promise<b
   }
 
   const left = await historyOf(host, session);
-  const compactedCount = Math.max(
-    messages.length - left.length + (through === undefined && session.settings.summary ? 1 : 0),
-    0,
-  );
+  const isFirstSummary = through === undefined && session.settings.summary !== undefined;
+  const compactedCount = messages.length - left.length + Number(isFirstSummary);
   const after = { messageCount: left.length, tokenCount: estimateTokens(left), compactedCount };
   await fire(host, "afterCompaction", after, context);
   await announce(host, "session:compact:after", { ...after, sessionId: session.id }, context);

@@ -33,7 +33,7 @@ export function unsummarised(host: Host, { id, settings }: Session): Promise<Sto
   return host.sessions.transcript(id, { after: settings.summary?.through });
 }
 
-export function withSummary({ settings: { summary } }: Session, messages: Message[]): Message[] {
+function withSummary({ settings: { summary } }: Session, messages: Message[]): Message[] {
   if (!summary) return messages;
   const content = `[A summary of the earlier conversation]\n${summary.text}`;
   return [{ role: "user", content, timestamp: summary.timestamp }, ...messages];

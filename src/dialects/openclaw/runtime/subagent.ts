@@ -40,28 +40,10 @@ export function subagentRuntime({ host }: PluginLink): SubagentRuntime {
   const recent = new Map<string, Promise<Started>>();
 
   function spawn(params: RunParams): Promise<Started> {
-    const {
-      task = params.message ?? "",
-      idempotencyKey: key,
-      sessionKey,
-      agentId,
-      label,
-      thinking,
-      extraSystemPrompt,
-      timeoutMs,
-      deliver,
-    } = params;
-    const errand = {
-      task,
-      sessionKey,
-      agentId,
-      label,
-      thinking,
-      extraSystemPrompt,
-      timeoutMs,
-      deliver,
-      model: modelRefOf(params),
-    };
+    const { task = params.message ?? "", idempotencyKey: key, sessionKey, agentId, label, deliver } = params;
+    const { thinking, extraSystemPrompt, timeoutMs } = params;
+    const turn = { thinking, extraSystemPrompt, timeoutMs, model: modelRefOf(params) };
+    const errand = { task, sessionKey, agentId, label, deliver, ...turn };
     if (!key) return host.agent.spawn(errand);
     const started = recent.get(key) ?? host.agent.spawn(errand);
     recent.set(key, started);
