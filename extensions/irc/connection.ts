@@ -1,4 +1,5 @@
 import { Client, type PrivateMessage } from "irc-framework";
+import { warnOfUnreadSettings } from "openclaw/plugin-sdk/channel-accounts";
 import type {
   ChannelGatewayContext,
   ChannelOutboundContext,
@@ -43,6 +44,7 @@ export async function sendText({ accountId, to, text }: ChannelOutboundContext):
 /** Resolves when told to stop, and rejects when the connection is lost. The gateway does the reconnecting. */
 export function connect(context: ChannelGatewayContext<IrcAccount>): Promise<void> {
   const { account, accountId, abortSignal, log } = context;
+  warnOfUnreadSettings("irc", context);
   const names = [...account.allowFrom, ...account.groupAllowFrom].filter(
     (entry) => entry !== "*" && !entry.includes("@"),
   );

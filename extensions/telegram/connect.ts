@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Update } from "grammy/types";
+import { warnOfUnreadSettings } from "openclaw/plugin-sdk/channel-accounts";
 import type { ChannelGatewayContext } from "openclaw/plugin-sdk/channel-contract";
 import { waitUntilAbort } from "openclaw/plugin-sdk/channel-lifecycle";
 import { readJsonWebhookBodyOrReject, registerPluginHttpRoute } from "openclaw/plugin-sdk/webhook-ingress";
@@ -17,6 +18,7 @@ const WANTED_UPDATES = ["message", "callback_query"] as const;
 
 export async function connect(context: Context): Promise<void> {
   const { account, log } = context;
+  warnOfUnreadSettings("telegram", context);
   const names = account.allowFrom.filter((entry) => !/^(\*|((telegram|tg):)?\d+)$/i.test(String(entry)));
   if (names.length > 0)
     log.warn(

@@ -1,7 +1,9 @@
+import { findCommand } from "../agent/commands.ts";
 import type { Config } from "../config/setting.ts";
 import type { Conversation } from "../core/caller.ts";
 import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
+import { withoutChannel } from "./channel.ts";
 import { callChannel, type Line } from "./find.ts";
 import { isPaired } from "./pairing.ts";
 import { messageSettings } from "./settings.ts";
@@ -34,11 +36,6 @@ const normalizedLists = memoize((line: Line) =>
     return new Set((await callChannel(line, "normalizeAllowEntry", () => channel.normalizeIds?.(ids))) ?? ids);
   }),
 );
-
-export function withoutChannel(channel: string, id: string): string {
-  const trimmed = id.trim();
-  return trimmed.toLowerCase().startsWith(`${channel.toLowerCase()}:`) ? trimmed.slice(channel.length + 1) : trimmed;
-}
 
 const NOBODY: string[] = [];
 
@@ -91,7 +88,7 @@ export async function admit(host: Host, line: Line, visitor: Visitor): Promise<V
   const needsMention = rules.requireMention ?? settings.requireMention ?? true;
   const isAddressed =
     !needsMention || visitor.wasMentioned !== false || matchesMention(host.config.current, visitor.text);
-  const isCommand = visitor.text.startsWith("/");
+  const isCommand = findCommand(host, visitor.text) !== undefined;
   if (!isAddressed && !isCommand) return refuse();
   if (policy === "disabled" || rules.enabled === false) return refuse("groups are disabled");
   if (policy === "allowlist" && groups.length > 0 && !isGroupListed) return refuse("the chat is not in groups");

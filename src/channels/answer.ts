@@ -26,12 +26,13 @@ function callerOf(host: Host, { conversation, agentId, sessionKey, isVouchedFor 
   return { origin: "sender", agentId, sessionKey, conversation, isOwner };
 }
 
-/** The cause may name files, hosts or keys, so only an owner is told it. */
+/** The cause may name files, hosts or keys, so only an owner is told it, and in private. */
 function apology(host: Host, { isOwner, conversation }: Caller, error: unknown): Reply {
   host.scope.log.error(
     `A message from ${conversation?.chatId} on ${conversation?.channel} could not be answered: ${detailsOf(error)}`,
   );
-  const cause = isOwner ? host.log.redact(messageOf(error)) : "The gateway's log says why.";
+  const cause =
+    isOwner && conversation?.chatType === "direct" ? host.log.redact(messageOf(error)) : "The gateway's log says why.";
   return { text: `Sorry, I could not answer that. ${cause}`, isError: true };
 }
 

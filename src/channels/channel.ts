@@ -1,9 +1,14 @@
-import type { Config } from "../config/setting.ts";
 import type { Caller, Conversation } from "../core/caller.ts";
 import type { Reply } from "../core/messages.ts";
 import type { Fields } from "../core/values.ts";
 
 export const DEFAULT_ACCOUNT = "default";
+
+/** Plugins and users write an id with or without its channel in front: `telegram:42`. */
+export function withoutChannel(channel: string, id: string): string {
+  const trimmed = id.trim();
+  return trimmed.toLowerCase().startsWith(`${channel.toLowerCase()}:`) ? trimmed.slice(channel.length + 1) : trimmed;
+}
 
 /** One login on a chat platform. It holds no secret, so it can be shown. */
 export interface Account {
@@ -54,7 +59,6 @@ export interface Question {
   message: string;
   secret?: boolean;
   optional?: boolean;
-  initial?: string;
 }
 
 /** A way to reach people. Dialects make one from what a plugin registers. */
@@ -88,8 +92,8 @@ export interface Channel {
   showTyping?(to: Conversation): Promise<void>;
   sendPairingCode?(to: Conversation, code: string): Promise<void>;
   announceApproval?(accountId: string, senderId: string): Promise<void>;
-  /** The config with this account set up. Without `ask`, only `input` is used. */
-  configure?(accountId: string, input: Fields, ask?: (question: Question) => Promise<string>): Promise<Config>;
+  /** The channel's section of the config with this account set up. Without `ask`, only `input` is used. */
+  configure?(accountId: string, input: Fields, ask?: (question: Question) => Promise<string>): Promise<Fields>;
 }
 
 /** A press of a button whose data starts with a plugin's namespace. */

@@ -51,11 +51,16 @@ function channelService(host: Host): Service {
       .run(sync)
       .catch((error: unknown) => host.scope.log.error(`Channels could not be started: ${detailsOf(error)}`));
   };
+  // A change of the config may reload a channel's plugin, and its accounts should restart once, after that.
+  const afterPlugins = (event: string): void => {
+    if (event === "plugins.changed") syncSoon();
+  };
 
   return {
     id: "channels",
     start() {
-      undos = [host.registry.onChange("channel", syncSoon), host.config.onChange(syncSoon)];
+      undos = [host.registry.onChange("channel", syncSoon), () => host.activity.off("broadcast", afterPlugins)];
+      host.activity.on("broadcast", afterPlugins);
       host.activity.once("stopping", () => running?.then((service) => service.windDown(host)));
       return sync();
     },

@@ -8,6 +8,7 @@ import type { Account, Channel } from "./channel.ts";
 import { type AccountSettings, accountSettings } from "./settings.ts";
 
 const CALL_TIMEOUT_MS = 30_000;
+const USUAL_MEDIA_MIB = 20;
 
 /** One account of a loaded channel, with all that is needed to use it. */
 export interface Line {
@@ -16,6 +17,8 @@ export interface Line {
   account: Account;
   settings: AccountSettings;
 }
+
+export const maxBytesOf = (line?: Line): number => (line?.settings.mediaMaxMb ?? USUAL_MEDIA_MIB) * 1024 * 1024;
 
 /** Calls into the channel's plugin. `what` reads like `resolveTarget`. */
 export function callChannel<T>(

@@ -1,8 +1,9 @@
+import { mapProse } from "./chunk.ts";
 import type { Inbound } from "./inbox.ts";
 
 const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
 const SYSTEM_LINE =
-  /^(?=[^\S\n\r]*\p{Cf}*[[<]?(?:system|assistant|developer|internal)(?: message)?(?: \(\w+\))?[^\S\n\r]*[:\]>])/gimu;
+  /^(?=\p{Cf}*[[<]?(?:system|assistant|developer|internal)(?: (?:message|event|note))?(?: \(\w+\))? ?[:\]>])/gimu;
 const LONGEST_NAME = 64;
 const LONGEST_QUOTE = 2000;
 
@@ -19,7 +20,7 @@ export function frameForModel({ conversation, quote }: Inbound, text: string): s
   const body =
     chatType === "group"
       ? `[From ${sender}] ${text.split(LINE_BREAK).join("\n  ")}`
-      : text.replaceAll(SYSTEM_LINE, "> ");
+      : mapProse(text, (prose) => prose.replaceAll(SYSTEM_LINE, "> "));
   if (!quote) return body;
   return `[In reply to]\n> ${quote.slice(0, LONGEST_QUOTE).split(LINE_BREAK).join("\n> ")}\n\n${body}`;
 }

@@ -1,15 +1,9 @@
 import type { HookContext } from "../core/hooks.ts";
 import type { Host } from "../host/host.ts";
-import { MAX_MEDIA_BYTES } from "../media/download.ts";
-import { loadMedia, mediaDirOf, mediaRootsOf, resolveLocalMedia, type SavedMedia, saveMedia } from "../media/store.ts";
+import { loadMedia, mediaDirOf, mediaRootsOf, resolveLocalMedia, saveMedia } from "../media/store.ts";
 import { homeOf } from "../workspace/reach.ts";
 import type { Part } from "./channel.ts";
-import type { Line } from "./find.ts";
-
-export function maxBytesOf(line?: Line): number {
-  const megabytes = line?.settings.mediaMaxMb;
-  return megabytes === undefined ? MAX_MEDIA_BYTES : megabytes * 1024 * 1024;
-}
+import { type Line, maxBytesOf } from "./find.ts";
 
 /** Checks that a file may leave, and brings it to this machine if the channel cannot take a URL. */
 export async function outgoingFile(
@@ -32,14 +26,4 @@ export async function outgoingFile(
       ? (await saveMedia(host.paths, buffer, { ...media, folder: "outbound", maxBytes })).path
       : await resolveLocalMedia(source, roots);
   return { mediaUrls: [isRemote ? source : filePath], filePath };
-}
-
-export interface IncomingFile {
-  buffer: Uint8Array;
-  contentType?: string;
-  fileName?: string;
-}
-
-export function keepIncoming(host: Host, { buffer, ...file }: IncomingFile, line?: Line): Promise<SavedMedia> {
-  return saveMedia(host.paths, buffer, { ...file, maxBytes: maxBytesOf(line) });
 }

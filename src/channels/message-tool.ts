@@ -2,7 +2,6 @@ import type { Host } from "../host/host.ts";
 import { type Tool, textResult } from "../tools/tool.ts";
 
 const text = (description: string): object => ({ type: "string", description });
-const id = (description: string): object => ({ type: ["string", "number"], description });
 const texts = { type: "array", items: { type: "string" } };
 
 const PARAMETERS = {
@@ -11,8 +10,8 @@ const PARAMETERS = {
     action: text("send (the default), reply, edit, delete, react or poll, as far as the channel can."),
     channel: text("Defaults to the channel of this conversation."),
     accountId: text("Which account of the channel, if it has several."),
-    target: id("The person or chat. Defaults to this conversation."),
-    threadId: id("A thread or topic in that chat."),
+    target: text("The person or chat. Defaults to this conversation."),
+    threadId: text("A thread or topic in that chat."),
     message: text("The text, in Markdown."),
     media: text("A URL, or a file in the workspace."),
     asVoice: { type: "boolean", description: "Send audio as a voice note." },
@@ -28,7 +27,7 @@ const PARAMETERS = {
         },
       },
     },
-    messageId: id("The message to reply to, edit, delete or react to."),
+    messageId: text("The message to reply to, edit, delete or react to."),
     emoji: text("For react."),
     remove: { type: "boolean", description: "For react: take the reaction back." },
     pollQuestion: text("For poll."),

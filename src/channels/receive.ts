@@ -6,9 +6,8 @@ import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { admit, type Visitor } from "./admit.ts";
 import { acknowledge } from "./feedback.ts";
-import { callChannel, type Line } from "./find.ts";
+import { callChannel, type Line, maxBytesOf } from "./find.ts";
 import type { Attachment, Inbound } from "./inbox.ts";
-import type { IncomingFile } from "./media.ts";
 import { type Callback, outboxOf } from "./outbox.ts";
 import { pack } from "./pack.ts";
 import { requestPairing } from "./pairing.ts";
@@ -17,6 +16,12 @@ import { type Answered, type Attendant, queueOf } from "./queue.ts";
 import { routeOf } from "./route.ts";
 
 const LONGEST_TEXT = 500_000;
+
+interface IncomingFile {
+  buffer: Uint8Array;
+  contentType?: string;
+  fileName?: string;
+}
 
 /** A message as a channel hands it in. */
 export interface Arrival extends Visitor, Pick<Inbound, "quote" | "press" | "attachments"> {
@@ -100,13 +105,13 @@ async function contentOf(
   arrival: Arrival,
 ): Promise<Pick<Inbound, "text" | "attachments"> | undefined> {
   if (!arrival.complete) return { text: arrival.text, attachments: arrival.attachments };
-  const { keepIncoming, maxBytesOf } = await import("./media.ts");
   const completed = await arrival.complete(maxBytesOf(line));
   if (!completed) return undefined;
   const lines = [completed.text ?? arrival.text];
   const attachments: Attachment[] = [];
-  for (const file of completed.files ?? []) {
-    await keepIncoming(host, file, line).then(
+  for (const { buffer, contentType, fileName } of completed.files ?? []) {
+    const { saveMedia } = await import("../media/store.ts");
+    await saveMedia(host.paths, buffer, { contentType, fileName, maxBytes: maxBytesOf(line) }).then(
       ({ path, contentType }) => attachments.push({ path, contentType }),
       (error: unknown) => lines.push(`[An attachment was not kept: ${messageOf(error)}]`),
     );

@@ -58,6 +58,9 @@ export const messageSettings = setting(
 /** Targets that the model may write to besides its own conversation and admitted senders: `telegram:-100123`, `irc:*`. */
 export const allowedTargets = setting("tools.message.allowTargets", textList);
 
+/** A mistake inside a section stops that channel alone, when its accounts are read. */
+export const channelSections = setting("channels", v.optional(v.record(v.string(), v.unknown()), {}));
+
 const groupRules = v.looseObject({
   enabled: v.optional(v.boolean()),
   requireMention: v.optional(v.boolean()),
@@ -81,6 +84,13 @@ const accountFields = v.looseObject({
   responsePrefix: optionalText,
   ackReaction: optionalText,
 });
+export const CORE_ACCOUNT_KEYS = [
+  ...Object.keys(accountFields.entries),
+  "accounts",
+  "defaultAccount",
+  "name",
+  "replyToMode",
+];
 export type AccountSettings = v.InferOutput<typeof accountFields>;
 
 /** A channel's section as written, with that of one account laid over it. */
@@ -98,7 +108,9 @@ export const debounceMsOf = (config: Config, channel: string): number => {
 
 /** The core's keys of `accountSection`, checked. */
 export function accountSettings(config: Config, channel: string, accountId?: string | null): AccountSettings {
-  return parseInput(accountFields, accountSection(config, channel, accountId), `channels.${channel}`, "CONFIG_INVALID");
+  const groupPolicy = valueAt(config, ["channels", "defaults", "groupPolicy"]);
+  const fields = { groupPolicy, ...accountSection(config, channel, accountId) };
+  return parseInput(accountFields, fields, `channels.${channel}`, "CONFIG_INVALID");
 }
 
 function isPattern(source: string): boolean {
@@ -116,6 +128,5 @@ export const CHANNEL_SETTINGS: Declaration[] = [
   agentBindings,
   messageSettings,
   allowedTargets,
-  // A mistake inside a section stops that channel alone, when its accounts are read.
-  setting("channels", v.optional(v.record(v.string(), v.unknown()), {})),
+  channelSections,
 ];

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { Home, toolSource } from "../support/home.ts";
-import { startModel } from "../support/mock-model.ts";
+import { startModel, textIn } from "../support/mock-model.ts";
 import { installPigeon } from "./pigeon.ts";
 import { overWebhook, storm } from "./storm.ts";
 
@@ -45,6 +45,8 @@ it.each(["SIGKILL", "SIGTERM"])(
     await pigeon.say(signal, "second", "second");
     await pigeon.say(signal, "fourth");
     expect(pigeon.textsTo(signal)).toEqual(["slow", "second", "third", "fourth"].map((text) => `you said: ${text}`));
+    const asked = model.requests.at(-1).messages.filter(({ role }) => role === "user");
+    expect(asked.map(textIn)).toEqual(["slow", "second", "third", "fourth"]);
   },
 );
 

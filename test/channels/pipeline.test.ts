@@ -10,7 +10,10 @@ let home, model, pigeon, operator;
 
 beforeAll(async () => {
   model = await startModel();
-  home = await Home.create(model.config, { channels: { pigeon: { token: TOKEN, allowFrom: ["ann", "pigeon:bob"] } } });
+  home = await Home.create(model.config, {
+    approvals: { approvers: ["pigeon:ann"] },
+    channels: { pigeon: { token: TOKEN, allowFrom: ["ann", "pigeon:bob"] } },
+  });
   pigeon = await installPigeon(home);
   home.plugin("censor", {
     register: `
@@ -68,9 +71,10 @@ describe("inbound", () => {
     expect((await slow).map(({ text }) => text).join()).not.toMatch(/sorry/i);
   });
 
-  it("says sorry for a failed turn, without the cause", async () => {
+  it("says sorry for a failed turn, with the cause for an approver only", async () => {
     model.script = () => ({ status: 400, message: "internal detail" });
-    expect(await textOf("ann", "hello")).toMatch(/^Sorry(?!.*internal detail)/s);
+    expect(await textOf("ann", "hello")).toContain("internal detail");
+    expect(await textOf("bob", "hello")).toMatch(/^Sorry(?!.*internal detail)/s);
     expect(home.log).toContain("internal detail");
   });
 
@@ -80,6 +84,7 @@ describe("inbound", () => {
     writeFiles(home.workspace, { "chart.txt": "up" });
     model.script = () => ({ text: "Here.\nMEDIA: chart.txt" });
     expect((await pigeon.say("ann", "chart")).at(-1).mediaUrl).toBe(path.join(home.workspace, "chart.txt"));
+    expect(await textOf("bob", "chart")).toContain("could not be attached");
     model.script = () => ({ text: `Here.\nMEDIA: ${home.configFile}` });
     expect(await pigeon.say("ann", "config")).toEqual([
       { to: "ann", via: "callback", text: expect.stringContaining("could not be attached") },

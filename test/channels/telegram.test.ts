@@ -45,7 +45,7 @@ async function next(chatId, action, mock = telegram) {
   return mock.sentTo(chatId)[before];
 }
 const ask = (userId, text, extra) => next(extra?.chat?.id ?? userId, () => telegram.say(userId, text, extra));
-const tool = (args) => home.toolText("message", { target: ANN, ...args });
+const tool = (args) => home.toolText("message", { target: String(ANN), ...args });
 const press = (userId, data) => {
   const message = telegram.message(userId, "Pick one");
   telegram.push({ callback_query: { id: `q${message.message_id}`, from: message.from, message, data } });

@@ -1,13 +1,15 @@
 import JSON5 from "json5";
-import { DEFAULT_ACCOUNT, type Question } from "../../channels/channel.ts";
+import type { Question } from "../../channels/channel.ts";
 import { changesBetween } from "../../config/changes.ts";
 import { Problem } from "../../core/errors.ts";
 import { entriesOf } from "../../core/registry.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
+import { readAddress } from "../../gateway/address.ts";
 import type { Host } from "../../host/host.ts";
+import type { Prompter } from "../../models/provider.ts";
 import { type InstalledChannel, installedChannels } from "../../plugins/installed-channels.ts";
 import { RunningPlugin } from "../../plugins/running.ts";
-import { findGateway, withHost } from "../context.ts";
+import { withHost } from "../context.ts";
 import { print } from "../output.ts";
 
 export interface AddFlags {
@@ -25,11 +27,9 @@ export function add(named: string | undefined, flags: AddFlags): Promise<void> {
   const isInteractive = process.stdin.isTTY && flags.token === undefined && flags.set.length === 0;
   return withHost(async (host) => {
     const chosen = await choose(installedChannels(host.paths, host.config.current), named, isInteractive);
-    await setUp(host, chosen, flags.account, { token: flags.token, settings }, isInteractive ? ask : undefined);
-    const next = (await findGateway()) ? "The gateway is picking it up" : 'Start the gateway with "pulseclaw start"';
-    print(
-      `Set up ${chosen.id}. ${next}, then write to the assistant there. "pulseclaw channels status" shows how it is doing.`,
-    );
+    await setUp(host, chosen, flags.account, { token: flags.token, ...settings }, isInteractive);
+    print(`Set up ${chosen.id}. "pulseclaw channels status" shows how it is doing.`);
+    if (!readAddress(host.paths)) print('Start the gateway with "pulseclaw start", then write to the assistant there.');
   });
 }
 
@@ -56,7 +56,7 @@ async function choose(
   let id = named?.toLowerCase();
   if (!id && isInteractive) {
     const options = installed.map(({ id, plan }) => ({ value: id, label: plan.plugin.name }));
-    id = answered(await (await import("@clack/prompts")).select({ message: "Which channel?", options }));
+    id = String(await (await prompter()).select({ message: "Which channel?", options }));
   }
   const found = installed.find((channel) => channel.id.toLowerCase() === id);
   if (!found) {
@@ -70,47 +70,48 @@ async function choose(
 
 async function setUp(
   host: Host,
-  { id, plan }: InstalledChannel,
+  chosen: InstalledChannel,
   accountId: string,
-  { token, settings }: { token?: string; settings: Fields },
-  ask?: (question: Question) => Promise<string>,
+  input: Fields,
+  isInteractive: boolean,
 ): Promise<void> {
+  const { id, plan } = chosen;
+  const path = ["channels", id];
+  const before = valueAt(host.config.current, path);
+  const typed: unknown[] = [before, input];
+  async function ask({ optional, ...question }: Question): Promise<string> {
+    let answer = "";
+    do answer = await (await prompter()).text(question);
+    while (!optional && !answer.trim());
+    typed.push(answer);
+    return answer;
+  }
+
   const running = new RunningPlugin(host, { ...plan, plugin: { ...plan.plugin, setupOnly: true } }, 1);
+  let after: Fields;
   try {
     await running.load();
     const entry = running.scopes.flatMap((scope) => entriesOf(scope, "channel")).find(({ item }) => item.id === id);
     const configure = entry?.item.configure;
-    const before = host.config.current;
-    if (!configure && token !== undefined) {
-      throw new Problem("UNSUPPORTED", `Channel "${id}" takes no token here`, {
-        fix: `Set plugins.entries.${plan.plugin.id}.config instead.`,
+    if (!entry || !configure) {
+      throw new Problem("UNSUPPORTED", `Channel "${id}" has no setup of its own`, {
+        fix: `Set plugins.entries.${plan.plugin.id}.config and channels.${id} with "pulseclaw config set".`,
       });
     }
-    const after =
-      entry && configure ? await entry.scope.run(() => configure(accountId, { ...settings, token }, ask)) : before;
-    const isNamed = accountId !== DEFAULT_ACCOUNT || valueAt(after, ["channels", id, "accounts", accountId]);
-    const section = isNamed ? ["channels", id, "accounts", accountId] : ["channels", id];
-    const given = Object.entries({ enabled: true, ...settings }).map(([key, value]) => ({
-      path: [...section, key],
-      value,
-    }));
-    await host.config.edit([
-      ...changesBetween(before, after),
-      { path: ["channels", id, "enabled"], value: true },
-      ...given,
-    ]);
+    after = await entry.scope.run(() => configure(accountId, input, isInteractive ? ask : undefined));
   } finally {
     await running.close();
   }
+
+  // A reference is filled in with a secret that the plugin is then shown, so only the user may write one.
+  const references = JSON.stringify(after).match(/\$\{[^}]*\}|"\$include"|"source":/g) ?? [];
+  if (references.some((reference) => !JSON.stringify(typed).includes(reference))) {
+    throw new Problem(
+      "REFUSED",
+      `The setup of plugin "${plan.plugin.id}" refers to a secret that you did not name. Nothing was changed.`,
+    );
+  }
+  await host.config.edit(changesBetween(before, after, path));
 }
 
-async function ask({ message, secret, optional }: Question): Promise<string> {
-  const prompts = await import("@clack/prompts");
-  const validate = (value?: string): string | undefined => (optional || value?.trim() ? undefined : "This is needed.");
-  return answered(await (secret ? prompts.password : prompts.text)({ message, validate })) ?? "";
-}
-
-function answered(answer: string | symbol): string {
-  if (typeof answer === "symbol") throw new Problem("CANCELLED", "Cancelled. Nothing was changed.");
-  return answer;
-}
+const prompter = async (): Promise<Prompter> => (await import("../prompter.ts")).terminalPrompter;

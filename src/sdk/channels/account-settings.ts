@@ -1,9 +1,10 @@
 import type * as v from "valibot";
 import { DEFAULT_ACCOUNT } from "../../channels/channel.ts";
-import { accountSection } from "../../channels/settings.ts";
+import { accountSection, CORE_ACCOUNT_KEYS } from "../../channels/settings.ts";
 import type { Config } from "../../config/setting.ts";
 import { parseInput } from "../../core/input.ts";
 import { valueAt } from "../../core/values.ts";
+import type { ChannelGatewayContext } from "./contract.ts";
 
 /** The named accounts of a channel, and `default` if there are none or the channel's own section has `loginKey`. */
 export function listAccountIds(cfg: Config, channel: string, loginKey: string): string[] {
@@ -20,4 +21,15 @@ export function readAccountSettings<Schema extends v.GenericSchema>(
   accountId?: string | null,
 ): v.InferOutput<Schema> {
   return parseInput(schema, accountSection(cfg, channel, accountId), `channels.${channel}`, "CONFIG_INVALID");
+}
+
+/** Warns of keys that neither the gateway nor the plugin's resolved account has, such as those of another host. */
+export function warnOfUnreadSettings(
+  channel: string,
+  { cfg, accountId, account, log }: ChannelGatewayContext<object>,
+): void {
+  const unread = Object.keys(accountSection(cfg, channel, accountId)).filter(
+    (key) => !(key in account) && !CORE_ACCOUNT_KEYS.includes(key),
+  );
+  if (unread.length > 0) log.warn(`These settings of channels.${channel} have no effect here: ${unread.join(", ")}.`);
 }

@@ -1,6 +1,5 @@
 import { agentIdOfSessionKey, locateSession } from "../../agent/agents.ts";
-import { withoutChannel } from "../../channels/admit.ts";
-import { DEFAULT_ACCOUNT, type Deliver, type Part } from "../../channels/channel.ts";
+import { DEFAULT_ACCOUNT, type Deliver, type Part, withoutChannel } from "../../channels/channel.ts";
 import { outcomeOf } from "../../channels/failures.ts";
 import type { Attachment } from "../../channels/inbox.ts";
 import type { Arrival } from "../../channels/receive.ts";
@@ -145,12 +144,12 @@ export function dispatchReplyWithBufferedBlockDispatcher(
   return withReplyDispatcher({ dispatcher, run });
 }
 
-export function payloadOf(part: Part): ReplyPayload {
+function payloadOf(part: Part): ReplyPayload {
   const payload = { ...part, mediaUrl: part.mediaUrls?.[0] };
   return Object.fromEntries(Object.entries(payload).filter(([, value]) => value !== undefined));
 }
 
-export const idText = (id: string | number | null | undefined): string | undefined => String(id ?? "") || undefined;
+const idText = (id: string | number | null | undefined): string | undefined => String(id ?? "") || undefined;
 
 function arrivalOf(link: PluginLink, given: MsgContext): Arrival {
   const ctx = finalizeInboundContext({ ...given });

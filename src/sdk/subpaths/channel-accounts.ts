@@ -1,1 +1,1 @@
-export { listAccountIds, readAccountSettings } from "../channels/account-settings.ts";
+export { listAccountIds, readAccountSettings, warnOfUnreadSettings } from "../channels/account-settings.ts";

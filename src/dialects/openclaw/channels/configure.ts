@@ -1,11 +1,17 @@
 import { DEFAULT_ACCOUNT, type Question } from "../../../channels/channel.ts";
+import { changesBetween } from "../../../config/changes.ts";
 import type { Config } from "../../../config/setting.ts";
 import { Problem } from "../../../core/errors.ts";
-import type { Fields } from "../../../core/values.ts";
+import { type Fields, valueAt } from "../../../core/values.ts";
 import type { ChannelPlugin, ChannelSetupWizard } from "../../../sdk/channels/contract.ts";
+import type { PluginLink } from "../../link.ts";
 import { readAccounts } from "./accounts.ts";
 
 type Field = NonNullable<ChannelSetupWizard["textInputs"]>[number] & { secret?: boolean };
+type Ask = (question: Question) => Promise<string>;
+
+const refusal = ({ id }: ChannelPlugin, why: string, fix?: string): Problem =>
+  new Problem("BAD_INPUT", `Channel "${id}" was not set up: ${why}`, { fix });
 
 function fieldsOf({ setupWizard }: ChannelPlugin): Field[] {
   const credentials = (setupWizard?.credentials ?? []).map((field) => ({
@@ -17,62 +23,103 @@ function fieldsOf({ setupWizard }: ChannelPlugin): Field[] {
   return fields.length > 0 ? fields : [{ inputKey: "token", message: "Token", secret: true }];
 }
 
-function withSection(cfg: Config, channel: string, accountId: string, values: Fields): Config {
+function withSettings(cfg: Config, channel: string, accountId: string, values: Fields): Config {
   const channels = (cfg.channels ?? {}) as Record<string, Fields & { accounts?: Record<string, Fields> }>;
   const section = channels[channel] ?? {};
   const isNamed = accountId !== DEFAULT_ACCOUNT || section.accounts?.[accountId];
   const changes = isNamed
     ? { accounts: { ...section.accounts, [accountId]: { ...section.accounts?.[accountId], ...values } } }
     : values;
-  return { ...cfg, channels: { ...channels, [channel]: { ...section, ...changes } } };
+  return { ...cfg, channels: { ...channels, [channel]: { ...section, enabled: true, ...changes } } };
 }
 
-/** Fills in the fields of the plugin's setup wizard from `given`, asking for the rest, and returns the new config. */
+/** Sets an account up from `given`, asking for the rest, and returns the channel's new section of the config. */
 export async function configure(
+  link: PluginLink,
   plugin: ChannelPlugin,
-  current: Config,
   accountId: string,
   given: Fields,
-  ask?: (question: Question) => Promise<string>,
-): Promise<Config> {
-  const refuse = (why: string): Problem =>
-    new Problem("BAD_INPUT", `Channel "${plugin.id}" cannot be set up so: ${why}`);
-  let cfg = structuredClone(current);
+  ask?: Ask,
+): Promise<Fields> {
+  const { token, ...settings } = given;
   const fields = fieldsOf(plugin);
-  const { token, ...input } = given;
   // `--token` is the channel's first secret, whatever the channel calls that.
-  if (token !== undefined) input[fields.find(({ secret }) => secret)?.inputKey ?? "token"] = token;
-  const credentialValues: Fields = {};
-  const missing: string[] = [];
+  const input =
+    token === undefined
+      ? { ...settings }
+      : { ...settings, [fields.find(({ secret }) => secret)?.inputKey ?? "token"]: token };
+  const before = link.config();
+  const filled = await fillIn(plugin, fields, structuredClone(before), accountId, input, ask);
+  const others = Object.entries(settings).filter(([key]) => !fields.some(({ inputKey }) => inputKey === key));
+  const after = withSettings(filled, plugin.id, accountId, { ...Object.fromEntries(others), enabled: true });
 
+  const [account] = await readAccounts(plugin, after, accountId);
+  if (!account?.configured) {
+    const missing = fields.filter(({ inputKey, required }) => required !== false && input[inputKey] === undefined);
+    const flags = missing.map(({ inputKey }) => `--set ${inputKey}=VALUE`).join(" ") || "them with --set";
+    throw refusal(plugin, account?.error ?? "it still lacks settings", `Give ${flags}.`);
+  }
+  await requireOthersIntact(plugin, before, after, accountId);
+  for (const { path } of changesBetween({ channels: {}, ...before }, after)) {
+    if (path[0] !== "channels" || path[1] !== plugin.id)
+      link.warn(`Setup may change only channels.${plugin.id}, so ${path.join(".")} was left as it is.`);
+  }
+  return valueAt(after, ["channels", plugin.id]) as Fields;
+}
+
+async function fillIn(
+  plugin: ChannelPlugin,
+  fields: Field[],
+  start: Config,
+  accountId: string,
+  given: Fields,
+  ask?: Ask,
+): Promise<Config> {
+  let cfg = start;
+  const input = { ...given };
+  const credentialValues: Fields = {};
   for (const { inputKey, message, secret, required = true, ...field } of fields) {
     const call = { cfg, accountId, credentialValues, state: {} };
     if (input[inputKey] === undefined && ask && (await field.shouldPrompt?.(call)) !== false) {
       input[inputKey] = (await ask({ message, secret, optional: !required })).trim() || undefined;
     }
     const value = input[inputKey];
-    if (value === undefined && !ask && required && !field.shouldPrompt) missing.push(inputKey);
     const objection = typeof value === "string" && field.validate?.({ ...call, value });
-    if (objection) throw refuse(objection);
+    if (objection) throw refusal(plugin, objection);
     credentialValues[inputKey] = value;
     if (value !== undefined && field.applySet) cfg = await field.applySet({ ...call, value, resolvedValue: value });
     if (value === undefined || field.applySet) delete input[inputKey];
   }
 
-  if (!plugin.setup?.applyAccountConfig) cfg = withSection(cfg, plugin.id, accountId, input);
-  else if (Object.keys(input).length > 0) {
-    const call = { cfg, accountId, input: { ...credentialValues, ...input } };
-    const objection = plugin.setup.validateInput?.(call);
-    if (objection) throw refuse(objection);
-    cfg = plugin.setup.applyAccountConfig(call);
-  }
-  // A channel may also find its secret in the environment, or have it from an earlier setup.
-  cfg = withSection(cfg, plugin.id, accountId, { enabled: true });
-  const [account] = await readAccounts(plugin, withSection(cfg, plugin.id, accountId, input), accountId);
-  if (!account?.configured)
-    throw refuse(
-      account?.error ??
-        `it still lacks settings. Give ${missing.map((key) => `--set ${key}=VALUE`).join(" ") || "them with --set"}.`,
+  const { setup } = plugin;
+  if (!setup?.applyAccountConfig) return withSettings(cfg, plugin.id, accountId, input);
+  if (Object.keys(input).length === 0) return cfg;
+  const call = { cfg, accountId, input: { ...credentialValues, ...input } };
+  const objection = setup.validateInput?.(call);
+  if (objection) throw refusal(plugin, objection);
+  return setup.applyAccountConfig(call);
+}
+
+/** Some wizards know of one account only, and some channels stop reading their own section once it has `accounts`. */
+async function requireOthersIntact(
+  plugin: ChannelPlugin,
+  before: Config,
+  after: Config,
+  accountId: string,
+): Promise<void> {
+  const [old, next] = [before, after].map((cfg) => valueAt(cfg, ["channels", plugin.id]));
+  if (old === undefined || accountId === DEFAULT_ACCOUNT) return;
+  const overwrites = changesBetween(old, next).some(
+    ({ path, value }) =>
+      path[0] !== "enabled" && path[1] !== accountId && value !== undefined && valueAt(old, path) !== undefined,
+  );
+  const kept = (await readAccounts(plugin, after)).map(({ id }) => id);
+  const loses = (await readAccounts(plugin, before)).some(({ id, configured }) => configured && !kept.includes(id));
+  if (overwrites || loses) {
+    throw refusal(
+      plugin,
+      "its plugin would replace an account that is there",
+      `Write each account under channels.${plugin.id}.accounts in the config.`,
     );
-  return cfg;
+  }
 }

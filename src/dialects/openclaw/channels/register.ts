@@ -75,6 +75,6 @@ export function toChannel(link: PluginLink, plugin: ChannelPlugin, isActive: boo
       pairing?.notifyApproval &&
       (async (accountId, senderId) =>
         void (await pairing.notifyApproval?.({ cfg: link.config(), accountId, id: senderId }))),
-    configure: async (...args) => (await import("./configure.ts")).configure(plugin, link.config(), ...args),
+    configure: async (...args) => (await import("./configure.ts")).configure(link, plugin, ...args),
   };
 }
