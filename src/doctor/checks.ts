@@ -1,4 +1,5 @@
 import { checkOwners } from "../capabilities/doctor.ts";
+import { checkChannels } from "../channels/doctor.ts";
 import { checkModels } from "../models/doctor.ts";
 import type { Check } from "./check.ts";
 import { checkFiles } from "./files.ts";
@@ -8,6 +9,7 @@ import { checkMcpServers, checkSkills } from "./skills-and-servers.ts";
 
 /** One row an area. This list is loaded only when the doctor runs. */
 export const CHECKS: Check[] = [
+  checkChannels,
   checkConfig,
   checkDiscovery,
   checkFiles,
