@@ -1,4 +1,5 @@
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Home, writeFiles } from "../test/support/home.ts";
 import { startModel } from "../test/support/mock-model.ts";
 import { medianMs, percentile, report, timed } from "./measure.ts";
@@ -31,6 +32,9 @@ export default async function (): Promise<void> {
     report(`${count} skills: restart`, percentile(restarts, 0.5), "ms");
     report(`${count} skills: first turn`, percentile(firstTurns, 0.5), "ms");
     report(`${count} skills: later turns`, await medianMs(100, () => home.say("hello")), "ms");
+    const afterPause: number[] = [];
+    for (let run = 0; run < 5; run++) afterPause.push(await sleep(1100).then(() => timed(() => home.say("hello"))));
+    report(`${count} skills: a turn that looks for changed skills`, percentile(afterPause, 0.5), "ms");
     await home.dispose();
   }
   model.close();

@@ -111,7 +111,8 @@ export class McpConnection {
       .then(async () => this.#client && this.#list(await this.#client))
       .catch(async (error: unknown) => {
         const reason = (await sdk()).explainFailure(error);
-        if (this.#live) this.#reporter.log.warn(`${this.#title} changed its tools, and did not list them: ${reason}`);
+        if (this.#live && !this.#closing.signal.aborted)
+          this.#reporter.log.warn(`${this.#title} changed its tools, and did not list them: ${reason}`);
       });
     this.#listing = waitAtMost(listed, LIST_WAIT_MS);
   }
@@ -130,6 +131,8 @@ export class McpConnection {
     // In a fixed order, so that names and the provider's prompt cache do not depend on the server's.
     this.#tools = tools
       .filter(({ name }) => (!include || matchesAny(include, name)) && !matchesAny(exclude, name))
+      // These run only as background tasks, which this client does not start.
+      .filter(({ execution }) => execution?.taskSupport !== "required")
       .sort((a, b) => (a.name < b.name ? -1 : 1))
       .map((tool) => {
         const name = toolNameFor(this.#name, tool.name, taken);

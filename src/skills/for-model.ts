@@ -13,13 +13,19 @@ const MOST_MATCHES = 20;
 
 const listed = memoize((skills: Skill[]) => skills.filter(({ isListed }) => isListed));
 
+const sectionsOf = memoize((_skills: Skill[]) => new Map<boolean, string>());
+
 const skillsFor = async (host: Host, { agentId }: Caller): Promise<Skill[]> =>
   listed(await usableSkills(host, agentId));
 
 export async function skillsSection(host: Host, caller: Caller, toolNames: readonly string[]): Promise<string> {
   const [skills, canLoad] = [await skillsFor(host, caller), toolNames.includes("skill")];
   if (skills.length === 0 || !(canLoad || toolNames.includes("read"))) return "";
-  return listForPrompt(skills, skillPromptChars(host.config.current), canLoad);
+  const mostChars = skillPromptChars(host.config.current);
+  // The list of skills is a new one whenever the config changes.
+  const sections = sectionsOf(skills);
+  if (!sections.has(canLoad)) sections.set(canLoad, listForPrompt(skills, mostChars, canLoad));
+  return sections.get(canLoad) ?? "";
 }
 
 const toolOf = memoize(

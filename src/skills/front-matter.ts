@@ -28,6 +28,15 @@ export async function parseMarkdown(source: string): Promise<Markdown> {
 async function parseValue(written: string): Promise<unknown> {
   const asText = (): string => written.replaceAll(/\n#.*/g, "").replaceAll(/\s+/g, " ").trim();
   if (!YAML_SYNTAX.test(written)) return asText();
+  try {
+    // Most such values are JSON, which is read many times faster than YAML.
+    return JSON.parse(written);
+  } catch {
+    return parseYaml(written, asText);
+  }
+}
+
+async function parseYaml(written: string, asText: () => string): Promise<unknown> {
   const { parseDocument } = await import("yaml");
   // JSON that spans lines is often not indented as YAML wants, so it is read as a document of its own.
   const isFlow = /^\s*[[{]/.test(written);

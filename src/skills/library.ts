@@ -16,8 +16,13 @@ interface Look {
 
 const libraryOf = memoize((host: Host) => {
   const looks = new Map<string, Look>();
-  host.activity.on("broadcast", (event) => event === "plugins.changed" && looks.clear());
-  return { looks, scanner: new SkillScanner() };
+  const scanner = new SkillScanner();
+  host.activity.on("broadcast", (event) => {
+    if (event !== "plugins.changed") return;
+    looks.clear();
+    scanner.forgetPlugins();
+  });
+  return { looks, scanner };
 });
 
 export function skillsChanged(host: Host): void {

@@ -65,8 +65,22 @@ function skillFilesUnder(dir: string, depthLeft: number, walk: { nests?: boolean
 /** Reads the skills under roots, and reads a file again only when it has changed. */
 export class SkillScanner {
   readonly #known = new Map<string, { stamp: string; skill: SkillFile }>();
+  readonly #ofPlugins = new Map<string, Promise<SkillFile[]>>();
 
-  async scan(root: SkillRoot): Promise<SkillFile[]> {
+  /** A plugin's folders are taken to stay as they are until `forgetPlugins`. */
+  scan(root: SkillRoot): Promise<SkillFile[]> {
+    if (!root.pluginDir) return this.#walk(root);
+    const key = JSON.stringify(root);
+    const skills = this.#ofPlugins.get(key) ?? this.#walk(root);
+    this.#ofPlugins.set(key, skills);
+    return skills;
+  }
+
+  forgetPlugins(): void {
+    this.#ofPlugins.clear();
+  }
+
+  async #walk(root: SkillRoot): Promise<SkillFile[]> {
     const boundary = root.boundary && realPathOf(root.boundary);
     const skills: SkillFile[] = [];
     for (const file of filesIn(root)) {
