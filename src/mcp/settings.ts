@@ -3,15 +3,16 @@ import { flag, optionalText, positiveInteger, section, setting, textList } from 
 
 const scalar = v.pipe(v.union([v.string(), v.number(), v.boolean()]), v.transform(String));
 const scalars = v.optional(v.record(v.string(), scalar), {});
+const trimmed = v.optional(v.pipe(v.string(), v.trim()));
 const transport = v.optional(v.picklist(["stdio", "http", "streamable-http", "streamableHttp", "sse"]));
 
 export const serverSchema = v.object({
   enabled: flag(true),
-  command: optionalText,
+  command: trimmed,
   args: v.optional(v.array(scalar), []),
   env: scalars,
   cwd: optionalText,
-  url: optionalText,
+  url: trimmed,
   headers: scalars,
   transport,
   type: transport,

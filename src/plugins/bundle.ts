@@ -19,4 +19,6 @@ export interface BundleContents {
   defaults: Fields[];
   /** One sentence for each thing that was detected and is not used. */
   notRun: string[];
+  /** One sentence for each part that would be used, and is broken. */
+  faults: string[];
 }

@@ -51,7 +51,11 @@ async function parseYaml(written: string, asText: () => string): Promise<unknown
 export function textField(value: unknown): string | undefined {
   if (Array.isArray(value)) return `[${value.map((item) => textField(item) ?? "...").join(", ")}]`;
   if (typeof value !== "string" && typeof value !== "number") return undefined;
-  return String(value).replaceAll(/\s+/g, " ").trim() || undefined;
+  return (
+    String(value)
+      .replaceAll(/[\s\p{Cc}]+/gu, " ")
+      .trim() || undefined
+  );
 }
 
 export function flagField(value: unknown, byDefault: boolean): boolean {

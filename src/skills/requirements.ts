@@ -1,13 +1,14 @@
+import { parseDocument } from "../config/document.ts";
 import type { Config } from "../config/setting.ts";
 import { findProgram } from "../core/files.ts";
 import { type Fields, isRecord, listOf, valueAt } from "../core/values.ts";
 
 /** The gateway's part of a skill's or hook's `metadata`, under the name of any of OpenClaw's generations. */
-export function hostMetadata(fields: Fields): Fields {
-  return (
-    ["openclaw", "clawdbot", "moltbot", "clawdis"].map((name) => valueAt(fields, ["metadata", name])).find(isRecord) ??
-    {}
-  );
+export function hostMetadata({ metadata }: Fields): Fields {
+  // JSON in quotes, or with comments, has come through as text.
+  const fields =
+    typeof metadata === "string" && metadata.startsWith("{") ? parseDocument(metadata, "Its metadata") : metadata;
+  return ["openclaw", "clawdbot", "moltbot", "clawdis"].map((name) => valueAt(fields, [name])).find(isRecord) ?? {};
 }
 
 export interface Surroundings {

@@ -37,7 +37,7 @@ beforeAll(async () => {
         "\n",
         "\r\n",
       ),
-    "skills/gated/SKILL.md": skill('metadata: {"openclaw": {"requires": {"bins": ["not-installed"]}}}'),
+    "skills/gated/SKILL.md": skill(`metadata: '{"openclaw": {"requires": {"bins": ["not-installed"]}}}'`),
     "commands/reply.md": skill("disable-model-invocation: true", "Reply to $1 about $2 for $5.00."),
     "commands/old/lost.md": "Lost.",
     "agents/reviewer.md": "Never run.",
@@ -66,6 +66,7 @@ beforeAll(async () => {
   });
   bundle("cursor", {
     ".cursor-plugin/plugin.json": { name: "cursor" },
+    ".mcp.json": "{ broken",
     ".cursor/commands/explain.md": "# Explain the diff",
     "mcp.json": { mcpServers: { off: { command: "sh", disabled: true } } },
   });
@@ -99,6 +100,8 @@ describe("bundles", () => {
     for (const part of ["agents:", "hooks/hooks.json", "commands/old/lost.md", "shellPath", "MAIL_KEY"])
       expect(stdout).toContain(part);
   });
+
+  it("report a file that cannot be read", () => expect(home.log).toMatch(/cursor.*\.mcp\.json is not used/));
 
   it("run their hook packs", () => expect.poll(() => home.log).toContain("pack saw startup"));
 

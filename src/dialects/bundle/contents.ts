@@ -1,10 +1,9 @@
 import path from "node:path";
-import { messageOf } from "../../core/errors.ts";
 import { isInside, statOf, visibleEntries } from "../../core/files.ts";
 import { type Fields, isRecord } from "../../core/values.ts";
 import type { BundleContents, BundleFormat } from "../../plugins/bundle.ts";
 import { defaultsFrom } from "./claude-settings.ts";
-import { BundleFolder, readJsonObject } from "./folder.ts";
+import { BundleFolder } from "./folder.ts";
 
 /** What only the other assistant can run: its name in the manifest, its usual places, and what to call it. */
 const FOREIGN_PARTS: [field: string, usual: string[], what: string][] = [
@@ -23,7 +22,7 @@ export function readContents(root: string, format: BundleFormat, manifest: Field
   const commandPaths = findCommands(folder);
   const hooks = findHooks(folder);
   const mcpFiles = folder.locate("mcpServers", [".mcp.json", "mcp.json"]);
-  const serverLists = [...mcpFiles.map((file) => readPart(folder, file)), ...folder.inline("mcpServers")];
+  const serverLists = [...mcpFiles.map((file) => folder.read(file)), ...folder.inline("mcpServers")];
   const settingsFiles = folder.locate("settings", ["settings.json"]);
 
   const detected = {
@@ -41,19 +40,10 @@ export function readContents(root: string, format: BundleFormat, manifest: Field
     commandPaths,
     hookDirs: hooks.dirs,
     mcpServers: Object.assign({}, ...serverLists.map(serversIn)),
-    defaults: settingsFiles.map((file) => defaultsFrom(readPart(folder, file), (why) => folder.note(file, why))),
+    defaults: settingsFiles.map((file) => defaultsFrom(folder.read(file), (why) => folder.note(file, why))),
     notRun: folder.notRun,
+    faults: folder.faults,
   };
-}
-
-/** A broken side file costs the bundle only what that file held. */
-function readPart(folder: BundleFolder, file: string): Fields {
-  try {
-    return readJsonObject(file);
-  } catch (error) {
-    folder.note(file, `it cannot be read (${messageOf(error)})`);
-    return {};
-  }
 }
 
 function serversIn({ $schema: _, ...list }: Fields): Fields {

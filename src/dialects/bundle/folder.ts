@@ -1,6 +1,6 @@
 import path from "node:path";
 import { parseDocument, readText } from "../../config/document.ts";
-import { Problem } from "../../core/errors.ts";
+import { messageOf, Problem } from "../../core/errors.ts";
 import { isInside, realPathOf, statOf } from "../../core/files.ts";
 import { type Fields, isRecord, listOf } from "../../core/values.ts";
 
@@ -13,6 +13,7 @@ export function readJsonObject(file: string): Fields {
 /** Finds the parts of one bundle without ever leaving it, and notes what will not be used. */
 export class BundleFolder {
   readonly notRun: string[] = [];
+  readonly faults: string[] = [];
   readonly #root: string;
   readonly #realRoot: string;
   readonly #manifest: Fields;
@@ -49,6 +50,16 @@ export class BundleFolder {
 
   note(file: string, why: string): void {
     this.notRun.push(`${path.relative(this.#root, file)}: ${why}.`);
+  }
+
+  /** A broken side file costs the bundle only what that file held. */
+  read(file: string): Fields {
+    try {
+      return readJsonObject(file);
+    } catch (error) {
+      this.faults.push(`${path.relative(this.#root, file)} is not used: ${messageOf(error)}`);
+      return {};
+    }
   }
 
   #usual(place: string): string[] {
