@@ -7,6 +7,7 @@ import type { Loader } from "../../plugins/loader/loader.ts";
 import { parseMarkdown, textField } from "../../skills/front-matter.ts";
 import { hostMetadata, unmetRequirements } from "../../skills/requirements.ts";
 import type { PluginLink } from "../link.ts";
+import { addCustomHook } from "../openclaw/hooks.ts";
 
 const HANDLER_FILES = ["handler.ts", "handler.js", "handler.mjs", "index.ts", "index.js"];
 
@@ -41,5 +42,5 @@ async function addHook(link: PluginLink, loader: Loader, dir: string): Promise<v
   const exportName = textField(metadata.export) ?? "default";
   const handler = (await loader.import(file))[exportName];
   if (typeof handler !== "function") throw new Error(`the ${exportName} export of ${file} is not a function.`);
-  link.add("hook", { name: "namedEvent", label: name, only: events, handle: (event) => handler(event) });
+  addCustomHook(link, events, handler);
 }

@@ -3,7 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import { statOf } from "../../core/files.ts";
 import type { Fields } from "../../core/values.ts";
 import type { BundleFormat } from "../../plugins/bundle.ts";
-import type { PluginOrigin, PluginPackage } from "../../plugins/package.ts";
+import { blankPackage, type PluginOrigin, type PluginPackage } from "../../plugins/package.ts";
 import { readContents } from "./contents.ts";
 import { readJsonObject } from "./folder.ts";
 
@@ -48,19 +48,10 @@ export function readBundle(dir: string, origin: PluginOrigin): PluginPackage | u
 function describe(rootDir: string, origin: PluginOrigin, manifest: Fields): PluginPackage {
   const name = textOf(manifest.name) ?? path.basename(rootDir);
   return {
-    id: idFrom(name) || idFrom(path.basename(rootDir)) || "bundle",
+    ...blankPackage(idFrom(name) || idFrom(path.basename(rootDir)) || "bundle", rootDir, origin),
     name: textOf(manifest.displayName) ?? name,
     version: textOf(manifest.version),
     description: textOf(manifest.description),
-    rootDir,
-    origin,
     format: "bundle",
-    entryFiles: [],
-    kinds: [],
-    channels: [],
-    providers: [],
-    multiInstance: false,
-    manifest: {},
-    packageFields: {},
   };
 }
