@@ -1,4 +1,5 @@
 import { mkdirSync } from "node:fs";
+import { messageOf } from "../../core/errors.ts";
 import { currentScope } from "../../core/scope.ts";
 import { McpConnection } from "../../mcp/connection.ts";
 import { mcpServers } from "../../mcp/settings.ts";
@@ -21,9 +22,18 @@ function addServers(link: PluginLink): void {
     const isReplaced = (): boolean => Object.hasOwn(mcpServers(link.config()), name);
     if (fault && !isReplaced()) link.warn(fault);
     if (!spec?.enabled) continue;
-    if (spec.command) mkdirSync(dataDirOf(link.paths, link.plugin), { recursive: true, mode: 0o700 });
+    if (spec.command) makeDataDir(link);
     const connection = new McpConnection(name, spec, link);
     currentScope()?.onClose(`MCP server "${name}"`, () => connection.close());
     link.add("tool", { names: [], prefix: toolPrefixOf(name), tools: () => (isReplaced() ? [] : connection.tools()) });
+  }
+}
+
+/** Few servers use it, so a bundle that may not write still loads. */
+function makeDataDir(link: PluginLink): void {
+  try {
+    mkdirSync(dataDirOf(link.paths, link.plugin), { recursive: true, mode: 0o700 });
+  } catch (error) {
+    link.warn(`Its servers have no data folder: ${messageOf(error)}`);
   }
 }
