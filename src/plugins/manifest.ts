@@ -7,7 +7,7 @@ import { messageOf, Problem } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
 import { type Fields, isRecord, listOf } from "../core/values.ts";
 import { readBundle } from "../dialects/bundle/read.ts";
-import type { PluginOrigin, PluginPackage } from "./package.ts";
+import { blankPackage, type PluginOrigin, type PluginPackage } from "./package.ts";
 
 /** OpenClaw, and the names that it had before. */
 const HOST_NAMES = ["openclaw", "moltbot", "clawdbot"];
@@ -54,20 +54,7 @@ export function readPackage(location: string, origin: PluginOrigin): PluginPacka
   const isFile = MODULE_FILE.test(location) && statSync(location, { throwIfNoEntry: false })?.isFile() === true;
   const rootDir = isFile ? path.dirname(location) : location;
   const id = isFile ? path.parse(location).name : path.basename(location);
-  const plugin: PluginPackage = {
-    id,
-    name: id,
-    rootDir,
-    origin,
-    format: "openclaw",
-    entryFiles: isFile ? [location] : [],
-    kinds: [],
-    channels: [],
-    providers: [],
-    multiInstance: false,
-    manifest: {},
-    packageFields: {},
-  };
+  const plugin: PluginPackage = { ...blankPackage(id, rootDir, origin), entryFiles: isFile ? [location] : [] };
   try {
     const manifest = readManifest(rootDir);
     if (isFile && !manifest) return plugin;

@@ -38,3 +38,9 @@ export interface PluginPackage {
   /** Why the folder cannot be loaded. The other fields then hold whatever could be read. */
   error?: string;
 }
+
+/** A package that declares nothing yet. */
+export function blankPackage(id: string, rootDir: string, origin: PluginOrigin): PluginPackage {
+  const nothing = { entryFiles: [], kinds: [], channels: [], providers: [], manifest: {}, packageFields: {} };
+  return { id, name: id, rootDir, origin, format: "openclaw", multiInstance: false, ...nothing };
+}
