@@ -98,3 +98,30 @@ export const createLoggedPairingApprovalNotifier =
   <Approval>(text: string | ((approval: Approval) => string), log: (text: string) => void = console.log) =>
   async (approval: Approval): Promise<void> =>
     log(typeof text === "string" ? text : text(approval));
+
+export function compileAllowlist(entries: readonly string[]): { set: Set<string>; wildcard: boolean } {
+  return { set: new Set(entries.filter(Boolean)), wildcard: entries.includes("*") };
+}
+
+/** The one sender who owns the main session, if direct chats share it and the list names exactly one. */
+export function resolvePinnedMainDmOwnerFromAllowlist(list: {
+  dmScope?: string | null;
+  allowFrom?: AllowFrom | null;
+  normalizeEntry(entry: string): string | undefined;
+}): string | null {
+  const allowFrom = normalizeStringEntries(list.allowFrom);
+  const [owner = null, ...others] = new Set(formatNormalizedAllowFromEntries({ ...list, allowFrom }));
+  return list.dmScope === "main" && !allowFrom.includes("*") && others.length === 0 ? owner : null;
+}
+
+/** Tells the entries that are names, which anyone can take, from those that are ids. */
+export function buildMutableAllowEntryDetector(form: {
+  prefixes?: string[];
+  stableIdPattern: RegExp;
+}): (entry: string) => boolean {
+  return (entry) => {
+    const prefix = form.prefixes?.find((start) => entry.trim().toLowerCase().startsWith(start.toLowerCase())) ?? "";
+    const id = entry.trim().slice(prefix.length).trim();
+    return !/^(\*?$|accessGroup:)/.test(id) && id.search(form.stableIdPattern) < 0;
+  };
+}

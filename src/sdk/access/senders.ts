@@ -165,3 +165,16 @@ export function evaluateSupplementalContextVisibility(context: {
   const include = context.mode === "allowlist_quote" && context.kind === "quote";
   return { include, reason: include ? "quote_override" : "blocked" };
 }
+
+export function filterSupplementalContextItems<Item>(context: {
+  items: readonly Item[];
+  mode: string;
+  kind: string;
+  isSenderAllowed(item: Item): boolean;
+}): { items: Item[]; omitted: number } {
+  const items = context.items.filter(
+    (item) =>
+      evaluateSupplementalContextVisibility({ ...context, senderAllowed: context.isSenderAllowed(item) }).include,
+  );
+  return { items, omitted: context.items.length - items.length };
+}

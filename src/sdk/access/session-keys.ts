@@ -1,4 +1,4 @@
-import { agentIdOfSessionKey } from "../../agent/agents.ts";
+import { agentIdOfSessionKey, requireAgent } from "../../agent/agents.ts";
 import { dmScope, identityLinks, mainKey } from "../../channels/settings.ts";
 import type { Config } from "../../config/setting.ts";
 import type { Fields } from "../../core/values.ts";
@@ -106,3 +106,7 @@ export function buildThreadAwareOutboundSessionRoute(
   const { sessionKey } = resolveThreadSessionKeys({ ...send, baseSessionKey: route.baseSessionKey, threadId });
   return { ...route, sessionKey, threadId: threadId ?? route.threadId };
 }
+
+/** The agent that a session belongs to, or the default one. */
+export const resolveSessionAgentId = ({ sessionKey, config = {} }: { sessionKey?: string; config?: Config }): string =>
+  parseAgentSessionKey(sessionKey)?.agentId ?? requireAgent(config).id;

@@ -1,9 +1,11 @@
 import type { Config } from "../../config/setting.ts";
 import { type Fields, listOf } from "../../core/values.ts";
-import type { AllowFrom } from "../accounts/config-adapters.ts";
+import { type AllowFrom, resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
 import { sectionOf } from "../accounts/section.ts";
 import { buildAccountScopedDmSecurityPolicy } from "../channels/chat-plugin.ts";
 import type { AccountScope, DmSecurityPolicy } from "../channels/contract.ts";
+import { resolveChannelAccountSurface } from "../secrets/contract.ts";
+import { normalizeStringEntries } from "../values/strings.ts";
 import {
   type GroupPolicy,
   type PolicyResolver,
@@ -224,5 +226,31 @@ export function createRestrictSendersChannelSecurity<Account extends { accountId
       providerConfigPresent: (cfg) => sectionOf(cfg, options.channelKey) !== undefined,
       ...options,
     }),
+  };
+}
+
+/** Warns of names in allow lists, which match nobody while matching by name is off. */
+export function createDangerousNameMatchingMutableAllowlistWarningCollector(options: {
+  channel: string;
+  detector(entry: string): boolean;
+  collectLists(scope: { prefix: string; account: Fields }): { pathLabel: string; list: unknown }[];
+}): Collector<{ cfg: Config }> {
+  return ({ cfg }) => {
+    const providerConfig = sectionOf(cfg, options.channel) ?? {};
+    const named = resolveChannelAccountSurface(providerConfig).accounts.filter(
+      ({ account }) => account !== providerConfig,
+    );
+    const prefix = `channels.${options.channel}`;
+    return [
+      { prefix, account: providerConfig },
+      ...named.map(({ accountId, account }) => ({ prefix: `${prefix}.accounts.${accountId}`, account })),
+    ]
+      .filter(({ account }) => !resolveDangerousNameMatchingEnabled({ providerConfig, accountConfig: account }))
+      .flatMap((scope) => options.collectLists(scope))
+      .flatMap(({ pathLabel, list }) =>
+        normalizeStringEntries(listOf(list))
+          .filter((entry) => options.detector(entry))
+          .map((entry) => `- ${pathLabel} holds the name "${entry}", which admits nobody. Use an id.`),
+      );
   };
 }

@@ -60,3 +60,16 @@ export function requireChannelOpenAllowFrom(rule: Omit<DmRule, "path" | "message
   const message = `With dmPolicy "open", channels.${rule.channel}.allowFrom must hold "*".`;
   requireOpenAllowFrom({ ...rule, path: ["allowFrom"], message });
 }
+
+/** Labels and help for the settings that channels share. */
+export function createChannelConfigUiHints({ channelLabel, ...subjects }: Fields & { channelLabel: string }): Fields {
+  const help: Record<string, string> = {
+    dmPolicy: "Who may write directly: senders who pair, those listed, everyone or nobody.",
+    configWrites: "Whether the channel may change the config.",
+    mentionPatterns: "Patterns that count as mentioning the assistant.",
+    streaming: "How a reply is shown while it is written.",
+    retry: "How a failed send is tried again.",
+  };
+  const wanted = Object.keys(help).filter((key) => subjects[key]);
+  return Object.fromEntries(wanted.map((key) => [key, { label: `${channelLabel} ${key}`, help: help[key] }]));
+}

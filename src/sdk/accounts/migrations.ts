@@ -1,7 +1,7 @@
 import type { Config } from "../../config/setting.ts";
 import { type Fields, isRecord, valueAt } from "../../core/values.ts";
 import { asNonArrayRecord, asNullableRecord } from "../values/records.ts";
-import { sectionOf, without, withSection } from "./section.ts";
+import { sectionOf, withChild, without, withSection } from "./section.ts";
 
 // How a channel describes the settings that it has renamed, and moves them to their new places.
 
@@ -66,13 +66,12 @@ function filledIn(parent: unknown, [key, ...rest]: string[], value: unknown): un
     : (parent ?? value);
 }
 
-function moveKeys(moves: Moves, { entry, pathPrefix, changes }: EntryChange): ReturnType<NormalizeEntry> {
-  let next = entry;
-  for (const [from, to] of Object.entries(moves).filter(([key]) => entry[key] !== undefined)) {
-    next = filledIn(without(next, [from]), to.split("."), entry[from]) as Fields;
-    changes.push(`Moved ${pathPrefix}.${from} to ${pathPrefix}.${to}.`);
+function moveKeys(moves: Moves, change: EntryChange): ReturnType<NormalizeEntry> {
+  let { entry } = change;
+  for (const [from, to] of Object.entries(moves)) {
+    ({ entry } = defineKeyMoveMigration({ from: [from], to: to.split(".") }).normalize({ ...change, entry }));
   }
-  return { entry: next, changed: next !== entry };
+  return { entry, changed: entry !== change.entry };
 }
 
 function migrationOf(
@@ -128,4 +127,63 @@ export function defineChannelAliasMigration(spec: { channelId: string; streaming
   const moves = spec.streaming.deliveryOnly ? DELIVERY_MOVES : { ...DELIVERY_MOVES, streamMode: "streaming.mode" };
   const { legacyConfigRules, normalize } = migrationOf(spec.channelId, moves);
   return { legacyConfigRules, hasLegacyAliases: (entry) => hasOldKey(moves, entry), normalizeChannelConfig: normalize };
+}
+
+function removed(parent: Fields, [key = "", ...rest]: string[]): Fields {
+  return rest.length > 0
+    ? withChild(parent, key, removed(asNonArrayRecord(parent[key]), rest))
+    : without(parent, [key]);
+}
+
+/** Moves one nested setting. In `scope`, the path to the objects that hold it, `*` stands for every key. */
+export function defineKeyMoveMigration(move: {
+  scope?: string[];
+  from: string[];
+  to: string[];
+  match?(value: unknown): boolean;
+  map?(value: unknown): { value: unknown } | null;
+}): { hasLegacy(entry: unknown): boolean; normalize: NormalizeEntry } {
+  const { from, to } = move;
+  function moved(entry: Fields, [step, ...rest]: string[], change: Omit<EntryChange, "entry">): Fields {
+    if (step) {
+      const inside = (key: string, child: unknown): unknown =>
+        [key, "*"].includes(step) && isRecord(child)
+          ? moved(child, rest, { ...change, pathPrefix: `${change.pathPrefix}.${key}` })
+          : child;
+      return Object.fromEntries(Object.entries(entry).map(([key, child]) => [key, inside(key, child)]));
+    }
+    const value = valueAt(entry, from);
+    if (value === undefined || move.match?.(value) === false) return entry;
+    change.changes.push(`Moved ${change.pathPrefix}.${from.join(".")} to ${change.pathPrefix}.${to.join(".")}.`);
+    const mapped = move.map ? move.map(value) : { value };
+    return mapped ? (filledIn(removed(entry, from), to, mapped.value) as Fields) : removed(entry, from);
+  }
+  const normalize: NormalizeEntry = ({ entry, ...change }) => {
+    const before = change.changes.length;
+    return { entry: moved(entry, move.scope ?? [], change), changed: change.changes.length > before };
+  };
+  return {
+    normalize,
+    hasLegacy: (entry) => normalize({ entry: asNonArrayRecord(entry), pathPrefix: "", changes: [] }).changed,
+  };
+}
+
+/** Moves settings that were put in a plugin's entry to its channel's section, where they are read. */
+export function defineStrayPluginEntryConfigMigration(move: {
+  pluginId: string;
+  channelId: string;
+  validateMergedChannelConfig(section: Fields): boolean;
+}): { legacyConfigRule: LegacyConfigRule; normalizeConfig: NormalizeConfig } {
+  const path = ["plugins", "entries", move.pluginId, "config"];
+  const message = `The settings in ${path.join(".")} belong in channels.${move.channelId}.`;
+  const match = (stray: unknown): boolean => Object.keys(asNonArrayRecord(stray)).length > 0;
+  return {
+    legacyConfigRule: { path, message, match },
+    normalizeConfig({ cfg }) {
+      const stray = asNonArrayRecord(valueAt(cfg, path));
+      const section = { ...stray, ...sectionOf(cfg, move.channelId) };
+      if (!match(stray) || !move.validateMergedChannelConfig(section)) return { config: cfg, changes: [] };
+      return { config: withSection(removed(cfg, path), move.channelId, section), changes: [message] };
+    },
+  };
 }

@@ -1,6 +1,7 @@
 import { resolvePaths } from "../../config/paths.ts";
 import type { Config } from "../../config/setting.ts";
-import { findLink } from "../../dialects/link.ts";
+import { currentLink, findLink } from "../../dialects/link.ts";
+import { MAX_MEDIA_BYTES } from "../../media/download.ts";
 import {
   bareMime,
   detectMime as detect,
@@ -11,7 +12,8 @@ import {
   mimeOfName,
   UNKNOWN_MIME,
 } from "../../media/mime.ts";
-import { loadMedia, mediaDirOf, mediaRootsOf } from "../../media/store.ts";
+import { loadMedia, mediaDirOf, mediaRootsOf, type SavedMedia } from "../../media/store.ts";
+import { readByteStreamWithLimit } from "../network/bodies.ts";
 import { guardOf, type SsrFPolicy } from "../network/ssrf.ts";
 
 export {
@@ -100,3 +102,24 @@ export const buildOutboundMediaLoadOptions = ({
 
 export const loadOutboundMediaFromUrl = (source: string, options?: OutboundMediaOptions): Promise<WebMediaResult> =>
   loadWebMedia(source, buildOutboundMediaLoadOptions(options));
+
+/** Keeps a file in the media folder. */
+export function saveMediaBuffer(
+  buffer: Uint8Array,
+  contentType?: string,
+  folder?: string,
+  maxBytes?: number,
+  fileName?: string,
+): Promise<SavedMedia> {
+  return currentLink().host.channels.saveMedia(buffer, { contentType, folder, maxBytes, fileName });
+}
+
+export async function saveMediaStream(
+  stream: AsyncIterable<Uint8Array>,
+  contentType?: string,
+  folder?: string,
+  maxBytes: number = MAX_MEDIA_BYTES,
+  fileName?: string,
+): Promise<SavedMedia> {
+  return saveMediaBuffer(await readByteStreamWithLimit(stream, { maxBytes }), contentType, folder, maxBytes, fileName);
+}

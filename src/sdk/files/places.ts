@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, type Stats, statSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { type Paths, resolveUserPath as resolveFrom, resolvePaths } from "../../config/paths.ts";
 import { Problem } from "../../core/errors.ts";
@@ -45,18 +45,61 @@ export function buildRandomTempFilePath(options: TempOptions & { extension?: str
   return `${tempBase(options)}${Date.now()}-${randomId()}${extension ? `.${extension}` : ""}`;
 }
 
-/** Gives `use` a path in a folder of its own, which is deleted afterwards. */
-export async function withTempDownloadPath<T>(
-  options: TempOptions & { fileName?: string },
-  use: (file: string) => Promise<T>,
+export interface TempWorkspace {
+  dir: string;
+  path(name: string): string;
+  read(name: string): Promise<Buffer>;
+  /** Resolves to the file's path. */
+  write(name: string, content: string | Uint8Array): Promise<string>;
+}
+
+/** Gives `use` a folder of its own, which is deleted afterwards. */
+export async function withTempWorkspace<T>(
+  options: TempOptions & { rootDir?: string },
+  use: (workspace: TempWorkspace) => Promise<T>,
 ): Promise<T> {
-  const dir = await mkdtemp(tempBase(options));
+  const dir = await mkdtemp(tempBase({ tmpDir: options.rootDir, ...options }));
+  const at = (name: string): string => path.join(dir, sanitizeTempFileName(name));
+  const write: TempWorkspace["write"] = (name, content) => writeFile(at(name), content).then(() => at(name));
   try {
-    return await use(path.join(dir, sanitizeTempFileName(options.fileName ?? "")));
+    return await use({ dir, path: at, read: (name) => readFile(at(name)), write });
   } finally {
     await rm(dir, { recursive: true, force: true });
   }
 }
+
+export const withTempDownloadPath = <T>(
+  options: TempOptions & { fileName?: string },
+  use: (file: string) => Promise<T>,
+): Promise<T> => withTempWorkspace(options, (workspace) => use(workspace.path(options.fileName ?? "")));
+
+export function isPathInside(root: string, target: string): boolean {
+  const steps = path.relative(root, target);
+  return steps.split(path.sep)[0] !== ".." && !path.isAbsolute(steps);
+}
+
+export const isPathStrictlyInside = (root: string, target: string): boolean =>
+  isPathInside(root, target) && !isPathInside(target, root);
+
+/** Lets another program write one file, which must lie in `rootDir`. */
+export async function writeExternalFileWithinRoot(job: {
+  rootDir: string;
+  path: string;
+  write(file: string): Promise<void>;
+}): Promise<{ path: string }> {
+  const file = path.resolve(job.rootDir, job.path);
+  if (!isPathStrictlyInside(job.rootDir, file)) throw new Problem("REFUSED", `${job.path} is outside ${job.rootDir}.`);
+  statRegularFileSync(file);
+  await ensureDir(path.dirname(file));
+  await job.write(file);
+  return { path: file };
+}
+
+/** The file name in a path or URL. */
+export const basenameFromMediaSource = (source = ""): string | undefined =>
+  path.basename(/^(https?|file):/i.test(source) ? (URL.parse(source)?.pathname ?? "") : source) || undefined;
+
+export { fileURLToPath as safeFileURLToPath } from "node:url";
 
 /** Refuses links, devices and folders. */
 export function statRegularFileSync(file: string): { missing: true } | { missing: false; stat: Stats } {

@@ -4,7 +4,7 @@ import { openRecords } from "../records/records.ts";
 import { createDedupeCache, type DedupeCache } from "../values/recent.ts";
 import { createDeferred, type Deferred } from "../values/waiting.ts";
 
-interface DedupeOptions {
+export interface DedupeOptions {
   ttlMs: number;
   memoryMaxSize: number;
   namespacePrefix?: string;
@@ -13,7 +13,7 @@ interface DedupeOptions {
   resolveFilePath?(namespace: string): string;
 }
 
-interface Where {
+export interface Where {
   namespace?: string;
 }
 
@@ -23,6 +23,7 @@ export interface PersistentDedupe {
   hasRecent(key: string, where?: Where): Promise<boolean>;
   /** Nothing needs loading ahead, so this only says how many keys are stored. */
   warmup(namespace?: string): Promise<number>;
+  forget(key: string, where?: Where): Promise<boolean>;
   clearMemory(): void;
   memorySize(): number;
 }
@@ -45,6 +46,10 @@ export function createPersistentDedupe(options: DedupeOptions): PersistentDedupe
     hasRecent: async (key, where) =>
       memory.peek(`${nameOf(where)} ${key}`) || (await stored(where)?.get(key)) !== undefined,
     warmup: async (namespace) => (await stored({ namespace })?.entries())?.length ?? 0,
+    async forget(key, where) {
+      memory.delete(`${nameOf(where)} ${key}`);
+      return (await stored(where)?.take(key)) !== undefined;
+    },
     clearMemory: memory.clear,
     memorySize: memory.size,
   };

@@ -52,3 +52,6 @@ export const toPluginMessageSentEvent = ({ to, content, success, error }: Fields
   success,
   error,
 });
+
+/** OpenClaw can take back a plugin's right to read a channel in the middle of a call. Here no such check is under way. */
+export const captureChannelReadAuthority = (): undefined => undefined;

@@ -2,6 +2,8 @@ import { listAgents } from "../../agent/agents.ts";
 import type { Config } from "../../config/setting.ts";
 import { messageOf, Problem } from "../../core/errors.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
+import { findLink } from "../../dialects/link.ts";
+import { loadSessionStore, resolveStorePath } from "../agent/members.ts";
 import { fromRuntime } from "../runtime-members.ts";
 import { asOptionalRecord } from "../values/records.ts";
 
@@ -55,3 +57,35 @@ export function resolveSessionStoreEntry({ store, sessionKey }: { store: Fields;
 } {
   return { normalizedKey: sessionKey.trim(), existing: valueAt(store, [sessionKey.trim()]), legacyKeys: [] };
 }
+
+/** What a plugin noted of a session in its own session file. */
+export function getSessionEntry(place: {
+  sessionKey: string;
+  storePath?: string;
+  agentId?: string;
+}): Fields | undefined {
+  const store = loadSessionStore(place.storePath ?? resolveStorePath(undefined, place));
+  return asOptionalRecord(resolveSessionStoreEntry({ store, sessionKey: place.sessionKey }).existing);
+}
+
+/** Gives the live config from then on, or outside a gateway the one passed in. */
+export function createRuntimeConfigReader(cfg: Config): () => Config {
+  const link = findLink();
+  return () => link?.config() ?? cfg;
+}
+
+export function readPluginPackageVersion({ fallback = "unknown" }: { fallback?: string } = {}): string {
+  return findLink()?.plugin.version ?? fallback;
+}
+
+const mediaProgram =
+  (name: string) =>
+  async (args: string[], { timeoutMs = 45_000 }: { timeoutMs?: number } = {}): Promise<string> => {
+    const { code, stdout, stderr } = await runPluginCommandWithTimeout({ argv: [name, ...args], timeoutMs });
+    if (code !== 0) throw new Problem("UPSTREAM_FAILED", `${name} failed: ${stderr.trim()}`);
+    return stdout;
+  };
+
+export const runFfmpeg = mediaProgram("ffmpeg");
+export const runFfprobe = mediaProgram("ffprobe");
+export const MEDIA_FFMPEG_MAX_AUDIO_DURATION_SECS = 1200;

@@ -84,3 +84,35 @@ export async function deliverWithRetries(delivery: Delivery): Promise<boolean> {
   }
   return false;
 }
+
+/** One lifecycle for several events that are answered together. Whatever is said of it is said of each. */
+export function fanInChannelIngressLifecycles(given: (IngressLifecycle | undefined)[]): {
+  lifecycle?: IngressLifecycle;
+  settle(): Promise<void>;
+  abandon(error?: unknown): Promise<void>;
+  cancel(): Promise<void>;
+} {
+  const all = given.filter((lifecycle) => lifecycle !== undefined);
+  let isHandedOn = false;
+  const tell = (name: Exclude<keyof IngressLifecycle, "abortSignal">) => async (error?: unknown) => {
+    isHandedOn = true;
+    await Promise.all(all.map((lifecycle) => lifecycle[name]?.(error)));
+  };
+  const unlessHandedOn = (name: Parameters<typeof tell>[0]) => async (error?: unknown) =>
+    isHandedOn ? undefined : tell(name)(error);
+  const lifecycle: IngressLifecycle = {
+    abortSignal: AbortSignal.any(all.map(({ abortSignal }) => abortSignal)),
+    onAdopted: tell("onAdopted"),
+    onDeferred: tell("onDeferred"),
+    onAdoptionFinalizing: tell("onAdoptionFinalizing"),
+    onFailed: tell("onFailed"),
+    onAbandoned: tell("onAbandoned"),
+    onCancelled: tell("onCancelled"),
+  };
+  const endings = {
+    settle: unlessHandedOn("onAdopted"),
+    abandon: unlessHandedOn("onAbandoned"),
+    cancel: unlessHandedOn("onCancelled"),
+  };
+  return { lifecycle: all.length > 0 ? lifecycle : undefined, ...endings };
+}

@@ -1,5 +1,7 @@
 import type { Config } from "../../config/setting.ts";
 import type { Awaitable, Fields } from "../../core/values.ts";
+import { currentLink } from "../../dialects/link.ts";
+import { createChannelRuntime } from "../../dialects/openclaw/channels/runtime.ts";
 import { resolveStorePath } from "../agent/members.ts";
 import { hasControlCommand } from "../channels/command-gate.ts";
 import type { MsgContext } from "../channels/contract.ts";
@@ -134,3 +136,18 @@ export async function dispatchInboundDirectDm(
   await dispatchInboundReplyWithBase({ ...message, ctxPayload });
   return { route, ctxPayload };
 }
+
+/** Notes when a session last had a message. The session itself is stored when the message is dispatched. */
+export function recordInboundSession(message: { sessionKey: string; ctx?: MsgContext }): Promise<void> {
+  const { session } = createChannelRuntime(currentLink()) as {
+    session: { recordInboundSession: typeof recordInboundSession };
+  };
+  return session.recordInboundSession(message);
+}
+
+/** A message's attachments, as a context holds them. */
+export const toInboundMediaFacts = (files: Fields[] = [], defaults?: Fields): Fields[] =>
+  files.map((file) => ({ ...defaults, ...file }));
+
+export const toInboundMediaFactsWithMetadata = async (files?: Fields[], defaults?: Fields): Promise<Fields[]> =>
+  toInboundMediaFacts(files, defaults);

@@ -21,3 +21,15 @@ export async function readByteStreamWithLimit(
 
 export const readResponseWithLimit = (response: Response, maxBytes: number, options?: Overflow): Promise<Buffer> =>
   readByteStreamWithLimit(response.body ?? [], { ...options, maxBytes });
+
+export const bufferToBlobPart = (buffer: Uint8Array): Uint8Array<ArrayBuffer> => new Uint8Array(buffer);
+
+export const estimateBase64DecodedBytes = (base64: string): number =>
+  Buffer.byteLength(base64.replaceAll(/\s/g, ""), "base64");
+
+/** The same base64 without white space and with its padding, or nothing if it is not base64. */
+export function canonicalizeBase64(base64: string): string | undefined {
+  const canonical = Buffer.from(base64, "base64").toString("base64");
+  const digits = (text: string): string => text.replaceAll(/\s|={1,2}\s*$/g, "");
+  return canonical && digits(canonical) === digits(base64) ? canonical : undefined;
+}

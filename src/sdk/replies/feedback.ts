@@ -64,3 +64,15 @@ export const createStaticReplyToModeResolver = (mode: string) => (): string => m
 
 export const formatInboundMediaUnavailableText = ({ body, notice }: { body?: string; notice: string }): string =>
   normalizeStringEntries([body ?? "", notice]).join("\n\n");
+
+export const resolveChannelPreviewStreamMode = (account: Fields | undefined, byDefault: string): string =>
+  readStringValue(valueAt(account, ["streaming", "mode"])) ?? byDefault;
+
+/** The name and picture that an agent posts under, on platforms that let a bot choose. */
+export function resolveAgentOutboundIdentity(cfg: Config, agentId: string): Fields | undefined {
+  const read = (key: string): string | undefined =>
+    normalizeOptionalString(valueAt(findAgent(cfg, agentId)?.fields, ["identity", key]));
+  const avatarUrl = /^https?:/.test(read("avatar") ?? "") ? read("avatar") : undefined;
+  const identity = { name: read("name"), emoji: read("emoji"), theme: read("theme"), avatarUrl };
+  return Object.values(identity).some(Boolean) ? identity : undefined;
+}

@@ -176,3 +176,29 @@ export function buildMediaPayload(files: { path: string; contentType?: string | 
   const first = { MediaPath: paths[0], MediaUrl: paths[0], MediaType: types[0] || undefined };
   return { ...first, MediaPaths: paths, MediaUrls: paths, MediaTypes: types.some(Boolean) ? types : undefined };
 }
+
+export async function sendPayloadMediaSequenceAndFinalize<Result>(
+  sequence: Parameters<typeof sendPayloadMediaSequence>[0] & { finalize(): Promise<Result> },
+): Promise<Result> {
+  await sendPayloadMediaSequence(sequence);
+  return sequence.finalize();
+}
+
+/** The words of a payload that only adds speech to a text. */
+export const getReplyPayloadTtsSupplement = (
+  payload: OutboundReplyPayload & { ttsSupplement?: { spokenText?: string } },
+): { spokenText?: string } | undefined =>
+  payload.ttsSupplement?.spokenText?.trim() && hasOutboundMedia(payload) ? payload.ttsSupplement : undefined;
+
+export const isSingleUseReplyToMode = (mode?: string): boolean => mode === "first" || mode === "batched";
+
+/** Says, for each message of one reply in turn, which message it quotes. */
+export function createReplyToFanout(reply: {
+  replyToId?: string | null;
+  replyToIdSource?: string;
+  replyToMode?: string;
+}): () => string | undefined {
+  const isOnce = reply.replyToIdSource !== "explicit" && isSingleUseReplyToMode(reply.replyToMode);
+  let sent = 0;
+  return () => (isOnce && sent++ > 0 ? undefined : reply.replyToId || undefined);
+}

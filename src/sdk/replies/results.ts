@@ -1,3 +1,4 @@
+import { Problem } from "../../core/errors.ts";
 import { type Awaitable, type Fields, isRecord } from "../../core/values.ts";
 import { formatErrorMessage } from "../values/errors.ts";
 import { normalizeOptionalStringifiedId, normalizeUniqueStringEntries } from "../values/strings.ts";
@@ -121,3 +122,43 @@ export const createChannelPartialDeliveryError = (cause: unknown, deliveryResult
   });
 
 export const isChannelPartialDeliveryError = (error: unknown): boolean => isRecord(error) && error.code === PARTIAL;
+
+export function createAcceptedChannelDeliveryResult(
+  send: Partial<Parameters<typeof createMessageReceiptFromOutboundResults>[0]> & {
+    deliveryResults?: { receipt?: MessageReceipt; messageIds?: string[] }[];
+    content?: string;
+  },
+): Fields {
+  const earlier = (send.deliveryResults ?? []).flatMap(({ receipt, messageIds = [] }): Fields[] =>
+    receipt ? [{ receipt }] : messageIds.map((messageId) => ({ messageId })),
+  );
+  const receipt = createMessageReceiptFromOutboundResults({ ...send, results: [...(send.results ?? []), ...earlier] });
+  return { messageIds: receipt.platformMessageIds, receipt, visibleReplySent: true, content: send.content };
+}
+
+type Counts = Record<"tool" | "block" | "final", number>;
+
+export const resolveInboundReplyDispatchCounts = (result?: { counts?: Partial<Counts> }): Counts => ({
+  tool: 0,
+  block: 0,
+  final: 0,
+  ...result?.counts,
+});
+
+/** Senders that load their code when they are called. */
+export function createRuntimeOutboundDelegates<Runtime>({
+  getRuntime,
+  ...delegates
+}: { getRuntime(): Awaitable<Runtime> } & Partial<
+  Record<keyof Senders, { resolve(runtime: Runtime): Send | undefined; unavailableMessage?: string }>
+>): Senders {
+  const senders = Object.entries(delegates).map(([name, { resolve, unavailableMessage }]) => [
+    name,
+    async (context: Fields) => {
+      const send = resolve(await getRuntime());
+      if (!send) throw new Problem("UNSUPPORTED", unavailableMessage ?? `This channel has no ${name}.`);
+      return send(context);
+    },
+  ]);
+  return Object.fromEntries(senders);
+}

@@ -1,6 +1,7 @@
 import { isSecretRef, resolveSecret, type SecretRef } from "../../config/secrets.ts";
 import type { Config } from "../../config/setting.ts";
 import { messageOf, Problem } from "../../core/errors.ts";
+import { valueAt } from "../../core/values.ts";
 import { normalizeOptionalString, readStringValue } from "../values/strings.ts";
 
 export { isSecretRef, type SecretRef };
@@ -59,4 +60,18 @@ export async function resolveConfiguredSecretInputString(
   } catch (error) {
     return { unresolvedRefReason: `${field.path} has no value: ${messageOf(error)}` };
   }
+}
+
+/** Whether the config lets this reference be read from the environment. */
+export function canResolveEnvSecretRefInReadOnlyPath({
+  cfg,
+  provider,
+  id,
+}: {
+  cfg?: Config;
+  provider: string;
+  id: string;
+}): boolean {
+  const allowlist = valueAt(cfg, ["secrets", "providers", provider, "allowlist"]);
+  return !Array.isArray(allowlist) || allowlist.includes(id);
 }

@@ -1,4 +1,4 @@
-export { resolveAgentIdFromSessionKey } from "../access/session-keys.ts";
+export { resolveAgentIdFromSessionKey, resolveSessionAgentId } from "../access/session-keys.ts";
 export {
   ensureAgentWorkspace,
   resolveAgentDir,

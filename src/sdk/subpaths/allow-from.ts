@@ -1,5 +1,6 @@
 export {
   type AllowlistMatch,
+  compileAllowlist,
   formatAllowFromLowercase,
   formatNormalizedAllowFromEntries,
   isAllowedParsedChatSender,

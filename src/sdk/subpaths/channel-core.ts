@@ -4,7 +4,7 @@ export {
   recoverCurrentThreadSessionId,
 } from "../access/session-keys.ts";
 export { stripChannelTargetPrefix, stripTargetKindPrefix } from "../access/targets.ts";
-export { buildChannelConfigSchema } from "../accounts/config-schema.ts";
+export { buildChannelConfigSchema, createChannelConfigUiHints } from "../accounts/config-schema.ts";
 export { clearAccountEntryFields } from "../accounts/edit.ts";
 export { createChannelPluginBase, createChatChannelPlugin } from "../channels/chat-plugin.ts";
 export type { ChannelPlugin } from "../channels/contract.ts";

@@ -15,6 +15,7 @@ export {
   resolveMentionGating,
   resolveMentionGatingWithBypass,
 } from "../channels/mentions.ts";
+export { createDirectDmPreCryptoGuardPolicy, recordChannelBotPairLoopAndCheckSuppression } from "../ingress/floods.ts";
 export { implicitMentionKindWhen, resolveInboundMentionDecision } from "../ingress/mentions.ts";
 export {
   createChannelInboundDebouncer,
@@ -24,6 +25,13 @@ export {
   resolveChannelInboundRouteEnvelope,
   resolveInboundSessionEnvelopeContext,
   shouldDebounceTextInbound,
+  toInboundMediaFacts,
+  toInboundMediaFactsWithMetadata,
 } from "../ingress/turns.ts";
 export { formatInboundMediaUnavailableText, logInboundDrop } from "../replies/feedback.ts";
-export { createChannelPartialDeliveryError, isChannelPartialDeliveryError } from "../replies/results.ts";
+export {
+  createAcceptedChannelDeliveryResult,
+  createChannelPartialDeliveryError,
+  isChannelPartialDeliveryError,
+  resolveInboundReplyDispatchCounts,
+} from "../replies/results.ts";

@@ -4,6 +4,7 @@ export {
   resolveChannelMessageIngress,
   resolveStableChannelMessageIngress,
 } from "../ingress/access.ts";
+export { fanInChannelIngressLifecycles } from "../ingress/delivery.ts";
 export {
   defineStableChannelIngressIdentity,
   type IdentifierAuthentication,

@@ -14,12 +14,16 @@ export { createChannelIngressError, createChannelIngressMonitor } from "../ingre
 export type { ChannelIngressQueue } from "../ingress/queue.ts";
 export {
   logTypingFailure,
+  resolveAgentOutboundIdentity,
+  resolveChannelPreviewStreamMode,
   resolveChannelStreamingBlockEnabled,
   resolveChannelStreamingChunkMode,
 } from "../replies/feedback.ts";
+export { createReplyToFanout } from "../replies/payloads.ts";
 export {
   createChannelMessageAdapterFromOutbound,
   createMessageReceiptFromOutboundResults,
+  createRuntimeOutboundDelegates,
   defineChannelMessageAdapter,
   listMessageReceiptPlatformIds,
   type MessageReceipt,

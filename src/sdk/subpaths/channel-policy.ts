@@ -1,3 +1,4 @@
+export { buildMutableAllowEntryDetector } from "../access/allow-lists.ts";
 export {
   evaluateGroupRouteAccessForPolicy,
   evaluateSenderGroupAccessForPolicy,
@@ -27,6 +28,7 @@ export {
   createAllowlistProviderRestrictSendersWarningCollector,
   createAllowlistProviderRouteAllowlistWarningCollector,
   createConditionalWarningCollector,
+  createDangerousNameMatchingMutableAllowlistWarningCollector,
   createOpenGroupPolicyRestrictSendersWarningCollector,
   createOpenProviderGroupPolicyWarningCollector,
   createRestrictSendersChannelSecurity,

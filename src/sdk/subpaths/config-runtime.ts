@@ -7,7 +7,7 @@ export {
   resolveToolsBySender,
   warnMissingProviderGroupPolicyFallbackOnce,
 } from "../access/group-policy.ts";
-export { evaluateSupplementalContextVisibility } from "../access/senders.ts";
+export { evaluateSupplementalContextVisibility, filterSupplementalContextItems } from "../access/senders.ts";
 export { isDangerousNameMatchingEnabled, resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
 export { loadSessionStore, resolveStorePath, saveSessionStore } from "../agent/members.ts";
 export {
@@ -17,6 +17,7 @@ export {
 } from "../channels/groups.ts";
 export { type MarkdownTableMode, resolveMarkdownTableMode } from "../channels/text.ts";
 export {
+  getSessionEntry,
   loadConfig as getRuntimeConfigSnapshot,
   loadConfig,
   loadConfig as getRuntimeConfig,

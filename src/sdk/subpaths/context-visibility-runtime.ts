@@ -1,2 +1,2 @@
-export { evaluateSupplementalContextVisibility } from "../access/senders.ts";
+export { evaluateSupplementalContextVisibility, filterSupplementalContextItems } from "../access/senders.ts";
 export { resolveChannelContextVisibilityMode } from "../replies/feedback.ts";

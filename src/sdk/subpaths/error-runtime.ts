@@ -6,4 +6,5 @@ export {
   PlatformMessageNotDispatchedError,
   readErrorName,
   toErrorObject,
+  toStringifiedError,
 } from "../values/errors.ts";

@@ -6,7 +6,9 @@ export {
   readStatusIssueFields,
 } from "../accounts/status.ts";
 export { resolveLoggerBackedRuntime } from "../host/logging.ts";
+export { readPluginPackageVersion } from "../host/members.ts";
 export { runStoppablePassiveMonitor } from "../ingress/turns.ts";
+export { resolveAmbientNodeProxyAgent } from "../network/proxy.ts";
 export { safeParseJsonWithSchema, safeParseWithSchema } from "../values/records.ts";
 export { normalizeOptionalStringifiedId as coerceStatusIssueAccountId } from "../values/strings.ts";
 export { buildTimeoutAbortSignal, createDeferred } from "../values/waiting.ts";

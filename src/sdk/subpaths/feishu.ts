@@ -29,7 +29,7 @@ export { withTempDownloadPath } from "../files/places.ts";
 export { createPersistentDedupe } from "../host/dedupe.ts";
 export { fetchWithSsrFGuard } from "../network/ssrf.ts";
 export type { WizardPrompter } from "../providers/types.ts";
-export { logTypingFailure } from "../replies/feedback.ts";
+export { logTypingFailure, resolveAgentOutboundIdentity } from "../replies/feedback.ts";
 export {
   buildPendingHistoryContextFromMap,
   clearHistoryEntries as clearHistoryEntriesIfEnabled,

@@ -1,1 +1,10 @@
-export { fileExists, readRegularFile, resolvePreferredOpenClawTmpDir, statRegularFileSync } from "../files/places.ts";
+export {
+  basenameFromMediaSource,
+  fileExists,
+  isPathInside,
+  isPathStrictlyInside,
+  readRegularFile,
+  resolvePreferredOpenClawTmpDir,
+  safeFileURLToPath,
+  statRegularFileSync,
+} from "../files/places.ts";

@@ -2,6 +2,7 @@
 
 export { KeyedQueue as KeyedAsyncQueue } from "../../core/keyed-queue.ts";
 export {
+  compileAllowlist,
   formatAllowFromLowercase,
   formatNormalizedAllowFromEntries,
   isAllowedParsedChatSender,
@@ -219,6 +220,14 @@ export { createLoggerBackedRuntime, createSubsystemLogger } from "../host/loggin
 export { runPluginCommandWithTimeout } from "../host/members.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
 export {
+  getSessionBindingService,
+  registerSessionBindingAdapter,
+  resolveThreadBindingIdleTimeoutMsForChannel,
+  resolveThreadBindingMaxAgeMsForChannel,
+  unregisterSessionBindingAdapter,
+} from "../host/session-bindings.ts";
+export { createDirectDmPreCryptoGuardPolicy } from "../ingress/floods.ts";
+export {
   dispatchInboundDirectDm as dispatchInboundDirectDmWithRuntime,
   dispatchInboundReplyWithBase,
   resolveInboundRouteEnvelopeBuilderWithRuntime,
@@ -239,7 +248,13 @@ export type {
   ProviderRuntimeModel,
   WizardPrompter,
 } from "../providers/types.ts";
-export { logAckFailure, logInboundDrop, logTypingFailure, resolveAckReaction } from "../replies/feedback.ts";
+export {
+  logAckFailure,
+  logInboundDrop,
+  logTypingFailure,
+  resolveAckReaction,
+  resolveAgentOutboundIdentity,
+} from "../replies/feedback.ts";
 export {
   buildHistoryContext,
   buildHistoryContextFromEntries,

@@ -6,15 +6,20 @@ export {
 export { enqueueSystemEvent } from "../agent/wake.ts";
 export { withFileLock } from "../files/locks.ts";
 export {
+  basenameFromMediaSource,
+  isPathInside,
   pathExists,
   readRegularFile,
   resolvePreferredOpenClawTmpDir,
   resolveUserPath,
+  safeFileURLToPath,
   statRegularFileSync,
+  writeExternalFileWithinRoot,
 } from "../files/places.ts";
 export { type DiagnosticEventPayload, onDiagnosticEvent } from "../host/events.ts";
 export { isDiagnosticFlagEnabled } from "../host/logging.ts";
 export { requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
+export { fetchWithRuntimeDispatcher, fetchWithTimeout, makeProxyFetch } from "../network/proxy.ts";
 export {
   assertHttpUrlTargetsPrivateNetwork,
   buildHostnameAllowlistPolicyFromSuffixAllowlist,
@@ -32,6 +37,8 @@ export {
   ssrfPolicyFromPrivateNetworkOptIn as ssrfPolicyFromDangerouslyAllowPrivateNetwork,
   ssrfPolicyFromPrivateNetworkOptIn,
 } from "../network/ssrf.ts";
+export { resolveAgentOutboundIdentity } from "../replies/feedback.ts";
+export { createRuntimeOutboundDelegates } from "../replies/results.ts";
 export {
   DEFAULT_SECRET_FILE_MAX_BYTES,
   loadSecretFileSync,

@@ -1,5 +1,6 @@
 export {
   type AllowlistMatch,
+  compileAllowlist,
   mergeAllowlist,
   resolveAllowlistMatchByCandidates,
   summarizeMapping,
@@ -52,6 +53,14 @@ export { readJsonFileWithFallback, writeJsonFileAtomically } from "../files/json
 export { getAgentScopedMediaLocalRoots } from "../files/media.ts";
 export { createLoggerBackedRuntime } from "../host/logging.ts";
 export { runPluginCommandWithTimeout } from "../host/members.ts";
+export {
+  getSessionBindingService,
+  registerSessionBindingAdapter,
+  resolveThreadBindingIdleTimeoutMsForChannel,
+  resolveThreadBindingMaxAgeMsForChannel,
+  type SessionBindingRecord,
+  unregisterSessionBindingAdapter,
+} from "../host/session-bindings.ts";
 export { fetchWithSsrFGuard, isBlockedHostnameOrIp as isPrivateOrLoopbackHost } from "../network/ssrf.ts";
 export type { WizardPrompter } from "../providers/types.ts";
 export { logInboundDrop, logTypingFailure, resolveAckReaction } from "../replies/feedback.ts";

@@ -1,4 +1,5 @@
 export { resolveChannelMediaMaxBytes } from "../accounts/config-adapters.ts";
+export { transcribeFirstAudio } from "../capabilities/understanding.ts";
 export {
   buildOutboundMediaLoadOptions,
   detectMime,
@@ -11,6 +12,8 @@ export {
   kindFromMime,
   kindFromMime as mediaKindFromMime,
   normalizeMimeType,
+  saveMediaBuffer,
 } from "../files/media.ts";
-export { readResponseWithLimit } from "../network/bodies.ts";
+export { MEDIA_FFMPEG_MAX_AUDIO_DURATION_SECS, runFfmpeg, runFfprobe } from "../host/members.ts";
+export { canonicalizeBase64, estimateBase64DecodedBytes, readResponseWithLimit } from "../network/bodies.ts";
 export { buildMediaPayload as buildAgentMediaPayload } from "../replies/payloads.ts";

@@ -12,6 +12,7 @@ export type { ChannelPlugin, ChannelSetupAdapter } from "../channels/contract.ts
 export { createChannelReplyPipeline } from "../channels/reply-pipeline.ts";
 export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { createDirectDmPreCryptoGuardPolicy } from "../ingress/floods.ts";
 export { dispatchInboundDirectDm as dispatchInboundDirectDmWithRuntime } from "../ingress/turns.ts";
 export { isBlockedHostnameOrIp } from "../network/ssrf.ts";
 export { readJsonBodyWithLimit, requestBodyErrorToText } from "../webhooks/body.ts";

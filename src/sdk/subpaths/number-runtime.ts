@@ -13,6 +13,7 @@ export {
   parseStrictNonNegativeInteger,
   parseStrictPositiveInteger,
   parseTcpPort,
+  resolveDateTimestampMs,
   resolveExpiresAtMsFromDurationMs,
   resolveExpiresAtMsFromDurationSeconds,
   resolveIntegerOption,

@@ -1,1 +1,3 @@
+export { resolveAgentOutboundIdentity } from "../replies/feedback.ts";
+export { createRuntimeOutboundDelegates } from "../replies/results.ts";
 export { sanitizeForPlainText } from "../text/visible.ts";

@@ -6,3 +6,4 @@ export {
   type PersistentDedupe,
   resolvePersistentDedupePluginStateNamespace,
 } from "../host/dedupe.ts";
+export { createChannelReplayGuard } from "../ingress/replay-guard.ts";

@@ -7,6 +7,7 @@ export {
   deliverFormattedTextWithAttachments,
   deliverTextOrMediaReply,
   formatTextWithAttachmentLinks,
+  getReplyPayloadTtsSupplement,
   hasOutboundMedia,
   hasOutboundReplyContent,
   hasOutboundText,
@@ -18,6 +19,7 @@ export {
   resolveTextChunksWithFallback,
   sendMediaWithLeadingCaption,
   sendPayloadMediaSequence,
+  sendPayloadMediaSequenceAndFinalize,
   sendPayloadWithChunkedTextAndMedia,
   sendTextMediaPayload,
 } from "../replies/payloads.ts";

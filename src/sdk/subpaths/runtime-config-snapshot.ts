@@ -1,1 +1,5 @@
-export { loadConfig as getRuntimeConfig, loadConfig as getRuntimeConfigSnapshot } from "../host/members.ts";
+export {
+  createRuntimeConfigReader,
+  loadConfig as getRuntimeConfig,
+  loadConfig as getRuntimeConfigSnapshot,
+} from "../host/members.ts";

@@ -2,6 +2,8 @@ export {
   asObjectRecord,
   createLegacyPrivateNetworkDoctorContract,
   defineChannelAliasMigration,
+  defineKeyMoveMigration,
+  defineStrayPluginEntryConfigMigration,
   hasLegacyAccountStreamingAliases,
   hasLegacyFlatAllowPrivateNetworkAlias,
   migrateLegacyFlatAllowPrivateNetworkAlias,

@@ -1,20 +1,25 @@
+export { resolvePinnedMainDmOwnerFromAllowlist } from "../access/allow-lists.ts";
 export {
   DM_GROUP_ACCESS_REASON,
   evaluateSupplementalContextVisibility,
+  filterSupplementalContextItems,
   resolveDmGroupAccessDecision,
   resolveDmGroupAccessWithLists,
   resolveEffectiveAllowFromLists,
 } from "../access/senders.ts";
 export {
   fileExists,
+  isPathInside,
   pathExists,
   readRegularFile,
   resolvePreferredOpenClawTmpDir,
   statRegularFileSync,
+  writeExternalFileWithinRoot,
 } from "../files/places.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
 export { resolvePinnedHostnameWithPolicy, SsrFBlockedError, type SsrFPolicy } from "../network/ssrf.ts";
 export { redactSensitiveText } from "../secrets/redact.ts";
 export { safeEqualSecret } from "../secrets/tokens.ts";
+export { wrapExternalContent } from "../text/visible.ts";
 export { extractErrorCode, formatErrorMessage } from "../values/errors.ts";
 export { withTimeout } from "../values/waiting.ts";

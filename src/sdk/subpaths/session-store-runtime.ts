@@ -1,2 +1,2 @@
 export { loadSessionStore, resolveSessionFilePath, resolveStorePath } from "../agent/members.ts";
-export { resolveSessionStoreEntry } from "../host/members.ts";
+export { getSessionEntry, resolveSessionStoreEntry } from "../host/members.ts";

@@ -2,5 +2,7 @@ export {
   buildRandomTempFilePath,
   resolvePreferredOpenClawTmpDir,
   sanitizeTempFileName,
+  type TempWorkspace,
   withTempDownloadPath,
+  withTempWorkspace,
 } from "../files/places.ts";

@@ -1,7 +1,7 @@
 export { chunkText as chunkTextForOutbound, convertMarkdownTables } from "../channels/text.ts";
 export { type CodeRegion, findCodeRegions, isInsideCode } from "../text/code-regions.ts";
-export { stripMarkdown } from "../text/markdown.ts";
-export { FormatCapabilityProfile, renderMarkdownWithMarkers } from "../text/markers.ts";
+export { markdownToIR, markdownToIRWithMeta, stripMarkdown } from "../text/markdown.ts";
+export { FormatCapabilityProfile, type MarkdownIR, renderMarkdownWithMarkers } from "../text/markers.ts";
 export {
   sanitizeAssistantVisibleText,
   sanitizeAssistantVisibleText as stripAssistantInternalScaffolding,

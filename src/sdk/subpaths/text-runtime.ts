@@ -1,10 +1,11 @@
 export { convertMarkdownTables } from "../channels/text.ts";
 export { ensureDir, pathExists, resolveUserPath } from "../files/places.ts";
 export { getChildLogger, logError, logInfo, logVerbose as logDebug, logWarn } from "../host/logging.ts";
+export { fetchWithTimeout } from "../network/proxy.ts";
 export { redactSensitiveText } from "../secrets/redact.ts";
 export { redactIdentifier } from "../secrets/tokens.ts";
 export { findCodeRegions, isInsideCode } from "../text/code-regions.ts";
-export { stripMarkdown } from "../text/markdown.ts";
+export { markdownToIR, markdownToIRWithMeta, stripMarkdown } from "../text/markdown.ts";
 export { renderMarkdownWithMarkers } from "../text/markers.ts";
 export {
   parseInlineDirectives,

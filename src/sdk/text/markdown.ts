@@ -1,41 +1,112 @@
-import { Lexer, type MarkedToken, type Token } from "marked";
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { type MarkdownIR, renderMarkdownWithMarkers } from "./markers.ts";
 
-const plain = (tokens: Token[]): string => (tokens as MarkedToken[]).map(plainToken).join("");
+interface MarkdownOptions {
+  headingStyle?: "none" | "bold";
+  blockquotePrefix?: string;
+  /** With `block`, a table is left out of the text, for the channel to draw. */
+  tableMode?: string;
+}
 
-function plainToken(token: MarkedToken): string {
-  const lineEnds = /\n*$/.exec(token.raw.slice(-4))?.[0] ?? "";
-  switch (token.type) {
-    case "hr":
-    case "def":
-      return "";
-    case "space":
-    case "br":
-      return token.raw;
-    case "link":
-    case "image":
-      return token.text && token.text !== token.href ? `${plain(token.tokens)} (${token.href})` : token.href;
-    case "list":
-      return (
-        token.items
-          .map(
-            (item, index) => `${token.ordered ? `${Number(token.start) + index}.` : "•"} ${plain(item.tokens).trim()}`,
-          )
-          .join("\n") + lineEnds
-      );
-    case "table":
-      return (
-        [token.header, ...token.rows].map((row) => row.map((cell) => plain(cell.tokens)).join(" | ")).join("\n") +
-        lineEnds
-      );
-    default: {
-      const text = "tokens" in token && token.tokens ? plain(token.tokens) : "text" in token ? token.text : token.raw;
-      return text.endsWith("\n") ? text : text + lineEnds;
+interface Table {
+  headers: string[];
+  rows: string[][];
+  /** Where in the text it stood. */
+  placeholderOffset: number;
+}
+
+const STYLES: Record<string, string | undefined> = {
+  strong: "bold",
+  em: "italic",
+  del: "strikethrough",
+  codespan: "code",
+  code: "code_block",
+};
+
+const BLOCKS = new Set(["paragraph", "heading", "code", "blockquote", "list", "table", "hr"]);
+
+/** Walks Markdown's tokens, and writes down their text with the spans that are styled. */
+class Flattener {
+  readonly ir: MarkdownIR = { text: "", styles: [], links: [] };
+  readonly tables: Table[] = [];
+  readonly #options: MarkdownOptions;
+  #depth = 0;
+  /** Line breaks that are written once more text follows. */
+  #gap = "";
+
+  constructor(options: MarkdownOptions) {
+    this.#options = options;
+  }
+
+  add(tokens: Token[]): this {
+    for (const token of tokens as MarkedToken[]) {
+      if (token.type === "space" || token.type === "def") continue;
+      if (token.type === "list" && this.#depth > 0) this.#gap = "\n";
+      const start = this.#write("");
+      this.#addToken(token);
+      const span = { start, end: this.ir.text.length };
+      const style = token.type === "heading" && this.#options.headingStyle === "bold" ? "bold" : STYLES[token.type];
+      if (style) this.ir.styles.push({ ...span, style });
+      if (token.type === "link" || token.type === "image") this.ir.links.push({ ...span, href: token.href });
+      if (BLOCKS.has(token.type)) this.#gap = this.#depth > 0 ? "\n" : "\n\n";
     }
+    return this;
+  }
+
+  /** Gives the place where the text begins. */
+  #write(text: string): number {
+    const gap = this.ir.text && this.#gap;
+    this.#gap = "";
+    this.ir.text += gap + text;
+    return this.ir.text.length - text.length;
+  }
+
+  #addToken(token: MarkedToken): void {
+    if (token.type === "blockquote") this.#write(this.#options.blockquotePrefix ?? "");
+    if (token.type === "list") this.#addList(token);
+    else if (token.type === "table") this.#addTable(token);
+    else if ("tokens" in token && token.tokens) this.add(token.tokens);
+    else if (token.type === "hr") this.#write("───");
+    else this.#write(token.type === "br" ? "\n" : "text" in token ? token.text : token.raw);
+  }
+
+  #addList({ items, ordered, start }: Tokens.List): void {
+    const indent = "  ".repeat(this.#depth++);
+    for (const [index, item] of items.entries()) {
+      this.#write(`${indent}${ordered ? `${Number(start) + index}.` : "•"} `);
+      this.add(item.tokens);
+      this.#gap = "\n";
+    }
+    this.#depth--;
+  }
+
+  #addTable(table: Tokens.Table): void {
+    const textsOf = (cells: Tokens.TableCell[]): string[] =>
+      cells.map(({ tokens }) => new Flattener({}).add(tokens).ir.text);
+    const [headers, rows] = [textsOf(table.header), table.rows.map(textsOf)];
+    this.tables.push({ headers, rows, placeholderOffset: this.ir.text.length });
+    if (this.#options.tableMode !== "block") this.#write([headers, ...rows].map((row) => row.join(" | ")).join("\n"));
   }
 }
 
-/** The text without its markup, for a channel that shows none. */
-export const stripMarkdown = (markdown: string): string =>
-  plain(Lexer.lex(markdown))
-    .replaceAll(/\n{3,}/g, "\n\n")
-    .trim();
+export function markdownToIRWithMeta(
+  markdown: string,
+  options: MarkdownOptions = {},
+): { ir: MarkdownIR; hasTables: boolean; tables: Table[] } {
+  const { ir, tables } = new Flattener(options).add(Lexer.lex(markdown));
+  return { ir, tables, hasTables: tables.length > 0 };
+}
+
+/** Markdown as plain text, with the spans that are styled or linked. */
+export const markdownToIR = (markdown: string, options?: MarkdownOptions): MarkdownIR =>
+  markdownToIRWithMeta(markdown, options).ir;
+
+/** The text without its markup, for a channel that shows none. A link's address follows its label. */
+export function stripMarkdown(markdown: string): string {
+  return renderMarkdownWithMarkers(markdownToIR(markdown), {
+    styleMarkers: {},
+    escapeText: String,
+    buildLink: ({ start, end, href }, text) =>
+      href.endsWith(text.slice(start, end)) ? null : { start, end, open: "", close: ` (${href})` },
+  });
+}

@@ -8,14 +8,22 @@ interface Span {
   end: number;
 }
 
+type Link = Span & { href: string };
+
+export interface MarkdownIR {
+  text: string;
+  styles: (Span & { style: string })[];
+  links: Link[];
+}
+
 interface Markers {
   open: string;
   close: string;
 }
 
 /** Writes styled text in a platform's own markup. */
-export function renderMarkdownWithMarkers<Link extends Span>(
-  { text, styles, links }: { text: string; styles: (Span & { style: string })[]; links: Link[] },
+export function renderMarkdownWithMarkers(
+  { text, styles, links }: MarkdownIR,
   markup: {
     styleMarkers: Record<string, Markers | undefined>;
     escapeText(text: string): string;

@@ -1,3 +1,4 @@
+import { markUntrusted } from "../../capabilities/untrusted.ts";
 import { findCodeRegions } from "./code-regions.ts";
 
 /** Changes the text with its code hidden, so that an example of a tag is not taken for one. */
@@ -101,3 +102,7 @@ export const isSilentReplyText = (text?: string, token: string = SILENT_REPLY_TO
 export const isAbortRequestText = (text?: string): boolean => /^\/stop(@\S+)?[.!]*$/i.test(text?.trim() ?? "");
 
 export const isBtwRequestText = (text?: string): boolean => /^\/btw([\s:@]|$)/i.test(text?.trim() ?? "");
+
+/** Fences off text from outside, so that the model takes it for data. */
+export const wrapExternalContent = (text: string, { source = "outside" }: { source?: string } = {}): string =>
+  markUntrusted(text, source);

@@ -54,3 +54,6 @@ export class PlatformMessageNotDispatchedError extends Error {
     this.retryable = retryable;
   }
 }
+
+export const toStringifiedError = (value: unknown): Error =>
+  value instanceof Error ? value : new Error(String(value));

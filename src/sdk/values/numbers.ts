@@ -97,3 +97,6 @@ export function resolveExpiresAtMsFromDurationMs(value: unknown, options: Expiry
 
 export const resolveExpiresAtMsFromDurationSeconds = (value: unknown, options?: ExpiryOptions): Maybe =>
   resolveExpiresAtMsFromDurationMs((parseStrictPositiveInteger(value) ?? 0) * 1000, options);
+
+export const resolveDateTimestampMs = (value: unknown, fallbackMs: number = Date.now()): number =>
+  asDateTimestampMs(value) ?? fallbackMs;

@@ -1,0 +1,122 @@
+import { Problem } from "../../core/errors.ts";
+import { type Awaitable, type Fields, memoize, valueAt } from "../../core/values.ts";
+import { currentLink } from "../../dialects/link.ts";
+import { deriveLastRoutePolicy, parseAgentSessionKey } from "../access/session-keys.ts";
+import { normalizeAccountId } from "../accounts/account-id.ts";
+import { type AccountPlace, accountSetting } from "../accounts/config-adapters.ts";
+import type { ResolvedAgentRoute } from "../channels/routes.ts";
+import { asFiniteNumber } from "../values/numbers.ts";
+
+// A channel can tie one of its chats or threads to a session other than the one that routing picks. It keeps those
+// ties itself, and registers an adapter through which its other modules read them.
+
+interface Account {
+  channel: string;
+  accountId: string;
+}
+
+type Chat = Account & { conversationId: string };
+
+export interface SessionBindingRecord extends Fields {
+  bindingId: string;
+  targetSessionKey: string;
+  conversation: Chat;
+  metadata?: Fields;
+}
+
+export interface SessionBindingAdapter extends Account {
+  bind?(request: Fields & { conversation: Chat }): Awaitable<SessionBindingRecord | null>;
+  listBySession(sessionKey: string): SessionBindingRecord[];
+  resolveByConversation(chat: Chat): SessionBindingRecord | null;
+  touch?(bindingId: string, at?: number): void;
+  unbind?(request: Fields): Awaitable<SessionBindingRecord[]>;
+}
+
+const adaptersOf = memoize((_load: object) => new Map<string, SessionBindingAdapter>());
+const keyOf = ({ channel, accountId }: Account): string => `${channel.toLowerCase()} ${normalizeAccountId(accountId)}`;
+
+export function registerSessionBindingAdapter(adapter: SessionBindingAdapter): void {
+  adaptersOf(currentLink()).set(keyOf(adapter), adapter);
+}
+
+export function unregisterSessionBindingAdapter(account: Account & { adapter?: SessionBindingAdapter }): void {
+  const adapters = adaptersOf(currentLink());
+  if (!account.adapter || adapters.get(keyOf(account)) === account.adapter) adapters.delete(keyOf(account));
+}
+
+/** The bindings of all the calling plugin's accounts. */
+export function getSessionBindingService(): Required<Omit<SessionBindingAdapter, keyof Account>> {
+  const adapters = adaptersOf(currentLink());
+  return {
+    async bind(request) {
+      const record = await adapters.get(keyOf(request.conversation))?.bind?.(request);
+      if (!record)
+        throw new Problem("UNSUPPORTED", `This ${request.conversation.channel} chat cannot be bound to a session.`);
+      return record;
+    },
+    listBySession: (sessionKey) => [...adapters.values()].flatMap((adapter) => adapter.listBySession(sessionKey)),
+    resolveByConversation: (chat) => adapters.get(keyOf(chat))?.resolveByConversation(chat) ?? null,
+    touch(bindingId, at) {
+      for (const adapter of adapters.values()) adapter.touch?.(bindingId, at);
+    },
+    unbind: async (request) =>
+      (await Promise.all([...adapters.values()].map((adapter) => adapter.unbind?.(request) ?? []))).flat(),
+  };
+}
+
+export const isPluginOwnedSessionBindingRecord = (record?: { metadata?: Fields } | null): boolean =>
+  record?.metadata?.pluginBindingOwner === "plugin";
+
+type Routed = { route: ResolvedAgentRoute } & (Chat | { conversation: Chat });
+
+/** The route of a chat, changed to the session that it is bound to, if any. */
+export function resolveRuntimeConversationBindingRoute(input: Routed): Fields & { route: ResolvedAgentRoute } {
+  const { route } = input;
+  const service = getSessionBindingService();
+  const bindingRecord = service.resolveByConversation("conversation" in input ? input.conversation : input);
+  if (bindingRecord) service.touch(bindingRecord.bindingId);
+  if (!bindingRecord || isPluginOwnedSessionBindingRecord(bindingRecord))
+    return { bindingOwnerAvailable: true, bindingRecord, route };
+  const sessionKey = bindingRecord.targetSessionKey;
+  const agentId = parseAgentSessionKey(sessionKey)?.agentId ?? route.agentId;
+  const lastRoutePolicy = deriveLastRoutePolicy({ ...route, sessionKey });
+  const bound = { ...route, sessionKey, agentId, lastRoutePolicy, matchedBy: "binding.channel" };
+  return {
+    bindingOwnerAvailable: true,
+    bindingRecord,
+    boundSessionKey: sessionKey,
+    boundAgentId: agentId,
+    route: bound,
+  };
+}
+
+/** In OpenClaw the config can hand a chat to an outside coding agent. Here `bindings` name agents, and the route has applied them. */
+export const resolveConfiguredBindingRoute = ({
+  route,
+}: Routed): { bindingResolution: null; route: ResolvedAgentRoute } => ({
+  bindingResolution: null,
+  route,
+});
+
+export function resolveThreadBindingConversationIdFromBindingId({
+  accountId,
+  bindingId,
+}: {
+  accountId: string;
+  bindingId?: string;
+}): string | undefined {
+  return (bindingId?.startsWith(`${accountId}:`) && bindingId.slice(accountId.length + 1).trim()) || undefined;
+}
+
+const hoursSetting =
+  (key: string, usual: number) =>
+  (place: AccountPlace & { channel: string }): number => {
+    const layers = [
+      accountSetting(place, place.channel, "threadBindings"),
+      valueAt(place.cfg, ["session", "threadBindings"]),
+    ];
+    return (layers.flatMap((layer) => asFiniteNumber(valueAt(layer, [key])) ?? [])[0] ?? usual) * 3_600_000;
+  };
+
+export const resolveThreadBindingIdleTimeoutMsForChannel = hoursSetting("idleHours", 24);
+export const resolveThreadBindingMaxAgeMsForChannel = hoursSetting("maxAgeHours", 0);

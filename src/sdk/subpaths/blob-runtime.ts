@@ -1,0 +1,1 @@
+export { bufferToBlobPart, canonicalizeBase64 } from "../network/bodies.ts";

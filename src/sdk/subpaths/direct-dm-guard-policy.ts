@@ -1,0 +1,1 @@
+export { createDirectDmPreCryptoGuardPolicy } from "../ingress/floods.ts";

@@ -1,0 +1,2 @@
+export { captureChannelReadAuthority } from "../host/events.ts";
+export { makeProxyFetch } from "../network/proxy.ts";

@@ -1,0 +1,1 @@
+export { isSingleUseReplyToMode } from "../replies/payloads.ts";

@@ -1,0 +1,4 @@
+export {
+  fetchWithRuntimeDispatcher,
+  fetchWithRuntimeDispatcher as fetchWithRuntimeDispatcherOrMockedGlobal,
+} from "../network/proxy.ts";

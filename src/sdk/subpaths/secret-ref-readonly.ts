@@ -1,0 +1,1 @@
+export { canResolveEnvSecretRefInReadOnlyPath } from "../secrets/input.ts";

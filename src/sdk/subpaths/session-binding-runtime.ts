@@ -1,0 +1,1 @@
+export { getSessionBindingService, registerSessionBindingAdapter } from "../host/session-bindings.ts";

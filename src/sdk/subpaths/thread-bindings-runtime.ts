@@ -1,0 +1,8 @@
+export {
+  registerSessionBindingAdapter,
+  resolveThreadBindingConversationIdFromBindingId,
+  resolveThreadBindingIdleTimeoutMsForChannel,
+  resolveThreadBindingMaxAgeMsForChannel,
+  type SessionBindingRecord,
+  unregisterSessionBindingAdapter,
+} from "../host/session-bindings.ts";

@@ -1,0 +1,1 @@
+export { registerSessionBindingAdapter, unregisterSessionBindingAdapter } from "../host/session-bindings.ts";
