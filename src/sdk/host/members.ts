@@ -89,3 +89,6 @@ const mediaProgram =
 export const runFfmpeg = mediaProgram("ffmpeg");
 export const runFfprobe = mediaProgram("ffprobe");
 export const MEDIA_FFMPEG_MAX_AUDIO_DURATION_SECS = 1200;
+
+/** What a context engine must add to the prompt on the memory plugin's behalf: nothing, as the gateway has put it there. */
+export const buildMemorySystemPromptAddition = (): undefined => undefined;

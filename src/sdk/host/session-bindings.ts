@@ -25,7 +25,7 @@ export interface SessionBindingRecord extends Fields {
 }
 
 export interface SessionBindingAdapter extends Account {
-  bind?(request: Fields & { conversation: Chat }): Awaitable<SessionBindingRecord | null>;
+  bind?(request: Fields & { conversation: Chat; targetSessionKey: string }): Awaitable<SessionBindingRecord | null>;
   listBySession(sessionKey: string): SessionBindingRecord[];
   resolveByConversation(chat: Chat): SessionBindingRecord | null;
   touch?(bindingId: string, at?: number): void;
@@ -120,3 +120,50 @@ const hoursSetting =
 
 export const resolveThreadBindingIdleTimeoutMsForChannel = hoursSetting("idleHours", 24);
 export const resolveThreadBindingMaxAgeMsForChannel = hoursSetting("maxAgeHours", 0);
+
+/** Keeps an account's bindings in the plugin's state, for a channel that has no store of its own for them. */
+export function createAccountScopedConversationBindingManager(place: AccountPlace & { channel: string }): {
+  accountId: string;
+  stop(): void;
+} {
+  const { state } = currentLink();
+  const account = { channel: place.channel, accountId: normalizeAccountId(place.accountId) };
+  const stateKey = `session bindings ${keyOf(account)}`;
+  const idleMs = resolveThreadBindingIdleTimeoutMsForChannel(place) || Number.POSITIVE_INFINITY;
+  const all = (): SessionBindingRecord[] =>
+    ((state.get(stateKey) ?? []) as SessionBindingRecord[]).filter(
+      ({ usedAt }) => Date.now() - Number(usedAt) < idleMs,
+    );
+  const idOf = ({ conversationId }: Chat): string => `${account.accountId}:${conversationId}`;
+  const find = (id: string): SessionBindingRecord | null => all().find(({ bindingId }) => bindingId === id) ?? null;
+  const save = (record: SessionBindingRecord): SessionBindingRecord => {
+    state.set(stateKey, [
+      ...all().filter(({ bindingId }) => bindingId !== record.bindingId),
+      { ...record, usedAt: Date.now() },
+    ]);
+    return record;
+  };
+  const adapter: SessionBindingAdapter = {
+    ...account,
+    bind: (request) =>
+      save({ ...request, bindingId: idOf(request.conversation), status: "active", boundAt: Date.now() }),
+    listBySession: (sessionKey) => all().filter(({ targetSessionKey }) => targetSessionKey === sessionKey),
+    resolveByConversation: (chat) => find(idOf(chat)),
+    touch(bindingId) {
+      const record = find(bindingId);
+      if (record) save(record);
+    },
+    unbind({ bindingId, targetSessionKey }) {
+      const isMeant = (record: SessionBindingRecord): boolean =>
+        record.bindingId === bindingId || record.targetSessionKey === targetSessionKey;
+      const removed = all().filter(isMeant);
+      state.set(
+        stateKey,
+        all().filter((record) => !isMeant(record)),
+      );
+      return removed;
+    },
+  };
+  const adapters = adaptersOf(currentLink()).set(keyOf(account), adapter);
+  return { accountId: account.accountId, stop: () => void adapters.delete(keyOf(account)) };
+}

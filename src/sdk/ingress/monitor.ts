@@ -4,7 +4,8 @@ import { KeyedQueue } from "../../core/keyed-queue.ts";
 import { type Awaitable, type Fields, lazy } from "../../core/values.ts";
 import { logError, logWarn } from "../host/logging.ts";
 import { createDeferred } from "../values/waiting.ts";
-import { type DeliveryResult, deliverWithRetries, type IngressLifecycle, type RetryRules } from "./delivery.ts";
+import { type DeliveryResult, deliverWithRetries, type RetryRules } from "./delivery.ts";
+import type { IngressLifecycle } from "./lifecycle.ts";
 import type { ChannelIngressQueue, IngressRecord } from "./queue.ts";
 
 interface EventFacts {

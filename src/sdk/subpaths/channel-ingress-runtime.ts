@@ -4,10 +4,10 @@ export {
   resolveChannelMessageIngress,
   resolveStableChannelMessageIngress,
 } from "../ingress/access.ts";
-export { fanInChannelIngressLifecycles } from "../ingress/delivery.ts";
 export {
   defineStableChannelIngressIdentity,
   type IdentifierAuthentication,
   meetsIdentifierAuthentication,
 } from "../ingress/identity.ts";
+export { fanInChannelIngressLifecycles } from "../ingress/lifecycle.ts";
 export { createStandardRawEventIngressMonitor } from "../ingress/monitor.ts";

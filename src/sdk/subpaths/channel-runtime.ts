@@ -4,3 +4,4 @@ export {
   createReplyPrefixOptions,
   createTypingCallbacks,
 } from "../channels/reply-pipeline.ts";
+export { logAckFailure, logInboundDrop, logTypingFailure } from "../replies/feedback.ts";

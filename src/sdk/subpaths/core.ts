@@ -43,6 +43,7 @@ export { definePluginEntry, type OpenClawPluginDefinition } from "../entry/plugi
 export type * from "../entry/types.ts";
 export { detectMime, getDefaultMediaLocalRoots, loadOutboundMediaFromUrl } from "../files/media.ts";
 export { createSubsystemLogger } from "../host/logging.ts";
+export { buildMemorySystemPromptAddition } from "../host/members.ts";
 export type {
   ProviderAuthContext,
   ProviderAuthMethod,

@@ -217,7 +217,7 @@ export { resolvePreferredOpenClawTmpDir, withTempDownloadPath } from "../files/p
 export { createPersistentDedupe } from "../host/dedupe.ts";
 export { type DiagnosticEventPayload, onDiagnosticEvent } from "../host/events.ts";
 export { createLoggerBackedRuntime, createSubsystemLogger } from "../host/logging.ts";
-export { runPluginCommandWithTimeout } from "../host/members.ts";
+export { buildMemorySystemPromptAddition, runPluginCommandWithTimeout } from "../host/members.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
 export {
   getSessionBindingService,

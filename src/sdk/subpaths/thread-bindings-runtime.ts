@@ -1,4 +1,5 @@
 export {
+  createAccountScopedConversationBindingManager,
   registerSessionBindingAdapter,
   resolveThreadBindingConversationIdFromBindingId,
   resolveThreadBindingIdleTimeoutMsForChannel,
