@@ -33,7 +33,8 @@ export async function askEngine<Result>(
 
 function engineCall(host: Host, request: ContextRequest, messages: Message[]): EngineCall {
   const { id: sessionId, key: sessionKey, agentId } = request.session;
-  return { sessionId, sessionKey, agentId, messages, tokenBudget: budgetOf(host, request), model: request.model?.id };
+  const { id: model, provider } = request.model ?? {};
+  return { sessionId, sessionKey, agentId, messages, tokenBudget: budgetOf(host, request), model, provider };
 }
 
 /** What the model is to see of the session before this turn. */

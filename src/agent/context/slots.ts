@@ -9,6 +9,7 @@ export interface EngineCall {
   messages: Message[];
   tokenBudget: number;
   model?: string;
+  provider?: string;
 }
 
 export interface Assembled {

@@ -20,6 +20,9 @@ export interface Compilation extends Compiled {
 }
 
 const STATIC_IMPORT = /^(const __vite_ssr_import_\d+__ = )await(?= __vite_ssr_import__\()/gm;
+const DEFAULT_AND_NAMESPACE = /\bimport\s+([\w$]+)\s*,\s*(\*\s*as\s+[\w$]+\s+from\s*("[^"\n]+"|'[^'\n]+'))/g;
+/** How plugins hide an `import()` from their own compiler. Node would resolve it, and not find the SDK. */
+const HIDDEN_IMPORT = /(?<![\w$.])(?:new\s+)?Function\(\s*(["'])(\w+)\1,\s*(["'`])return import\(\2\);?\3\s*\)/g;
 const MODULE_FILE = /\.m[jt]s$/;
 const MODULE_SYNTAX = /__vite_ssr_(?:exports|import|import_meta)__/;
 
@@ -42,7 +45,11 @@ export function compile(file: string, source: string): Compilation {
   };
 
   const options = { sourcemap: true, target: "node20", decorator: { legacy: true } };
-  const script = isTypeScript(file) ? step(oxc.transformSync(file, source, options)).code : source;
+  const plain = isTypeScript(file) ? step(oxc.transformSync(file, source, options)).code : source;
+  // The compiler loses the first name of `import a, * as b`, which bundlers write.
+  const script = plain
+    .replace(DEFAULT_AND_NAMESPACE, "import $1 from $3; import $2")
+    .replace(HIDDEN_IMPORT, "(($2) => import($2))");
   const { code, deps, dynamicDeps } = step(oxc.moduleRunnerTransformSync(scriptName(file, script), script, options));
   const kind = kindOf(file, code);
   return { kind, code: code.replace(STATIC_IMPORT, "$1yield"), mappings, imports: deps, dynamicImports: dynamicDeps };

@@ -27,6 +27,8 @@ const isPath = (specifier: string): boolean =>
 /** Resolves as `require` does, and also finds TypeScript behind a `.js` name. */
 export function resolveRequire(specifier: string, importer: Importer): Target {
   if (isBuiltin(specifier)) return { type: "builtin", id: specifier };
+  // Node 20 has no SQLite of its own, and the store's library has the same interface.
+  if (specifier === "node:sqlite") return { type: "builtin", id: "@photostructure/sqlite" };
   const part = sdkPartOf(specifier);
   if (part) return sdkTarget(part, specifier, importer);
   if (isPath(specifier)) return pathTarget(specifier, importer);
@@ -44,7 +46,13 @@ export function resolveRequire(specifier: string, importer: Importer): Target {
 
 /** The same, but a package's `import` entry comes first. */
 export async function resolveImport(specifier: string, importer: Importer): Promise<Target> {
-  if (isBuiltin(specifier) || isPath(specifier) || sdkPartOf(specifier) || !mayBeInstalled(specifier, importer)) {
+  if (
+    specifier.startsWith("node:") ||
+    isBuiltin(specifier) ||
+    isPath(specifier) ||
+    sdkPartOf(specifier) ||
+    !mayBeInstalled(specifier, importer)
+  ) {
     return resolveRequire(specifier, importer);
   }
   const { moduleResolve } = await import("import-meta-resolve");

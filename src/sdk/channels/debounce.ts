@@ -1,4 +1,5 @@
 import type { Config } from "../../config/setting.ts";
+import { combinedLifecycle, type IngressLifecycle } from "../ingress/lifecycle.ts";
 
 /**
  * The wait that a plugin should apply itself. That of `messages.inbound` is applied by the gateway, once the messages
@@ -14,12 +15,21 @@ export function resolveInboundDebounceMs({
   return overrideMs;
 }
 
+/** Newer plugins hand their work to this, with the lifecycle of the events that it covers. */
+const createFlush = ({
+  lifecycle,
+  dispatch,
+}: {
+  lifecycle?: IngressLifecycle;
+  dispatch(lifecycle: IngressLifecycle): Promise<void>;
+}): Promise<void> => dispatch(lifecycle ?? combinedLifecycle([]));
+
 export interface DebouncerOptions<Item> {
   debounceMs: number;
   buildKey(item: Item): string | null | undefined;
   shouldDebounce?(item: Item): boolean;
   resolveDebounceMs?(item: Item): number | undefined;
-  onFlush(items: Item[]): Promise<unknown>;
+  onFlush(items: Item[], flush: typeof createFlush): Promise<unknown>;
   onError?(error: unknown, items: Item[]): void;
 }
 
@@ -34,7 +44,7 @@ export function createInboundDebouncer<Item>(options: DebouncerOptions<Item>): D
 
   async function flush(items: Item[]): Promise<void> {
     try {
-      await options.onFlush(items);
+      await options.onFlush(items, createFlush);
     } catch (error) {
       if (!options.onError) throw error;
       options.onError(error, items);

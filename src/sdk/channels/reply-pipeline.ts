@@ -1,3 +1,5 @@
+import type { Fields } from "../../core/values.ts";
+
 export interface TypingCallbacks {
   onReplyStart(): Promise<void>;
   onIdle?(): void;
@@ -45,12 +47,20 @@ export function createTypingCallbacks(options: TypingOptions): TypingCallbacks {
 }
 
 export interface ReplyPrefixOptions {
-  onModelSelected(): void;
+  /** The agent and model that answer, for channels that show them. */
+  prefixContext: Fields;
+  responsePrefixContextProvider(): Fields;
+  onModelSelected(model?: Fields): void;
 }
 
 /** The gateway adds `responsePrefix` itself, before the sending hooks, so there is none for a dispatcher to add. */
 export function createReplyPrefixOptions(): ReplyPrefixOptions {
-  return { onModelSelected: () => {} };
+  const prefixContext: Fields = {};
+  return {
+    prefixContext,
+    responsePrefixContextProvider: () => prefixContext,
+    onModelSelected: (model) => void Object.assign(prefixContext, model),
+  };
 }
 
 export function createChannelReplyPipeline(params: {

@@ -72,7 +72,7 @@ function sessionsDirOf(link: PluginLink, agentId: string = requireAgent(link.con
   return path.join(link.paths.stateDir, "agents", path.basename(agentId), "sessions");
 }
 
-/** Where OpenClaw would keep a transcript. Plugins use it as a name, and there is no such file here. */
+/** Where OpenClaw would keep a transcript. Most plugins use it as a name. Only a context engine finds a file there. */
 export function sessionFileOf(link: PluginLink, sessionId: string, agentId?: string): string {
   return path.join(sessionsDirOf(link, agentId), `${path.basename(sessionId)}.jsonl`);
 }

@@ -5,6 +5,7 @@ import { currentScope } from "../../../core/scope.ts";
 import type { Awaitable, Fields } from "../../../core/values.ts";
 import type { PluginLink } from "../../link.ts";
 import { sessionFileOf } from "../runtime/agent.ts";
+import { type AppendMessages, openTranscriptFile } from "./transcript-file.ts";
 
 const MOST_SESSIONS_REMEMBERED = 10_000;
 
@@ -27,7 +28,7 @@ export interface OpenClawContextEngine {
 export type ContextEngineFactory = (context: Fields) => Awaitable<OpenClawContextEngine>;
 
 export function contextEngineOf(link: PluginLink, id: string, factory: ContextEngineFactory): ContextEngine {
-  const started = new Set<string>();
+  const started = new Map<string, AppendMessages | undefined>();
   let made: Promise<OpenClawContextEngine> | undefined;
 
   async function make(): Promise<OpenClawContextEngine> {
@@ -53,11 +54,17 @@ export function contextEngineOf(link: PluginLink, id: string, factory: ContextEn
   async function enter(call: EngineCall): Promise<[OpenClawContextEngine, Fields]> {
     const engine = await instance();
     const sessionFile = sessionFileOf(link, call.sessionId, call.agentId);
-    const params = { ...call, sessionFile, runtimeContext: {} };
+    const { tokenBudget, provider, model } = call;
+    const runtimeContext = { tokenBudget, provider, model, allowDeferredCompactionExecution: true };
+    const params = { ...call, sessionFile, runtimeContext };
     if (!started.has(call.sessionId)) {
+      // A plugin with limited permissions may not touch the state folder.
+      const append = link.plugin.permissions
+        ? undefined
+        : await openTranscriptFile(sessionFile, call.sessionId, call.messages);
       await engine.bootstrap?.(params);
       if (started.size >= MOST_SESSIONS_REMEMBERED) started.clear();
-      started.add(call.sessionId);
+      started.set(call.sessionId, append);
     }
     return [engine, params];
   }
@@ -79,6 +86,7 @@ export function contextEngineOf(link: PluginLink, id: string, factory: ContextEn
     },
     async afterTurn({ newMessages, ...call }) {
       const [engine, params] = await enter(call);
+      await started.get(call.sessionId)?.(newMessages);
       const whole = { messages: [...call.messages, ...newMessages], prePromptMessageCount: call.messages.length };
       if (engine.afterTurn) await engine.afterTurn({ ...params, ...whole });
       else if (engine.ingestBatch) await engine.ingestBatch({ ...params, messages: newMessages });
