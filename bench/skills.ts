@@ -20,15 +20,21 @@ function writeSkills(home: Home, count: number): void {
 /** Skills are read at the first turn and not at start, so both are measured. */
 export default async function (): Promise<void> {
   const model = await startModel({ record: false });
+  const setups = [];
   for (const count of [0, 100, 1000]) {
     const home = await Home.create(model.config);
     writeSkills(home, count);
-    const [restarts, firstTurns]: [number[], number[]] = [[], []];
-    for (let run = 0; run < RESTARTS; run++) {
+    setups.push({ count, home, restarts: [] as number[], firstTurns: [] as number[] });
+  }
+  // In turn, so that a change in the machine's load falls on all sizes alike.
+  for (let run = 0; run < RESTARTS; run++) {
+    for (const { home, restarts, firstTurns } of setups) {
       await home.stop();
       restarts.push(await timed(() => home.start()));
       firstTurns.push(await timed(() => home.say("hello")));
     }
+  }
+  for (const { count, home, restarts, firstTurns } of setups) {
     report(`${count} skills: restart`, percentile(restarts, 0.5), "ms");
     report(`${count} skills: first turn`, percentile(firstTurns, 0.5), "ms");
     report(`${count} skills: later turns`, await medianMs(100, () => home.say("hello")), "ms");
