@@ -131,10 +131,27 @@ test("the wake method queues an event and has it handled", async () => {
   client.close();
 });
 
+test("outside its active hours an agent has no timed heartbeat", async () => {
+  const hour = (ahead) => new Date(Date.now() + ahead * 3_600_000).toISOString().slice(11, 16);
+  const agentWith = (id, start, end) => ({
+    id,
+    heartbeat: {
+      every: "50ms",
+      prompt: `I am ${id}`,
+      target: "chat",
+      to: id,
+      activeHours: { start, end, timezone: "UTC" },
+    },
+  });
+  home.configure({ agents: { list: [agentWith("main", hour(1), hour(2)), agentWith("ops", hour(-1), hour(1))] } });
+  await expect.poll(async () => (await sent()).length).toBeGreaterThan(2);
+  expect(new Set((await sent()).map(({ to }) => to))).toEqual(new Set(["ops"]));
+});
+
 test("timed heartbeats work through the checklist", async () => {
   writeFiles(home.workspace, { "HEARTBEAT.md": "# Checks\r\n- Water the plants\r\n" });
   home.configure({ agents: { list: [{ id: "main", heartbeat: { every: "100ms", target: "chat", to: "boss" } }] } });
   await expect
-    .poll(async () => (await sent())[0])
+    .poll(async () => (await sent()).find(({ to }) => to === "boss"))
     .toEqual({ to: "boss", text: expect.stringContaining("Water the plants") });
 });
