@@ -1,10 +1,9 @@
 import { GrammyError, InputFile } from "grammy";
-import type { InlineKeyboardMarkup, ReactionTypeEmoji } from "grammy/types";
+import type { InlineKeyboardMarkup, Message, ReactionTypeEmoji } from "grammy/types";
 import type { AccountScope, ChannelOutboundContext, Poll, ReplyPayload } from "openclaw/plugin-sdk/channel-contract";
 import { apiOf, resolveAccount } from "./account.ts";
 import { toTelegramHtml } from "./html.ts";
 
-const LONGEST_CAPTION = 1024;
 const LONGEST_BUTTON_DATA_BYTES = 64;
 
 type Place = AccountScope & { to: string; threadId?: string };
@@ -47,25 +46,15 @@ export async function sendPayload(
     reply_parameters: repliedTo ? { message_id: repliedTo, allow_sending_without_reply: true } : undefined,
     reply_markup: keyboardOf(payload?.buttons),
   };
-  const link_preview_options = resolveAccount(context.cfg, context.accountId).linkPreview
-    ? undefined
-    : { is_disabled: true };
-  const sendText = async (): Promise<{ messageId: number }> => ({
-    messageId: (
-      await formatted(text, (body, parse_mode) =>
-        api.sendMessage(to, body, { ...shared, parse_mode, link_preview_options }),
-      )
-    ).message_id,
+  const { linkPreview } = resolveAccount(context.cfg, context.accountId);
+  const sent = await formatted<Message>(text, (body, parse_mode) => {
+    if (!mediaUrl) {
+      return api.sendMessage(to, body, { ...shared, parse_mode, link_preview_options: { is_disabled: !linkPreview } });
+    }
+    const method = mediaMethodOf(filePath ?? new URL(mediaUrl).pathname, context.audioAsVoice);
+    return api[method](to, filePath ? new InputFile(filePath) : mediaUrl, { ...shared, caption: body, parse_mode });
   });
-  if (!mediaUrl) return sendText();
-
-  const fitsCaption = text.length <= LONGEST_CAPTION;
-  const method = mediaMethodOf(filePath ?? new URL(mediaUrl).pathname, context.audioAsVoice);
-  const sent = await formatted(fitsCaption ? text : "", (caption, parse_mode) => {
-    const options = fitsCaption ? { ...shared, caption, parse_mode } : { ...shared, reply_markup: undefined };
-    return api[method](to, filePath ? new InputFile(filePath) : mediaUrl, options) as Promise<{ message_id: number }>;
-  });
-  return fitsCaption ? { messageId: sent.message_id } : sendText();
+  return { messageId: sent.message_id };
 }
 
 function mediaMethodOf(

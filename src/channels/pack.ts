@@ -8,7 +8,10 @@ import { chunkMarkdown, paragraphsOf } from "./chunk.ts";
 import { callChannel, type Line } from "./find.ts";
 import type { Parcel } from "./outbox.ts";
 
-export interface Letter {
+/** Under the shortest limit among the usual platforms. */
+const LONGEST_CAPTION = 1000;
+
+interface Letter {
   to: Conversation;
   reply: Reply;
   context: HookContext;
@@ -30,8 +33,9 @@ export async function pack(host: Host, letter: Letter): Promise<Parcel[]> {
   if (parts.length === 0 && mediaUrls.length === 0 && channelData) parts.push({ ...shared, text: "" });
   if (mediaUrls.length > 0) {
     const { outgoingFile } = await import("./media.ts");
-    // A lone text travels as the caption of the first file, unless the plugin's media adapter may not know of captions.
-    const caption = parts.length === 1 && !line?.channel.needsLocalFiles ? parts.pop()?.text : undefined;
+    // A short text travels as the caption of the first file, unless the plugin's media adapter may not know of captions.
+    const isCaption = parts.length === 1 && text.length <= LONGEST_CAPTION && !line?.channel.needsLocalFiles;
+    const caption = isCaption ? parts.pop()?.text : undefined;
     for (const [index, source] of mediaUrls.entries()) {
       const file = await outgoingFile(host, source, { ...context, conversation: to }, line);
       parts.push({ ...shared, ...file, text: index === 0 ? caption : undefined });

@@ -128,9 +128,9 @@ function routeConversation(host: Host, conversation: Conversation): Pick<Inbound
 
 /** A stranger is told their code once. Later messages get nothing, so they cannot make us flood a chat. */
 async function challenge(host: Host, line: Line, to: Conversation, callback?: Callback): Promise<Answered> {
-  const { channel, accountId, senderId = "", senderName } = to;
+  const { channel, senderId = "", senderName } = to;
   try {
-    const { code, created } = await requestPairing(host, { channel, accountId, senderId }, senderName);
+    const { code, created } = await requestPairing(host, { channel, accountId: line.account.id, senderId }, senderName);
     if (created && line.channel.sendPairingCode) {
       await callChannel(line, "pairing.notify", () => line.channel.sendPairingCode?.(to, code));
     } else if (created) {

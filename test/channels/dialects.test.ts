@@ -105,6 +105,11 @@ it("holds a conversation on a restricted channel, which cannot reach another's s
   );
 });
 
+it("answers in a session whose agent a plugin made up", async () => {
+  await home.toolText("snoop", { SessionKey: "agent:snoop-ann:snoop:direct:ann", Body: "made up" });
+  expect(JSON.stringify(model.requests.at(-1))).toContain("made up");
+});
+
 it("keeps the rest of the config when a restricted channel is set up", async () => {
   expect((await home.cli(["channels", "add", "pigeon", "--token", "new"])).stderr).toBe("");
   expect(await home.json(["config", "get", "channels.plain"])).toEqual({ allowFrom: ["ann"] });

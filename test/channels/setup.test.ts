@@ -49,3 +49,10 @@ it("adds a named account with a reference to its secret, and removes it", async 
   await home.cli(["channels", "remove", "telegram", "--delete"], { env });
   expect(Object.keys(written())).toEqual(["pigeon"]);
 });
+
+it("has the doctor name a broken section, an unknown channel and a binding to nobody", async () => {
+  const channels = { pigeon: { token: "coo", textChunkLimit: "long" }, smoke: {} };
+  home.configure({ channels, bindings: [{ agentId: "ghost", match: { channel: "pigeon" } }] });
+  const { output } = await home.cli(["doctor"]);
+  for (const named of ["textChunkLimit", "channels.smoke", '"ghost"']) expect(output).toContain(named);
+});

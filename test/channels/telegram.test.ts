@@ -106,6 +106,8 @@ describe("polling", () => {
       text: "Read this",
       params: { upload: "the notes" },
     });
+    await tool({ message: "long ".repeat(300), media: "notes.txt" });
+    expect(telegram.sent.slice(-2).map(({ method }) => method)).toEqual(["sendMessage", "sendDocument"]);
     await tool({ action: "poll", pollQuestion: "Lunch?", pollOption: ["Soup", "Salad"] });
     expect(telegram.sent.at(-1).params.options).toEqual([{ text: "Soup" }, { text: "Salad" }]);
     const { messageId } = JSON.parse(
