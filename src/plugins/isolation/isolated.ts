@@ -39,7 +39,7 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
   const side = await child.start(
     {
       ...{ paths, cacheDir, restrictions, instance: link.instance },
-      plugin: withRealPaths(plan.plugin),
+      plugin: { ...withRealPaths(plan.plugin), permissions: plan.confinement?.permissions },
       config: config(),
       pluginConfig: link.pluginConfig(),
       state: new Map(link.state.keys().map((key) => [key, link.state.get(key)])),
