@@ -26,7 +26,9 @@ const unwrap = (shape: Shape): Shape[] =>
 function isSlipFor(key: string, known: string): boolean {
   const [written, meant] = [key.toLowerCase(), known.toLowerCase()];
   const isShuffled = [...written].sort().join() === [...meant].sort().join();
-  return meant.length > 3 && leven(written, meant) <= (isShuffled || meant.length > 8 ? 2 : 1);
+  // A plural is often a setting of its own, and short words are all near each other.
+  if (written === `${meant}s` || (meant.length <= 4 && !isShuffled)) return false;
+  return leven(written, meant) <= (isShuffled || meant.length > 10 ? 2 : 1);
 }
 
 /**
