@@ -119,3 +119,11 @@ test("gateway stop returns once the gateway has gone", async () => {
   await expect(fetch(`${home.url}/healthz`)).rejects.toThrow();
   expect((await home.exited)[0]).toBe(0);
 });
+
+test("a gateway can be stopped while its config is broken", async () => {
+  const other = await Home.create({ gateway: { auth: undefined } });
+  onTestFinished(() => other.dispose());
+  await other.start();
+  fs.writeFileSync(other.configFile, "{ oops");
+  expect((await other.cli(["gateway", "stop"])).stdout).toContain("has stopped");
+});
