@@ -4,6 +4,7 @@ import { resolveUserPath } from "../../config/paths.ts";
 import { formatEntry, Log, type LogLevel } from "../../core/log.ts";
 import { startGateway } from "../../gateway/server.ts";
 import { captureConsole } from "../../host/console.ts";
+import { keepHeapSmall } from "../../host/heap.ts";
 import type { Host } from "../../host/host.ts";
 import { openHost } from "../../host/open.ts";
 import { VERSION } from "../../host/versions.ts";
@@ -58,6 +59,7 @@ async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Prom
   pluginsOf(host).options = { devPaths: pluginDev };
   const gateway = await host.scope.run(() => startGateway(host, { port }));
   greet(host, gateway.url);
+  keepHeapSmall();
 
   const signal = await stopSignal;
   host.scope.log.info(`Stopping on ${signal}.`);
