@@ -1,9 +1,8 @@
 import type { Config } from "../../config/setting.ts";
 import { type Fields, listOf } from "../../core/values.ts";
-import { type AllowFrom, resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
+import { resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
 import { sectionOf } from "../accounts/section.ts";
-import { buildAccountScopedDmSecurityPolicy } from "../channels/chat-plugin.ts";
-import type { AccountScope, DmSecurityPolicy } from "../channels/contract.ts";
+import type { AccountScope } from "../channels/contract.ts";
 import { resolveChannelAccountSurface } from "../secrets/contract.ts";
 import { normalizeStringEntries } from "../values/strings.ts";
 import {
@@ -14,11 +13,11 @@ import {
   resolveOpenProviderRuntimeGroupPolicy,
 } from "./group-policy.ts";
 
-// Builders of a channel's `security`: who may write to it, and what to warn the operator of.
+// Builders of the warnings that a channel gives about its own config.
 
-type Collector<Input> = (input: Input) => string[];
+export type Collector<Input> = (input: Input) => string[];
 type Source<Input> = ((input: Input) => string | string[] | false | null | undefined) | undefined;
-type WithAccount<Account> = AccountScope & { account: Account };
+export type WithAccount<Account> = AccountScope & { account: Account };
 
 export const composeWarningCollectors =
   <Input>(...sources: Source<Input>[]): Collector<Input> =>
@@ -66,7 +65,7 @@ export const composeAccountWarningCollectors = <Account>(
 export const buildOpenGroupPolicyWarning = (text: Record<"surface" | "openBehavior" | "remediation", string>): string =>
   `- ${text.surface}: groupPolicy is "open", which ${text.openBehavior}. ${text.remediation}.`;
 
-interface OpenGroups {
+export interface OpenGroups {
   surface: string;
   openScope?: string;
   groupPolicyPath: string;
@@ -128,7 +127,7 @@ export const collectAllowlistProviderRestrictSendersWarnings = (facts: PolicyFac
     collect: (groupPolicy) => collectOpenGroupPolicyRestrictSendersWarnings({ ...facts, groupPolicy }),
   });
 
-interface PolicyReaders<Input> {
+export interface PolicyReaders<Input> {
   providerConfigPresent(cfg: Config): boolean;
   resolveGroupPolicy(input: Input): GroupPolicy | null | undefined;
 }
@@ -181,53 +180,6 @@ export const createOpenGroupPolicyRestrictSendersWarningCollector =
     const groupPolicy = options.resolveGroupPolicy(account) ?? options.defaultGroupPolicy ?? "allowlist";
     return collectOpenGroupPolicyRestrictSendersWarnings({ ...options, groupPolicy });
   };
-
-type DmResolver<Account> = (scope: WithAccount<Account>) => DmSecurityPolicy;
-type ReadPolicy<Account> = (account: Account) => string | null | undefined;
-type ReadSenders<Account> = (account: Account) => AllowFrom | null | undefined;
-
-export function createScopedDmSecurityResolver<Account extends { accountId?: string | null }>(options: {
-  channelKey: string;
-  defaultPolicy?: string;
-  normalizeEntry?(entry: string): string;
-  resolvePolicy: ReadPolicy<Account>;
-  resolveAllowFrom: ReadSenders<Account>;
-  resolveFallbackAccountId?(account: Account): string | null | undefined;
-}): DmResolver<Account> {
-  return ({ account, ...scope }) =>
-    buildAccountScopedDmSecurityPolicy({
-      ...options,
-      ...scope,
-      fallbackAccountId: options.resolveFallbackAccountId?.(account) ?? account.accountId,
-      policy: options.resolvePolicy(account),
-      allowFrom: listOf(options.resolveAllowFrom(account)),
-    });
-}
-
-export function createRestrictSendersChannelSecurity<Account extends { accountId?: string | null }>(
-  options: Pick<PolicyReaders<Account>, "resolveGroupPolicy"> &
-    OpenGroups & {
-      channelKey: string;
-      defaultDmPolicy?: string;
-      normalizeDmEntry?(entry: string): string;
-      resolveDmPolicy: ReadPolicy<Account>;
-      resolveDmAllowFrom: ReadSenders<Account>;
-    },
-): { resolveDmPolicy: DmResolver<Account>; collectWarnings: Collector<WithAccount<Account>> } {
-  return {
-    resolveDmPolicy: createScopedDmSecurityResolver({
-      ...options,
-      resolvePolicy: options.resolveDmPolicy,
-      resolveAllowFrom: options.resolveDmAllowFrom,
-      defaultPolicy: options.defaultDmPolicy,
-      normalizeEntry: options.normalizeDmEntry,
-    }),
-    collectWarnings: createAllowlistProviderRestrictSendersWarningCollector({
-      providerConfigPresent: (cfg) => sectionOf(cfg, options.channelKey) !== undefined,
-      ...options,
-    }),
-  };
-}
 
 /** Warns of names in allow lists, which match nobody while matching by name is off. */
 export function createDangerousNameMatchingMutableAllowlistWarningCollector(options: {

@@ -1,15 +1,17 @@
-import type { Config } from "../../config/setting.ts";
+import type { IncomingText, OutgoingText } from "../../core/hook-events.ts";
 import type { JsonSchema } from "../../core/json-schema.ts";
 import type { Logger } from "../../core/log.ts";
 import type { Awaitable, Fields } from "../../core/values.ts";
+import type { CallContext } from "../../dialects/openclaw/api-types.ts";
 import type { Route } from "../../gateway/endpoints.ts";
+import type { PluginRuntime } from "./types.ts";
 
 /** The host, as a plugin of the object dialect sees it. */
 export interface Gateway {
   version: string;
   instanceId: string;
   logger: Logger;
-  runtime: Fields;
+  runtime: PluginRuntime;
   registerHttpRoute(
     route: Pick<Route, "path"> & Partial<Pick<Route, "auth" | "match">> & { handler: Route["handle"] },
   ): void;
@@ -17,37 +19,15 @@ export interface Gateway {
   receive(message: Pick<InboundMessage, "from" | "content"> & Partial<InboundMessage>): Promise<void>;
 }
 
-export interface PluginContext {
+export interface PluginContext extends CallContext {
   /** This plugin's own config. */
-  config: Config;
-  pluginConfig: Fields;
+  config: Fields;
   instanceId: string;
   gateway: Gateway;
-  agentId: string;
-  sessionId: string;
-  sessionKey: string;
-  toolCallId?: string;
-  signal?: AbortSignal;
-  logger: Logger;
 }
 
-export interface InboundMessage {
-  id: string;
-  channel: string;
-  accountId: string;
-  from: string;
-  chatId: string;
-  chatType: "direct" | "group";
-  content: string;
-  timestamp: number;
-}
-
-export interface OutboundMessage {
-  channel: string;
-  accountId: string;
-  to: string;
-  content: string;
-}
+export type InboundMessage = IncomingText;
+export type OutboundMessage = OutgoingText;
 
 /** An object replaces the message, `undefined` keeps it and `null` drops it. */
 type MessageFilter = (message: InboundMessage, context: PluginContext) => Awaitable<InboundMessage | null | void>;

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, type Stats, statSync } from "node:fs";
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import { type Paths, resolveUserPath as resolveFrom, resolvePaths } from "../../config/paths.ts";
 import { Problem } from "../../core/errors.ts";
 import { randomId } from "../../core/values.ts";
@@ -99,7 +100,8 @@ export async function writeExternalFileWithinRoot(job: {
 export const basenameFromMediaSource = (source = ""): string | undefined =>
   path.basename(/^(https?|file):/i.test(source) ? (URL.parse(source)?.pathname ?? "") : source) || undefined;
 
-export { fileURLToPath as safeFileURLToPath } from "node:url";
+/** Throws for a URL that names another host, or hides a slash in an escape. */
+export const safeFileURLToPath = (url: string): string => fileURLToPath(url);
 
 /** Refuses links, devices and folders. */
 export function statRegularFileSync(file: string): { missing: true } | { missing: false; stat: Stats } {

@@ -1,101 +1,18 @@
-import type { Config } from "../../config/setting.ts";
-import { type Fields, listOf, valueAt } from "../../core/values.ts";
+import { listOf, valueAt } from "../../core/values.ts";
 import {
   type EffectiveLists,
   resolveDmGroupAccessDecision,
   resolveEffectiveAllowFromLists,
 } from "../access/senders.ts";
 import type { AllowFrom } from "../accounts/config-adapters.ts";
-import { type CommandAuthorizers, resolveControlCommandGate } from "../channels/command-gate.ts";
+import { resolveControlCommandGate } from "../channels/command-gate.ts";
 import { readChannelAllowFromStore } from "../host/pairing.ts";
 import { normalizeStringEntries } from "../values/strings.ts";
-import {
-  type ChannelIngressIdentity,
-  defineStableChannelIngressIdentity,
-  type IdentifierAuthentication,
-  type IngressSubject,
-  type StableIdentity,
-  senderMatcher,
-} from "./identity.ts";
-import { type MentionFacts, type MentionPolicy, resolveInboundMentionDecision } from "./mentions.ts";
+import type { IngressAccess, IngressMessage, IngressRoute } from "./facts.ts";
+import { defineStableChannelIngressIdentity, type StableIdentity, senderMatcher } from "./identity.ts";
+import { resolveInboundMentionDecision } from "./mentions.ts";
 
-/** What a channel's config says of the room or server that a message came from. */
-export interface IngressRoute {
-  id: string;
-  configured?: boolean;
-  enabled?: boolean;
-  allowed?: boolean;
-  blockReason?: string;
-  senderAllowFrom?: AllowFrom | null;
-  /** Whether its senders are added to the channel's, stand in their place, or must not be empty. */
-  senderPolicy?: "inherit" | "replace" | "deny-when-empty";
-  senderAllowFromSource?: "effective-dm" | "effective-group";
-}
-
-export const channelIngressRoutes = (...routes: (IngressRoute | false | null | undefined)[]): IngressRoute[] =>
-  routes.filter((route) => !!route);
-
-interface IngressPolicy {
-  dmPolicy?: string;
-  groupPolicy?: string;
-  groupAllowFromFallbackToAllowFrom?: boolean;
-  minIdentifierAuthentication?: IdentifierAuthentication;
-  mutableIdentifierMatching?: "enabled" | "disabled";
-  activation?: Omit<MentionPolicy, "isGroup">;
-}
-
-interface CommandPolicy extends Partial<Omit<CommandAuthorizers, "authorizers">> {
-  allowTextCommands?: boolean;
-  hasControlCommand?: boolean;
-  commandOwnerAllowFrom?: AllowFrom;
-  groupOwnerAllowFrom?: "none" | "configured";
-  directGroupAllowFrom?: "none" | "effective";
-}
-
-export interface IngressMessage extends IngressPolicy {
-  channelId: string;
-  accountId: string;
-  identity: ChannelIngressIdentity;
-  subject: IngressSubject;
-  conversation: { kind: string };
-  event?: {
-    authMode?: "inbound" | "command" | "origin-subject" | "route-only" | "none";
-    mayPair?: boolean;
-    originSubject?: IngressSubject;
-  };
-  policy?: IngressPolicy;
-  allowFrom?: AllowFrom | null;
-  groupAllowFrom?: AllowFrom | null;
-  route?: IngressRoute | IngressRoute[];
-  command?: CommandPolicy | false;
-  mentionFacts?: MentionFacts;
-  cfg?: Config;
-  accessGroups?: Fields;
-  readStoreAllowFrom?(place: {
-    channelId: string;
-    accountId: string;
-    dmPolicy: string;
-  }): Promise<AllowFrom | null | undefined>;
-  useDefaultPairingStore?: boolean;
-}
-
-interface Gate {
-  allowed: boolean;
-  reasonCode: string;
-}
-
-export interface IngressAccess {
-  ingress: { admission: "dispatch" | "skip" | "drop" | "pairing-required"; decision: string; reasonCode: string };
-  senderAccess: Gate & EffectiveLists & { decision: string };
-  routeAccess: Gate & { reason?: string };
-  commandAccess: { requested: boolean; authorized: boolean; shouldBlockControlCommand: boolean; reasonCode: string };
-  activationAccess: Gate & {
-    ran: boolean;
-    shouldSkip: boolean;
-    effectiveWasMentioned?: boolean;
-    shouldBypassMention?: boolean;
-  };
-}
+const NO_COMMAND = { requested: false, authorized: false, shouldBlockControlCommand: false, reasonCode: "no_command" };
 
 type IsListed = (list: AllowFrom | null | undefined) => boolean;
 
@@ -115,7 +32,7 @@ export async function resolveChannelMessageIngress(given: IngressMessage): Promi
     ? { decision: "block", reasonCode: "route_blocked" }
     : decideSender(message, { ...lists, effectiveGroupAllowFrom: groupSenders(routes, lists) }, isListed);
   const isAdmitted = sender.decision === "allow";
-  const command = decideCommand(message, lists, isGroup, isAdmitted ? isListed : () => false);
+  const command = isAdmitted ? decideCommand(message, lists, isGroup, isListed) : NO_COMMAND;
   const isEventAllowed = authorizesEvent(message, command.authorized);
   const ran = isAdmitted && isEventAllowed && !command.shouldBlockControlCommand;
   const { mentionFacts: facts, activation } = message;
@@ -226,8 +143,7 @@ function decideCommand(
   isListed: IsListed,
 ): IngressAccess["commandAccess"] {
   const { command } = message;
-  if (!command)
-    return { requested: false, authorized: false, shouldBlockControlCommand: false, reasonCode: "command_authorized" };
+  if (!command) return NO_COMMAND;
   const inGroup = command.groupOwnerAllowFrom === "none" ? [] : message.allowFrom;
   const owners = command.commandOwnerAllowFrom ?? (isGroup ? inGroup : lists.effectiveAllowFrom);
   const members = isGroup || command.directGroupAllowFrom === "effective" ? lists.effectiveGroupAllowFrom : [];

@@ -1,5 +1,5 @@
 import type { Awaitable, Fields } from "../../core/values.ts";
-import { filterStringEntries, normalizeStringEntries, readStringValue } from "../values/strings.ts";
+import { filterStringEntries, hasNonEmptyString, normalizeStringEntries, readStringValue } from "../values/strings.ts";
 
 export interface OutboundReplyPayload {
   text?: string;
@@ -20,8 +20,9 @@ export const createNormalizedOutboundDeliverer =
   (payload?: Fields): Promise<void> =>
     deliver(normalizeOutboundReplyPayload(payload ?? {}));
 
-export const resolveOutboundMediaUrls = ({ mediaUrl, mediaUrls }: OutboundReplyPayload): string[] =>
-  mediaUrls?.length ? mediaUrls : [mediaUrl || []].flat();
+export function resolveOutboundMediaUrls({ mediaUrl = "", mediaUrls = [] }: OutboundReplyPayload): string[] {
+  return [mediaUrls, [mediaUrl]].map((urls) => urls.filter(hasNonEmptyString)).find((urls) => urls.length > 0) ?? [];
+}
 
 export const countOutboundMedia = (payload: OutboundReplyPayload): number => resolveOutboundMediaUrls(payload).length;
 export const hasOutboundMedia = (payload: OutboundReplyPayload): boolean => countOutboundMedia(payload) > 0;

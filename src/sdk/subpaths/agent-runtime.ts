@@ -14,17 +14,7 @@ export type { AuthProfileCredential, ModelCatalogEntry, OAuthCredential } from "
 export { resolveAckReaction } from "../replies/feedback.ts";
 export { formatReasoningMessage } from "../text/visible.ts";
 export { createActionGate, readReactionParams } from "../tools/actions.ts";
-export {
-  jsonResult,
-  readNonNegativeIntegerParam,
-  readNumberParam,
-  readPositiveIntegerParam,
-  readStringArrayParam,
-  readStringOrNumberParam,
-  readStringParam,
-  ToolAuthorizationError,
-  ToolInputError,
-  textResult,
-} from "../tools/params.ts";
+export { jsonResult, ToolAuthorizationError, ToolInputError, textResult } from "../tools/params.ts";
 export { channelTargetSchema, channelTargetsSchema, optionalStringEnum, stringEnum } from "../tools/schemas.ts";
 export { withTimeout } from "../values/waiting.ts";
+export * from "./param-readers.ts";

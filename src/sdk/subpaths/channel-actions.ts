@@ -1,14 +1,5 @@
 export { createActionGate, readReactionParams, resolveReactionMessageId } from "../tools/actions.ts";
-export {
-  jsonResult,
-  readNonNegativeIntegerParam,
-  readNumberParam,
-  readPositiveIntegerParam,
-  readStringArrayParam,
-  readStringOrNumberParam,
-  readStringParam,
-  ToolAuthorizationError,
-} from "../tools/params.ts";
+export { jsonResult, ToolAuthorizationError } from "../tools/params.ts";
 export {
   createMessageToolButtonsSchema,
   createMessageToolCardSchema,
@@ -17,3 +8,4 @@ export {
   optionalStringEnum,
   stringEnum,
 } from "../tools/schemas.ts";
+export * from "./param-readers.ts";

@@ -1,9 +1,9 @@
+export { createScopedDmSecurityResolver } from "../access/security.ts";
 export {
   collectAllowlistProviderGroupPolicyWarnings,
   collectAllowlistProviderRestrictSendersWarnings,
   collectOpenGroupPolicyRouteAllowlistWarnings,
   collectOpenProviderGroupPolicyWarnings,
-  createScopedDmSecurityResolver,
 } from "../access/warnings.ts";
 export {
   adaptScopedAccountAccessor,

@@ -1,27 +1,9 @@
+export { buildJsonChannelConfigSchema } from "../accounts/config-schema.ts";
 export {
-  buildChannelConfigSchema,
-  buildJsonChannelConfigSchema,
-  requireAllowlistAllowFrom,
-  requireOpenAllowFrom,
-} from "../accounts/config-schema.ts";
-export {
-  AllowFromListSchema,
   BlockStreamingChunkSchema,
-  BlockStreamingCoalesceSchema,
-  buildCatchallMultiAccountChannelSchema,
-  buildGroupEntrySchema,
-  buildMultiAccountChannelSchema,
-  buildNestedDmConfigSchema,
   ChannelDeliveryStreamingConfigSchema,
-  ChannelGroupEntrySchema,
   ChannelStreamingBlockSchema,
-  ContextVisibilityModeSchema,
-  DmConfigSchema,
-  DmPolicySchema,
-  GroupPolicySchema,
-  MarkdownConfigSchema,
-  ReplyRuntimeConfigSchemaShape,
   ReplyToModeSchema,
   TextChunkModeSchema,
-  ToolPolicySchema,
 } from "../accounts/zod-schemas.ts";
+export * from "./bundled-channel-config-schema.ts";

@@ -1,9 +1,9 @@
 export {
-  channelIngressRoutes,
   createChannelIngressResolver,
   resolveChannelMessageIngress,
   resolveStableChannelMessageIngress,
 } from "../ingress/access.ts";
+export { channelIngressRoutes } from "../ingress/facts.ts";
 export {
   defineStableChannelIngressIdentity,
   type IdentifierAuthentication,

@@ -1,28 +1,3 @@
-export { createAccountStatusSink, runPassiveAccountLifecycle, waitUntilAbort } from "../channels/lifecycle.ts";
-export {
-  createChannelReplyPipeline as createChannelMessageReplyPipeline,
-  createReplyPrefixOptions as createReplyPrefixContext,
-  createReplyPrefixOptions,
-  createTypingCallbacks,
-} from "../channels/reply-pipeline.ts";
-export { DEFAULT_INGRESS_ADOPTION_STALL_MS, DEFAULT_INGRESS_RETRY_MAX_ATTEMPTS } from "../ingress/delivery.ts";
-export { bindIngressLifecycleToReplyOptions } from "../ingress/lifecycle.ts";
-export { createChannelIngressError, createChannelIngressMonitor } from "../ingress/monitor.ts";
 export type { ChannelIngressQueue } from "../ingress/queue.ts";
-export {
-  logTypingFailure,
-  resolveAgentOutboundIdentity,
-  resolveChannelPreviewStreamMode,
-  resolveChannelStreamingBlockEnabled,
-  resolveChannelStreamingChunkMode,
-} from "../replies/feedback.ts";
-export { createReplyToFanout } from "../replies/payloads.ts";
-export {
-  createChannelMessageAdapterFromOutbound,
-  createMessageReceiptFromOutboundResults,
-  createRuntimeOutboundDelegates,
-  defineChannelMessageAdapter,
-  listMessageReceiptPlatformIds,
-  type MessageReceipt,
-} from "../replies/results.ts";
-export { sanitizeForPlainText } from "../text/visible.ts";
+export type { MessageReceipt } from "../replies/results.ts";
+export * from "./channel-message.ts";

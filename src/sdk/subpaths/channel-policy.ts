@@ -8,6 +8,7 @@ export {
   resolveSenderScopedGroupPolicy,
   resolveToolsBySender,
 } from "../access/group-policy.ts";
+export { createRestrictSendersChannelSecurity } from "../access/security.ts";
 export {
   DM_GROUP_ACCESS_REASON,
   resolveDmGroupAccessWithLists,
@@ -31,7 +32,6 @@ export {
   createDangerousNameMatchingMutableAllowlistWarningCollector,
   createOpenGroupPolicyRestrictSendersWarningCollector,
   createOpenProviderGroupPolicyWarningCollector,
-  createRestrictSendersChannelSecurity,
   projectAccountConfigWarningCollector,
   projectAccountWarningCollector,
   projectConfigAccountIdWarningCollector,

@@ -1,12 +1,4 @@
-export {
-  GROUP_POLICY_BLOCKED_LABEL,
-  type GroupPolicy,
-  resolveAllowlistProviderRuntimeGroupPolicy,
-  resolveDefaultGroupPolicy,
-  resolveOpenProviderRuntimeGroupPolicy,
-  resolveToolsBySender,
-  warnMissingProviderGroupPolicyFallbackOnce,
-} from "../access/group-policy.ts";
+export { type GroupPolicy, resolveToolsBySender } from "../access/group-policy.ts";
 export { evaluateSupplementalContextVisibility, filterSupplementalContextItems } from "../access/senders.ts";
 export { isDangerousNameMatchingEnabled, resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
 export { loadSessionStore, resolveStorePath, saveSessionStore } from "../agent/members.ts";
@@ -31,3 +23,4 @@ export {
 } from "../host/members.ts";
 export { resolveChannelContextVisibilityMode } from "../replies/feedback.ts";
 export { coerceSecretRef, resolveConfiguredSecretInputString } from "../secrets/input.ts";
+export * from "./runtime-group-policy.ts";

@@ -1,12 +1,7 @@
 export { resolvePinnedMainDmOwnerFromAllowlist } from "../access/allow-lists.ts";
-export { buildPairingReply } from "../channels/pairing.ts";
 export { readChannelAllowFromStore } from "../host/pairing.ts";
 export {
-  getSessionBindingService,
-  isPluginOwnedSessionBindingRecord,
   registerSessionBindingAdapter,
-  resolveConfiguredBindingRoute,
-  resolveRuntimeConversationBindingRoute,
   resolveThreadBindingConversationIdFromBindingId,
   resolveThreadBindingIdleTimeoutMsForChannel,
   resolveThreadBindingMaxAgeMsForChannel,
@@ -16,3 +11,4 @@ export {
 } from "../host/session-bindings.ts";
 export { recordInboundSession } from "../ingress/turns.ts";
 export { createStaticReplyToModeResolver } from "../replies/feedback.ts";
+export * from "./conversation-binding-runtime.ts";

@@ -1,19 +1,9 @@
 export {
-  applyDirectoryQueryAndLimit,
   type ChannelDirectoryEntry,
-  collectNormalizedDirectoryIds,
   createChannelDirectoryAdapter,
   createEmptyChannelDirectoryAdapter,
   createRuntimeDirectoryLiveAdapter,
   emptyChannelDirectoryList,
-  listDirectoryEntriesFromSources,
-  listDirectoryGroupEntriesFromMapKeys,
-  listDirectoryGroupEntriesFromMapKeysAndAllowFrom,
-  listDirectoryUserEntriesFromAllowFrom,
-  listDirectoryUserEntriesFromAllowFromAndMapKeys,
-  listResolvedDirectoryEntriesFromSources,
-  listResolvedDirectoryGroupEntriesFromMapKeys,
-  listResolvedDirectoryUserEntriesFromAllowFrom,
   nullChannelDirectorySelf,
-  toDirectoryEntries,
 } from "../accounts/directory.ts";
+export * from "./directory-config-runtime.ts";

@@ -1,8 +1,3 @@
-export {
-  createLegacyPrivateNetworkDoctorContract,
-  hasLegacyFlatAllowPrivateNetworkAlias,
-  migrateLegacyFlatAllowPrivateNetworkAlias,
-} from "../accounts/migrations.ts";
 export { enqueueSystemEvent } from "../agent/wake.ts";
 export { withFileLock } from "../files/locks.ts";
 export {
@@ -21,30 +16,17 @@ export { isDiagnosticFlagEnabled } from "../host/logging.ts";
 export { requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
 export { fetchWithRuntimeDispatcher, fetchWithTimeout, makeProxyFetch } from "../network/proxy.ts";
 export {
-  assertHttpUrlTargetsPrivateNetwork,
-  buildHostnameAllowlistPolicyFromSuffixAllowlist,
   fetchWithSsrFGuard,
   isBlockedHostnameOrIp as isBlockedHostname,
   isBlockedHostnameOrIp,
-  isPrivateIpAddress,
-  isPrivateNetworkOptInEnabled,
   resolvePinnedHostnameWithPolicy as resolvePinnedHostname,
   resolvePinnedHostnameWithPolicy,
   SsrFBlockedError,
   type SsrFPolicy,
   ssrfPolicyFromHttpBaseUrlAllowedHostname,
-  ssrfPolicyFromPrivateNetworkOptIn as ssrfPolicyFromAllowPrivateNetwork,
-  ssrfPolicyFromPrivateNetworkOptIn as ssrfPolicyFromDangerouslyAllowPrivateNetwork,
-  ssrfPolicyFromPrivateNetworkOptIn,
 } from "../network/ssrf.ts";
 export { resolveAgentOutboundIdentity } from "../replies/feedback.ts";
 export { createRuntimeOutboundDelegates } from "../replies/results.ts";
-export {
-  DEFAULT_SECRET_FILE_MAX_BYTES,
-  loadSecretFileSync,
-  readSecretFileSync,
-  tryReadSecretFileSync,
-} from "../secrets/files.ts";
 export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";
 export { sanitizeForPlainText } from "../text/visible.ts";
 export {
@@ -87,3 +69,5 @@ export {
   readRequestBodyWithLimit,
   requestBodyErrorToText,
 } from "../webhooks/body.ts";
+export * from "./secret-file-runtime.ts";
+export * from "./ssrf-policy.ts";

@@ -8,19 +8,6 @@ export {
   type ReplyDispatcherOptions,
 } from "../channels/dispatcher.ts";
 export { finalizeInboundContext } from "../channels/inbound-context.ts";
-export {
-  type ChunkMode,
-  chunkMarkdownText,
-  chunkMarkdownTextWithMode,
-  chunkText,
-  chunkTextWithMode,
-  resolveChunkMode,
-  resolveTextChunkLimit,
-} from "../channels/text.ts";
-export {
-  HEARTBEAT_TOKEN,
-  isAbortRequestText,
-  isBtwRequestText,
-  isSilentReplyText,
-  SILENT_REPLY_TOKEN,
-} from "../text/visible.ts";
+export { type ChunkMode, chunkMarkdownText } from "../channels/text.ts";
+export { HEARTBEAT_TOKEN, isAbortRequestText, isBtwRequestText } from "../text/visible.ts";
+export * from "./reply-chunking.ts";

@@ -26,16 +26,12 @@ export {
   filterStringEntries,
   hasNonEmptyString,
   lowercasePreservingWhitespace,
-  normalizeAtHashSlug,
-  normalizeHyphenSlug,
   normalizeLowercaseStringOrEmpty,
   normalizeNullableString,
   normalizeOptionalLowercaseString,
   normalizeOptionalString,
   normalizeOptionalStringifiedId,
   normalizeSingleOrTrimmedStringList,
-  normalizeStringEntries,
-  normalizeStringEntriesLower,
   normalizeStringifiedEntries,
   normalizeStringifiedOptionalString,
   normalizeTrimmedStringList,
@@ -49,3 +45,4 @@ export {
   uniqueStrings,
   uniqueValues,
 } from "../values/strings.ts";
+export * from "./string-normalization-runtime.ts";

@@ -17,15 +17,12 @@ export { asNullableRecord, isRecord, readStringField, safeParseJson } from "../v
 export {
   escapeRegExp,
   lowercasePreservingWhitespace,
-  normalizeAtHashSlug,
   normalizeE164,
-  normalizeHyphenSlug,
   normalizeLowercaseStringOrEmpty,
   normalizeOptionalLowercaseString,
   normalizeOptionalString,
-  normalizeStringEntries,
-  normalizeStringEntriesLower,
   sliceUtf16Safe,
   truncateUtf16Safe,
 } from "../values/strings.ts";
 export { buildTimeoutAbortSignal, sleep, withTimeout } from "../values/waiting.ts";
+export * from "./string-normalization-runtime.ts";
