@@ -20,6 +20,10 @@ export function permissionFlags(access: FileAccess, isSandboxed: boolean): strin
       (file) => `--allow-fs-read=${file}`,
     ),
     ...outermost([...writable, cacheDir]).map((file) => `--allow-fs-write=${file}`),
+    // Node's own SQLite opens files without asking the permission model.
+    ...(!isSandboxed && process.allowedNodeEnvironmentFlags.has("--experimental-sqlite")
+      ? ["--no-experimental-sqlite"]
+      : []),
     // The compiler is an add-on. Before any plugin code runs, the process gives up the means to load another.
     "--allow-addons",
     ...(permissions.includes("exec") ? ["--allow-child-process", "--allow-worker", "--allow-wasi"] : []),

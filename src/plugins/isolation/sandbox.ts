@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { constants } from "node:os";
+import path from "node:path";
 import { lazy } from "../../core/values.ts";
 import { type FileAccess, isWithin, realPaths } from "./file-access.ts";
 
@@ -13,6 +14,7 @@ const OWN_DEVICES = ["--proc", "/proc", "--dev", "/dev"];
 
 /** What programs need in order to start, resolve names and check certificates. */
 const SYSTEM_PATHS = [
+  ...["lib", "ssl"].map((name) => path.join(process.execPath, "../..", name)),
   ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"],
   ...["alternatives", "ca-certificates", "fonts", "group", "hosts", "ld.so.cache", "localtime", "nsswitch.conf"]
     .concat("passwd", "pki", "resolv.conf", "ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf")
