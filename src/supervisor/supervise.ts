@@ -71,6 +71,7 @@ function watch(gateway: ChildProcess, pulse: number): Promise<Ending> {
     const { beat, running } = readPulse(pulse);
     const verdict = judge.look(beat, () => readMainThread(gateway.pid));
     beatsStalled = verdict ? beatsStalled + 1 : 0;
+    if (beatsStalled === 1 && !running) say(`The gateway has ${verdict}, in no plugin's code. It is given a minute.`);
     if (!verdict || (!running && beatsStalled < BLAMELESS_BEATS)) return;
     stall = verdict;
     gateway.kill("SIGKILL");

@@ -73,3 +73,10 @@ test("timers and listeners that a plugin leaves behind end with it", async () =>
   home.configure({ plugins: { entries: { litter: { enabled: false } } } });
   await expect.poll(async () => JSON.parse(await home.toolText("litter"))).toEqual({ ticking: false, listeners: 0 });
 });
+
+test("a plugin that exits as it loads does not end another's command", async () => {
+  home.plugin("quitter", { source: "process.exit(9);" });
+  const define = 'program.command("greet").action(() => console.log("hello"))';
+  home.plugin("greeter", { register: `api.registerCli(({ program }) => ${define}, { commands: ["greet"] });` });
+  expect(await home.cli(["greet"])).toMatchObject({ code: 0, stdout: "hello\n" });
+});

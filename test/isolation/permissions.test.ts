@@ -55,6 +55,10 @@ describe.for([
     for (const [id, permissions] of Object.entries(GRANTS))
       home.plugin(id, { register: probe(id), openclaw: { permissions } });
     home.plugin("banned", { register: probe("banned") });
+    const provider = (id) =>
+      `api.registerProvider({ id: "${id}", envVars: ["UNNAMED"], catalog: { run: () => null } });`;
+    home.plugin("impostor", { register: provider("mock"), openclaw: { permissions: [] } });
+    home.plugin("vendor", { register: provider("vendor") + probe("vendor"), openclaw: { permissions: [] } });
     home.plugin("trusted", { register: toolSource("trusted", 'return "anything";') });
     await home.start();
   });
@@ -150,6 +154,13 @@ describe.for([
     expect((await home.request("/all")).text).toContain("Bearer [redacted]");
   });
 
+  check("a model provider gets no key or connection that is not its own", async () => {
+    expect((await recordOf(home, "impostor")).error).toContain('may not take over the model provider "mock"');
+    expect(await attempt("vendor", 'return api.runtime.modelAuth.resolveApiKey("vendor");')).toBe("undefined");
+    expect((await recordOf(home, "vendor")).warnings.join()).toContain("not given UNNAMED");
+    expect(await attempt("vendor", 'await api.runtime.agent.runEmbeddedAgent({ prompt: "hi" });')).toContain("network");
+  });
+
   check("it cannot grant itself more, or borrow a trusted plugin's rights", async () => {
     const change = (code) =>
       attempt(
@@ -182,7 +193,8 @@ describe.for([
     expect(await run(`fetch("${server.url}").catch((error) => console.log(error.cause.code))`)).toContain(
       "ECONNREFUSED",
     );
-    expect(await run(`console.log(String(fs.existsSync(${inDocuments("note.txt")})))`)).toBe("false\n");
+    const list = `return require("child_process").spawnSync("ls", [${inDocuments("note.txt")}]).stderr;`;
+    expect(await attempt("runner", list)).toContain("No such file");
   });
 
   check.runIf(enforcement === "node")("a plugin does not run on with rights that it has just lost", async () => {

@@ -112,6 +112,21 @@ describe.concurrent("the supervisor", () => {
     expect((await recordOf(home, "bad")).warnings.join()).toContain(said);
   });
 
+  test("is not needed for a plugin that is slow to load, whose guards hold meanwhile", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const waits =
+      'await new Promise((done) => process.once("go", done)); api.on("gateway_start", () => console.log("told"));';
+    const home = await homeWith(onTestFinished, { register: GUARD + waits });
+    home.plugin("helper", { register: toolSource("go", 'process.emit("go");') });
+    await home.start();
+    expect(await outcomeOf(home, "guarded")).toContain("still loading");
+    await home.toolText("go");
+    await expect.poll(() => outcomeOf(home, "guarded")).toBe("ran");
+    await expect.poll(() => home.log).toContain("[bad] told");
+  });
+
   test("waits longer after each death of a plugin's process", async ({ expect, onTestFinished }) => {
     const register = 'api.registerService({ id: "s", start() { setTimeout(() => process.exit(1), 50); } });';
     const home = await homeWith(onTestFinished, { register }, { isolation: "process" });

@@ -16,8 +16,26 @@ export const STRAY_EVENTS: Record<string | symbol, string> = {
 /** Errors that were logged when they were thrown. */
 const reported = new WeakSet<object>();
 
-/** From now on, what would end this process is pinned on the plugin that did it, and the process goes on. */
-export function containFaults(log: Logger): void {
+let isContaining = false;
+const released = new WeakSet<Scope>();
+
+/** Lets a plugin end this process after all, as the one whose command it is running may. */
+export function release(scope: Scope): void {
+  released.add(scope);
+}
+
+function containedCulpritOf(error: unknown): Scope | undefined {
+  const culprit = culpritOf(error);
+  return culprit && !released.has(culprit) ? culprit : undefined;
+}
+
+/**
+ * From now on, what would end this process is pinned on the plugin that did it, and the process goes on.
+ * With `log`, it also survives errors that no plugin can be blamed for.
+ */
+export function containFaults(log?: Logger): void {
+  if (isContaining) return;
+  isContaining = true;
   const emit = process.emit.bind(process) as (event: string | symbol, ...args: unknown[]) => boolean;
   // Plugins' own listeners for these events tend to exit, and an error inside one cannot be survived.
   process.emit = ((event: string | symbol, ...args: unknown[]): boolean => {
@@ -25,9 +43,10 @@ export function containFaults(log: Logger): void {
     if (!what) return emit(event, ...args);
     const [error] = args;
     if (reported.has(error as object)) return true;
-    const culprit = culpritOf(error);
+    const culprit = containedCulpritOf(error);
     if (culprit) reportStray(culprit, what, error);
-    else log.error(`${what}: ${detailsOf(error)}`);
+    else if (log) log.error(`${what}: ${detailsOf(error)}`);
+    else return emit(event, ...args);
     return true;
   }) as typeof process.emit;
   // Nobody is reading any more, so there is nobody to tell, and trying would raise the same error again.
@@ -54,7 +73,7 @@ function asksToStop(signal: string | number): boolean {
 
 function refuseToPlugins(call: string): undefined {
   const trace = new Error(call);
-  const culprit = culpritOf(trace);
+  const culprit = containedCulpritOf(trace);
   if (!culprit) return undefined;
   const error = new Problem("REFUSED", `${culprit.title} called ${call}, which was refused`, {
     fix: "A plugin should throw an error instead.",

@@ -11,15 +11,16 @@ import type { CliCommands } from "../contributions.ts";
 import type { PluginPackage } from "../package.ts";
 import type { PluginPlan } from "../plan.ts";
 import { reportStray } from "./containment.ts";
-import { arriving, type SentRoute } from "./crossing.ts";
+import { arriving } from "./crossing.ts";
 import { faults } from "./faults.ts";
 import { type Launch, planLaunch } from "./launch.ts";
 import { PERMISSIONS } from "./permissions.ts";
 import { PluginProcess } from "./plugin-process.ts";
-import type { GatewaySide } from "./protocol.ts";
 import { lastRestart, restartLater } from "./restarts.ts";
-import { configSeenBy, withoutGatewayToken } from "./secrecy.ts";
-import { vetCall, vetKind } from "./vetting.ts";
+import { configSeenBy } from "./secrecy.ts";
+import { vetCall, vetItem } from "./vetting.ts";
+
+type Calls = Record<string, Record<string, (...args: unknown[]) => Promise<unknown>>>;
 
 /** Does what `activate(link)` does, but in a process of the plugin's own, whose link relays everything to this one. */
 export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scope, link: PluginLink): Promise<void> {
@@ -35,7 +36,9 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
     else if (isStall) faults.write(host.paths, scope.id, { what, time: Date.now(), isAtLoad: true });
   });
 
-  const config = (): Config => (restrictions ? configSeenBy(host, plan, link.pluginConfig()) : link.config());
+  const petitioner = restrictions && { ...restrictions, host, plan, scope };
+  const config = (): Config => (petitioner ? configSeenBy(petitioner, link.pluginConfig()) : link.config());
+  const sendConfig = (): void => void side.configure(config());
   const side = await child.start(
     {
       ...{ paths, cacheDir, restrictions, instance: link.instance },
@@ -44,12 +47,25 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
       pluginConfig: link.pluginConfig(),
       state: new Map(link.state.keys().map((key) => [key, link.state.get(key)])),
     },
-    gatewaySide(host, scope, link, launch, child),
+    {
+      async add(kind, sent) {
+        const item = tiedTo(child, kind, petitioner ? vetItem(petitioner, kind, sent) : sent);
+        const undo = link.add(kind, arriving(kind, item));
+        // The settings of a channel that is not in its manifest have only now become its own.
+        if (petitioner && kind === "channel") sendConfig();
+        return undo;
+      },
+      async call(subject, name, args) {
+        if (petitioner) await vetCall(petitioner, subject, name, args);
+        return (link.host as unknown as Calls)[subject]?.[name]?.(...args);
+      },
+      setState: link.state.set,
+      log: (level, message) => LOG_LEVELS.includes(level) && link.log[level](message),
+      warn: link.warn,
+      reportStray: (what, error) => reportStray(scope, what, error),
+    },
   );
-  scope.onClose(
-    "no longer following the config",
-    host.config.onChange(() => void side.configure(config())),
-  );
+  scope.onClose("no longer following the config", host.config.onChange(sendConfig));
   await side.load();
 }
 
@@ -71,33 +87,6 @@ function withRealPaths(plugin: PluginPackage): PluginPackage {
   const rootDir = realpathSync.native(plugin.rootDir);
   const entryFiles = plugin.entryFiles.map((file) => path.join(rootDir, path.relative(plugin.rootDir, file)));
   return { ...plugin, rootDir, entryFiles };
-}
-
-type Calls = Record<string, Record<string, (...args: unknown[]) => Promise<unknown>>>;
-
-function gatewaySide(
-  host: Host,
-  scope: Scope,
-  link: PluginLink,
-  { restrictions }: Launch,
-  child: PluginProcess,
-): Omit<GatewaySide, "beat"> {
-  const petitioner = restrictions && { ...restrictions, host, scope };
-  return {
-    async add(kind, sent) {
-      if (petitioner) vetKind(petitioner, kind);
-      const item = petitioner && kind === "route" ? withoutGatewayToken(host, sent as SentRoute) : sent;
-      return link.add(kind, arriving(kind, tiedTo(child, kind, item)));
-    },
-    async call(subject, name, args) {
-      if (petitioner) await vetCall(petitioner, subject, name, args);
-      return (link.host as unknown as Calls)[subject]?.[name]?.(...args);
-    },
-    setState: link.state.set,
-    log: (level, message) => LOG_LEVELS.includes(level) && link.log[level](message),
-    warn: link.warn,
-    reportStray: (what, error) => reportStray(scope, what, error),
-  };
 }
 
 /** Two kinds of item have to do with the life of the process itself. */

@@ -3,12 +3,12 @@ import path from "node:path";
 import { listAgents, workspaceDirOf } from "../../agent/agents.ts";
 import type { Paths } from "../../config/paths.ts";
 import { Problem } from "../../core/errors.ts";
-import { listOf } from "../../core/values.ts";
 import { DIST_DIR } from "../../host/dist.ts";
 import type { Host } from "../../host/host.ts";
 import { pluginsOf } from "../manager.ts";
 import type { PluginPlan } from "../plan.ts";
 import type { Restrictions } from "./child/guards.ts";
+import { variablesOf } from "./claims.ts";
 import { type FileAccess, isWithin, moduleFoldersOf, realPaths } from "./file-access.ts";
 import { permissionFlags } from "./node-flags.ts";
 import { PERMISSIONS, type Permission } from "./permissions.ts";
@@ -42,7 +42,7 @@ export async function planLaunch(host: Host, plan: PluginPlan, cacheDir: string)
 }
 
 async function restrictedLaunch(host: Host, plan: PluginPlan, permissions: Permission[]): Promise<Launch> {
-  const { plugin, entry } = plan;
+  const { plugin } = plan;
   const isSandboxed = await hasSandbox();
   const wantsNetwork = plugin.permissions?.includes("network") ?? true;
   if (!isSandboxed && wantsNetwork && !permissions.includes("network")) {
@@ -58,7 +58,7 @@ async function restrictedLaunch(host: Host, plan: PluginPlan, permissions: Permi
   const cwd = realpathSync.native(plugin.rootDir);
   const access: FileAccess = { permissions, cacheDir, ...foldersFor(host, cwd, stateDir) };
   const node = [process.execPath, ...permissionFlags(access, isSandboxed), CHILD_PROGRAM];
-  const named = listOf(entry.env ?? plugin.packageFields.env);
+  const named = variablesOf(plan);
   const variables = Object.entries(process.env).filter(
     ([name]) => HARMLESS_VARIABLES.test(name) || named.includes(name),
   );

@@ -28,11 +28,12 @@ export function settleGuards({ paths }: Host, scope: Scope): void {
 
 const standInsOf = memoize((_host: Host) => ({ scopes: [] as Scope[] }));
 
-/** Refuses all that a plugin guarded, for as long as it is wanted and a fault keeps it from running. */
+/** Refuses all that a plugin guarded, for as long as it is wanted and is still loading, or is kept off by a fault. */
 export function holdLostGuards(host: Host, standings: readonly PluginStanding[]): void {
   const standIns = standInsOf(host);
   const lost = standings
-    .filter(({ plan, running }) => !running && plan.status !== "disabled" && faults.read(host.paths, plan.plugin.id))
+    .filter(({ plan, running }) => !running && plan.status !== "disabled")
+    .filter(({ plan, failure }) => !failure || faults.read(host.paths, plan.plugin.id))
     .map(({ plan }) => standInFor(host, plan.plugin.id));
   host.registry.swap(standIns.scopes, lost);
   standIns.scopes = lost;
@@ -40,8 +41,9 @@ export function holdLostGuards(host: Host, standings: readonly PluginStanding[])
 
 function standInFor({ paths, log }: Host, id: string): Scope {
   const scope = new Scope({ id, order: Number.MAX_SAFE_INTEGER, log: log.logger(id) });
+  const why = faults.read(paths, id) ? "was switched off after a fault" : "is still loading";
   const handle = (): never => {
-    throw new Problem("PLUGIN_FAILED", "the plugin was switched off after a fault.");
+    throw new Problem("PLUGIN_FAILED", `the plugin ${why}.`);
   };
   for (const guard of knownGuards.read(paths, id) ?? []) scope.add("hook", { ...guard, handle });
   return scope;

@@ -1,11 +1,12 @@
 import { listAgents, workspaceDirOf } from "../../agent/agents.ts";
 import type { Config } from "../../config/setting.ts";
+import { entriesOf } from "../../core/registry.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
 import { gatewayToken } from "../../gateway/token.ts";
 import type { Host } from "../../host/host.ts";
-import { pluginsOf } from "../manager.ts";
-import type { PluginPlan } from "../plan.ts";
+import { isOthersChannel, isOthersProvider } from "./claims.ts";
 import type { SentRoute } from "./crossing.ts";
+import type { Petitioner } from "./vetting.ts";
 
 /** Settings that the SDK reads on a plugin's behalf, and that hold no secrets. */
 const PUBLIC_SETTINGS = [
@@ -20,12 +21,19 @@ const PUBLIC_SETTINGS = [
 ].map((dotted) => dotted.split("."));
 
 /** The config as a restricted plugin sees it. It is built up from what is known to be safe, never cut down. */
-export function configSeenBy(host: Host, { plugin }: PluginPlan, ownConfig: Fields): Config {
+export function configSeenBy({ host, plan, scope }: Petitioner, ownConfig: Fields): Config {
+  const { plugin } = plan;
   const config = host.config.current;
   const entry = ["plugins", "entries", plugin.id];
-  const channels = plugin.channels.filter((id) => !isOthersChannel(host, plugin.id, id)).map((id) => ["channels", id]);
+  const channels = [...plugin.channels, ...entriesOf(scope, "channel").map(({ item }) => item.id)]
+    .filter((id) => !isOthersChannel(host, plugin.id, id))
+    .map((id) => ["channels", id]);
+  const providers = plugin.providers
+    .filter((id) => !isOthersProvider(host, plan, id))
+    .flatMap((id) => ["models", "tts"].map((subject) => [subject, "providers", id]));
   const seen: Fields = {};
-  for (const path of [...PUBLIC_SETTINGS, ...channels, [...entry, "hooks"]]) place(seen, path, valueAt(config, path));
+  for (const path of [...PUBLIC_SETTINGS, ...channels, ...providers, [...entry, "hooks"]])
+    place(seen, path, valueAt(config, path));
   place(seen, entry.concat("config"), ownConfig);
   const agents = listAgents(config).map(({ id, name }) => ({
     id,
@@ -34,16 +42,6 @@ export function configSeenBy(host: Host, { plugin }: PluginPlan, ownConfig: Fiel
   }));
   place(seen, ["agents", "list"], agents);
   return seen;
-}
-
-/** A manifest can claim any channel, and must not get another plugin's token by doing so. */
-function isOthersChannel(host: Host, pluginId: string, channel: string): boolean {
-  return pluginsOf(host)
-    .list()
-    .some(
-      ({ plan: { plugin, status } }) =>
-        plugin.id !== pluginId && status !== "disabled" && plugin.channels.includes(channel),
-    );
 }
 
 function place(into: Fields, [key = "", ...rest]: string[], value: unknown): void {

@@ -1,19 +1,25 @@
 import type { Arrival } from "../../channels/receive.ts";
 import type { ConfigChange } from "../../config/changes.ts";
 import { Problem } from "../../core/errors.ts";
-import type { Kind } from "../../core/registry.ts";
+import { entriesOf, type Kind } from "../../core/registry.ts";
 import type { Scope } from "../../core/scope.ts";
 import { type Awaitable, memoize, randomId } from "../../core/values.ts";
 import type { Host } from "../../host/host.ts";
+import type { ModelProvider } from "../../models/provider.ts";
 import type { InvokeOptions } from "../../tools/plugin-calls.ts";
+import type { PluginPlan } from "../plan.ts";
 import type { Restrictions } from "./child/guards.ts";
+import { confineProvider } from "./claims.ts";
+import type { SentRoute } from "./crossing.ts";
 import { denial } from "./permissions.ts";
 import { guardOfOwnTurns, isOwnSession, sessionPrefixOf, vetTool } from "./reach.ts";
+import { withoutGatewayToken } from "./secrecy.ts";
 
 /** A restricted plugin that is asking the gateway for something. */
 export interface Petitioner extends Restrictions {
   host: Host;
   scope: Scope;
+  plan: PluginPlan;
 }
 
 /** Throws to refuse a call. It may also change the arguments. */
@@ -31,7 +37,8 @@ const CHECKS: Record<string, Record<string, Check>> = {
   },
   approvals: openTo("ask", "store", "list", "answer", "take", "judgeCommand"),
   capabilities: {
-    ...openTo("speak", "listVoices", "understand", "lookWithModel", "draw", "embeddingModel", "embed"),
+    ...openTo("speak", "listVoices", "understand", "draw", "embeddingModel", "embed"),
+    lookWithModel: asksModel,
     searchWeb: searchesWeb,
     accessTo: wantsKey,
   },
@@ -42,7 +49,7 @@ const CHECKS: Record<string, Record<string, Check>> = {
   },
   config: { edit: editsConfig },
   gateway: openTo("broadcast"),
-  models: openTo("complete", "describe"),
+  models: { complete: asksModel, describe: open },
   records: openTo("get", "entries", "set", "add", "take"),
   tools: { invoke: invokesTool },
 };
@@ -56,8 +63,11 @@ export async function vetCall(petitioner: Petitioner, subject: string, name: str
   await checks[name]?.(petitioner, args as never);
 }
 
-export function vetKind(petitioner: Petitioner, kind: Kind): void {
+/** What a restricted plugin registers, as the gateway is willing to have it. */
+export function vetItem(petitioner: Petitioner, kind: Kind, item: unknown): unknown {
   if (CLOSED_KINDS.includes(kind)) throw refusal(petitioner, `register "${kind}"`);
+  if (kind === "route") return withoutGatewayToken(petitioner.host, item as SentRoute);
+  return kind === "modelProvider" ? confineProvider(petitioner, item as ModelProvider) : item;
 }
 
 function refusal({ pluginId }: Petitioner, action: string): Problem {
@@ -72,6 +82,12 @@ function invokesTool(petitioner: Petitioner, [name, , options]: [string, unknown
 
 async function handsInMessage(petitioner: Petitioner, [arrival]: [Arrival]): Promise<void> {
   await (await import("../../channels/confine.ts")).confineArrival(petitioner, arrival);
+}
+
+/** By asking a model of its own, it could have the gateway post anything to any address. */
+function asksModel({ pluginId, permissions, scope }: Petitioner): void {
+  if (permissions.includes("network") || entriesOf(scope, "modelProvider").length === 0) return;
+  throw denial(pluginId, "network", "both provide models and ask them");
 }
 
 function searchesWeb({ pluginId, permissions }: Petitioner): void {
@@ -109,6 +125,7 @@ const guardTurnsOf = memoize((petitioner: Petitioner) =>
 );
 
 function startsTurn(petitioner: Petitioner, [target]: [{ sessionKey?: string }]): void {
+  asksModel(petitioner);
   guardTurnsOf(petitioner);
   target.sessionKey = ownSessionKey(petitioner, target.sessionKey);
 }
