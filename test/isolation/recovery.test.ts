@@ -127,6 +127,11 @@ describe.concurrent("the supervisor", () => {
     await expect.poll(() => home.log).toContain("[bad] told");
   });
 
+  test("passes on the exit code of a gateway that cannot start", async ({ expect, onTestFinished }) => {
+    const home = await (await homeWith(onTestFinished, {})).start();
+    expect(await home.cli(["gateway", "run"])).toMatchObject({ code: 1, stdout: "" });
+  });
+
   test("waits longer after each death of a plugin's process", async ({ expect, onTestFinished }) => {
     const register = 'api.registerService({ id: "s", start() { setTimeout(() => process.exit(1), 50); } });';
     const home = await homeWith(onTestFinished, { register }, { isolation: "process" });

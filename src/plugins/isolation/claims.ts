@@ -46,13 +46,19 @@ export function confineProvider({ host, scope, plan }: Petitioner, provider: Mod
   for (const name of provider.envVars.filter((each) => process.env[each] && !envVars.includes(each))) {
     scope.warn(`It is not given ${name}. To use that key, list the name in plugins.entries.${scope.id}.env.`);
   }
-  const { catalog } = provider;
-  const list: NonNullable<typeof catalog>["list"] = async (keys) => {
-    const entries = Object.entries((await catalog?.list(keys)) ?? {});
-    const foreign = entries.filter(([id]) => isOthersProvider(host, plan, id));
-    for (const [id] of foreign)
-      scope.warn(`Its catalog for "${id}" is left out, because that provider is not its own.`);
-    return Object.fromEntries(entries.filter((entry) => !foreign.includes(entry)));
+  const isOwn = (id: string): boolean => {
+    if (!isOthersProvider(host, plan, id)) return true;
+    scope.warn(`Its models for "${id}" are left out, because that provider is not its own.`);
+    return false;
   };
-  return { ...provider, envVars, catalog: catalog && { ...catalog, list } };
+  const { catalog, moreModels } = provider;
+  return {
+    ...provider,
+    envVars,
+    catalog: catalog && {
+      order: catalog.order,
+      list: async (keys) => Object.fromEntries(Object.entries(await catalog.list(keys)).filter(([id]) => isOwn(id))),
+    },
+    moreModels: moreModels && (async (listed) => (await moreModels(listed)).filter((model) => isOwn(model.provider))),
+  };
 }

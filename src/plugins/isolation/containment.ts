@@ -57,7 +57,8 @@ export function containFaults(log?: Logger): void {
   removeListenersAtUnload();
 
   const { exit, abort, kill } = process;
-  process.exit = (code) => refuseToPlugins(`process.exit(${code ?? ""})`) ?? exit.call(process, code);
+  // An explicit `undefined` would reset the exit code.
+  process.exit = (...code) => refuseToPlugins(`process.exit(${code.join()})`) ?? exit.apply(process, code);
   process.abort = () => refuseToPlugins("process.abort()") ?? abort.call(process);
   process.kill = (pid, signal = "SIGTERM") => {
     const isOwn = [0, process.pid, -process.pid, process.ppid].includes(Number(pid));
