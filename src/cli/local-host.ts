@@ -3,6 +3,7 @@ import type { Awaitable, Fields } from "../core/values.ts";
 import { captureConsole } from "../host/console.ts";
 import type { Host } from "../host/host.ts";
 import { openHost } from "../host/open.ts";
+import { containFaults } from "../plugins/isolation/containment.ts";
 import { pluginsOf } from "../plugins/manager.ts";
 import { type Connection, cliConfig, cliLog, type HostOptions, paths } from "./context.ts";
 import { reserveStdout } from "./output.ts";
@@ -16,6 +17,7 @@ export async function withLocalHost<T>(work: (host: Host) => Awaitable<T>, optio
   try {
     if (options.plugins) {
       const undos = [reserveStdout(), captureConsole(host.log)];
+      containFaults();
       plugins.options = { command: options.command };
       await plugins.sync();
       // A plugin's own command prints as it likes.

@@ -1,5 +1,6 @@
 import { detailsOf } from "../core/errors.ts";
 import type { Entry } from "../core/registry.ts";
+import { release } from "../plugins/isolation/containment.ts";
 import { withHost } from "./context.ts";
 
 /** Runs a top-level command that a plugin provides, and says whether one does. */
@@ -7,8 +8,10 @@ export function runPluginCommand(name: string, argv: string[]): Promise<boolean>
   return withHost(
     async ({ registry }) => {
       const owner = await findOwner(registry.list("cli"), name);
-      if (owner) process.exitCode = await owner.scope.run(() => owner.item.run(argv));
-      return owner !== undefined;
+      if (!owner) return false;
+      release(owner.scope);
+      process.exitCode = await owner.scope.run(() => owner.item.run(argv));
+      return true;
     },
     { plugins: true, command: name },
   );

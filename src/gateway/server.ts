@@ -5,6 +5,7 @@ import { announce, fire } from "../core/hooks.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
+import { loadPluginsInTime } from "../plugins/isolation/slow-loads.ts";
 import { pluginsOf } from "../plugins/manager.ts";
 import { listen } from "./listener.ts";
 import { routeRequest } from "./router.ts";
@@ -31,9 +32,10 @@ export function startGateway(host: Host, options: { port?: number } = {}): Promi
     const { url, port, close } = await listen(host, server, options.port);
     host.log.addSecret(gatewayToken(host.paths, host.config.current));
 
-    await pluginsOf(host).sync();
+    const { late, loaded } = await loadPluginsInTime(host);
     await Promise.all([pluginsOf(host).startServices(), servicesOf(host).start([host.scope])]);
     void fire(host, "gatewayStart", { port }, {});
+    for (const id of late()) void loaded.then(() => fire(host, "gatewayStart", { port }, {}, id));
     void announce(host, "gateway:startup", { cfg: host.config.current }, {});
     return { url, stop: (reason) => stop(host, server, close, reason) };
   });
