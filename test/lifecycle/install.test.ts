@@ -247,9 +247,8 @@ test("the latest link of an id is the one that runs, and an install that it hide
   );
 });
 
-test("the name of a built-in plugin enables it", async () => {
+test.each(["lobster", "@openclaw/lobster"])("installing %s enables the built-in plugin", async (name) => {
   const home = await newHome();
-  const { id } = (await home.json(["plugins", "list"])).plugins.find(({ origin }) => origin === "bundled");
-  expect(await plugins(home, "install", id)).toContain(`Enabled the built-in plugin "${id}"`);
-  expect(configOf(home).plugins.entries[id]).toEqual({ enabled: true });
+  expect(await plugins(home, "install", name)).toContain('Enabled the built-in plugin "lobster"');
+  expect(configOf(home).plugins.entries.lobster).toEqual({ enabled: true });
 });
