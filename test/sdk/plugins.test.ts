@@ -71,13 +71,18 @@ export const channel = {
 const OLD_PLUGIN = `
 import path, * as paths from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { jsonResult, onDiagnosticEvent, createClaimableDedupe, neverExisted } from "clawdbot/plugin-sdk";
+import { jsonResult, onDiagnosticEvent, emitDiagnosticEvent, createClaimableDedupe, neverExisted } from "clawdbot/plugin-sdk";
 
 export default function (api) {
   const usage = [];
   const dedupe = createClaimableDedupe({ pluginId: "old", ttlMs: 60000, memoryMaxSize: 10 });
   onDiagnosticEvent((event) => usage.push(event));
   ${toolSource("usage", "return jsonResult(usage);")}
+  let isServing = false;
+  api.registerHttpHandler((request, response) => request.url === "/old" && !!response.end(String(isServing)));
+  const gateway = { startAccount: async () => void (isServing = true), stopAccount: async () => void (isServing = false) };
+  api.registerChannel({ id: "old", config: { listAccountIds: () => ["default"], resolveAccount: () => ({}) }, gateway });
+  emitDiagnosticEvent({ type: "started" });
   ${toolSource("lacking", "return neverExisted();")}
   ${toolSource("claim", 'const { kind } = await dedupe.claim("key"); if (params.commit) await dedupe.commit("key"); return kind;')}
   ${toolSource(
@@ -120,7 +125,7 @@ beforeAll(async () => {
     response.writeHead(isDown ? 503 : 200).end();
   });
   home = await Home.create(model.config, {
-    channels: { relay: { url: platform.url, secret: "relay-secret" } },
+    channels: { relay: { url: platform.url, secret: "relay-secret" }, old: {} },
     plugins: { slots: { contextEngine: "reader" } },
   });
   home.plugin("relay", { source: ENTRY, manifest: { channels: ["relay"] }, files: { "channel.ts": CHANNEL } });
@@ -172,7 +177,8 @@ describe("a plugin of the first generation", () => {
     expect(await home.toolText("imports")).toBe("default,2,true");
   });
 
-  test("hears of each answer's tokens", async () => {
+  test("hears of what plugins emit, and of each answer's tokens", async () => {
+    expect(JSON.parse(await home.toolText("usage"))[0]).toMatchObject({ type: "started", seq: 1 });
     await home.say("hello", { user: "counted" });
     await expect
       .poll(async () => JSON.parse(await home.toolText("usage")).at(-1))
@@ -182,6 +188,10 @@ describe("a plugin of the first generation", () => {
         model: "small",
         usage: { input: 12, output: 3 },
       });
+  });
+
+  test("keeps an account whose start returns at once", async () => {
+    await expect.poll(async () => (await home.request("/old")).text).toBe("true");
   });
 
   test("is told by name what the SDK lacks", async () => {

@@ -110,3 +110,14 @@ export function buildThreadAwareOutboundSessionRoute(
 /** The agent that a session belongs to, or the default one. */
 export const resolveSessionAgentId = ({ sessionKey, config = {} }: { sessionKey?: string; config?: Config }): string =>
   parseAgentSessionKey(sessionKey)?.agentId ?? requireAgent(config).id;
+
+/** For a command given by a button or menu: the session that it comes from, and the one that it acts on. */
+export function resolveNativeCommandSessionTargets(
+  command: Record<"agentId" | "sessionPrefix" | "userId" | "targetSessionKey", string> & { boundSessionKey?: string },
+): { sessionKey: string; commandTargetSessionKey: string } {
+  const { agentId, sessionPrefix, userId, boundSessionKey } = command;
+  return {
+    sessionKey: boundSessionKey ?? `agent:${agentId}:${sessionPrefix}:${userId}`,
+    commandTargetSessionKey: boundSessionKey ?? command.targetSessionKey,
+  };
+}

@@ -1,28 +1,57 @@
 import { messageOf } from "../../core/errors.ts";
-import type { Undo } from "../../core/scope.ts";
+import { HOOK_TIMEOUT_MS } from "../../core/hook-rules.ts";
+import { currentScope, type Undo } from "../../core/scope.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
 import { currentLink } from "../../dialects/link.ts";
 import { logWarn } from "./logging.ts";
 
 export interface DiagnosticEventPayload extends Fields {
-  type: "model.usage";
+  type: string;
   seq: number;
   ts: number;
 }
 
-/** Hears of each answer of a model, with its tokens and cost. The gateway has no other diagnostic events. */
+type Unstamped = Fields & { type: string };
+
+const listeners = new Set<(event: Unstamped) => void>();
+
+/** Hears of each answer of a model, as `model.usage`, and of the events that plugins in this process emit. */
 export function onDiagnosticEvent(listener: (event: DiagnosticEventPayload) => void): Undo {
+  const [link, scope] = [currentLink(), currentScope()];
   let seq = 0;
-  return currentLink().add("hook", {
+  const tell = (event: Unstamped): void => listener({ ...event, seq: ++seq, ts: Date.now() });
+  const unhook = link.add("hook", {
     name: "llmOutput",
     label: "onDiagnosticEvent",
     handle(event, { sessionKey, conversation }) {
       const { provider, model, sessionId, usage, lastAssistant } = event as Fields;
       const costUsd = valueAt(lastAssistant, ["usage", "cost", "total"]);
-      const place = { sessionKey, sessionId, channel: conversation?.channel };
-      listener({ type: "model.usage", seq: ++seq, ts: Date.now(), ...place, provider, model, usage, costUsd });
+      tell({
+        type: "model.usage",
+        sessionKey,
+        sessionId,
+        channel: conversation?.channel,
+        provider,
+        model,
+        usage,
+        costUsd,
+      });
     },
   });
+  // A listener runs as its own plugin, so that its failure is not the emitter's.
+  const relay = (event: Unstamped): void =>
+    void scope?.call("a diagnostic listener", HOOK_TIMEOUT_MS, () => tell(event)).catch(link.log.error);
+  listeners.add(relay);
+  const stop = (): void => {
+    listeners.delete(relay);
+    unhook();
+  };
+  scope?.onClose("diagnostic listener", stop);
+  return stop;
+}
+
+export function emitDiagnosticEvent(event: Unstamped): void {
+  for (const relay of listeners) relay(event);
 }
 
 /**

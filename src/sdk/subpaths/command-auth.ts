@@ -3,11 +3,5 @@ export {
   resolveSenderCommandAuthorization,
   resolveSenderCommandAuthorizationWithRuntime,
 } from "../access/senders.ts";
-export {
-  hasControlCommand,
-  isControlCommandMessage,
-  resolveCommandAuthorizedFromAuthorizers,
-  resolveControlCommandGate,
-  shouldComputeCommandAuthorized,
-  shouldHandleTextCommands,
-} from "../channels/command-gate.ts";
+export { isControlCommandMessage, shouldHandleTextCommands } from "../channels/command-gate.ts";
+export * from "./command-auth-native.ts";

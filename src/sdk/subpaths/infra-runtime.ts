@@ -11,7 +11,7 @@ export {
   statRegularFileSync,
   writeExternalFileWithinRoot,
 } from "../files/places.ts";
-export { type DiagnosticEventPayload, onDiagnosticEvent } from "../host/events.ts";
+export { type DiagnosticEventPayload, emitDiagnosticEvent, onDiagnosticEvent } from "../host/events.ts";
 export { isDiagnosticFlagEnabled } from "../host/logging.ts";
 export { requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
 export { fetchWithRuntimeDispatcher, fetchWithTimeout, makeProxyFetch } from "../network/proxy.ts";

@@ -8,6 +8,9 @@ import { resolveAccount } from "./accounts.ts";
 import { receive } from "./receive.ts";
 import { createChannelRuntime } from "./runtime.ts";
 
+/** A `startAccount` that returns later than this held a connection, which has ended. */
+const SET_UP_MS = 10_000;
+
 export async function runAccount(
   link: PluginLink,
   plugin: ChannelPlugin,
@@ -50,10 +53,14 @@ export async function runAccount(
     link.log.error(`stopAccount failed: ${messageOf(error)}`);
   });
   try {
+    const startedAt = Date.now();
     const handle = await plugin.gateway?.startAccount?.(context);
     // The earliest plugins return at once, with a way to stop what they started.
     if (isRecord(handle) && typeof handle.stop === "function")
       await waitUntilAbort(run.signal, handle.stop.bind(handle));
+    // Others of that time return nothing, and leave the stopping to `stopAccount`.
+    const isWell = status.running && status.connected !== false && !status.lastError;
+    if (plugin.gateway?.stopAccount && isWell && Date.now() - startedAt < SET_UP_MS) await waitUntilAbort(run.signal);
   } finally {
     signal.removeEventListener("abort", end);
     end();

@@ -5,6 +5,7 @@ import { resolveUserPath } from "../../../config/paths.ts";
 import type { Config } from "../../../config/setting.ts";
 import { type Fields, memoize, valueAt } from "../../../core/values.ts";
 import { requireEntry } from "../../../host/dist.ts";
+import type { Media } from "../../../media/download.ts";
 import { removeAckReactionAfterReply, shouldAckReaction } from "../../../sdk/channels/acknowledge.ts";
 import * as commands from "../../../sdk/channels/command-gate.ts";
 import type { MsgContext } from "../../../sdk/channels/contract.ts";
@@ -62,7 +63,10 @@ export const createChannelRuntime = memoize((link: PluginLink): Fields => {
       ...envelope,
       finalizeInboundContext,
       createReplyDispatcherWithTyping: dispatcher.createReplyDispatcherWithTyping,
+      createReplyDispatcher: dispatcher.createReplyDispatcher,
       withReplyDispatcher: dispatcher.withReplyDispatcher,
+      settleReplyDispatcher: (params: { dispatcher: dispatcher.ReplyDispatcher }) =>
+        dispatcher.withReplyDispatcher({ ...params, run: async () => {} }),
       dispatchReplyFromConfig: linked(dispatcher.dispatchReplyFromConfig),
       dispatchReplyWithBufferedBlockDispatcher: linked(dispatcher.dispatchReplyWithBufferedBlockDispatcher),
       resolveEffectiveMessagesConfig: (cfg: Config) => ({ responsePrefix: messageSettings(cfg).responsePrefix }),
@@ -98,7 +102,7 @@ interface RemoteMedia {
 }
 
 function mediaOf({ host }: PluginLink): Fields {
-  async function fetchRemoteMedia({ url, maxBytes, requestInit, ssrfPolicy }: RemoteMedia): Promise<unknown> {
+  async function fetchRemoteMedia({ url, maxBytes, requestInit, ssrfPolicy }: RemoteMedia): Promise<Media> {
     return (await import("../../../media/download.ts")).download(url, {
       maxBytes,
       headers: requestInit?.headers,
@@ -110,6 +114,10 @@ function mediaOf({ host }: PluginLink): Fields {
   return {
     fetchRemoteMedia,
     readRemoteMediaBuffer: fetchRemoteMedia,
+    async saveRemoteMedia(remote: RemoteMedia) {
+      const { buffer, ...named } = await fetchRemoteMedia(remote);
+      return host.channels.saveMedia(buffer, { ...named, maxBytes: remote.maxBytes });
+    },
     saveMediaBuffer: (
       buffer: Uint8Array,
       contentType?: string,
@@ -132,6 +140,7 @@ function sessionsOf({ paths }: PluginLink): Fields {
   return {
     recordInboundSession: record,
     recordSessionMetaFromInbound: record,
+    updateLastRoute: record,
     readSessionUpdatedAt: ({ sessionKey }: { sessionKey: string }) => lastHeard.get(sessionKey),
     resolveStorePath: (store?: string, { agentId = "main" } = {}) =>
       resolveUserPath(

@@ -1,0 +1,8 @@
+export {
+  type DiagnosticEventPayload,
+  emitDiagnosticEvent,
+  emitDiagnosticEvent as emitTrustedDiagnosticEvent,
+  onDiagnosticEvent,
+  onDiagnosticEvent as onInternalDiagnosticEvent,
+} from "../host/events.ts";
+export { createSubsystemLogger, isDiagnosticFlagEnabled } from "../host/logging.ts";
