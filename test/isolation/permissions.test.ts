@@ -184,21 +184,23 @@ describe.for([
     expect(await recordOf(home, "banned")).toMatchObject(banned);
   });
 
-  check.runIf(enforcement === "sandbox")("the programs that a plugin runs are held to the same limits", async () => {
-    const run = (script) =>
-      attempt(
-        "runner",
-        `return require("child_process").execFileSync(process.execPath, ["-e", ${JSON.stringify(script)}], { env: {} });`,
+  if (enforcement === "sandbox")
+    check("the programs that a plugin runs are held to the same limits", async () => {
+      const run = (script) =>
+        attempt(
+          "runner",
+          `return require("child_process").execFileSync(process.execPath, ["-e", ${JSON.stringify(script)}], { env: {} });`,
+        );
+      expect(await run(`fetch("${server.url}").catch((error) => console.log(error.cause.code))`)).toContain(
+        "ECONNREFUSED",
       );
-    expect(await run(`fetch("${server.url}").catch((error) => console.log(error.cause.code))`)).toContain(
-      "ECONNREFUSED",
-    );
-    const list = `return require("child_process").spawnSync("ls", [${inDocuments("note.txt")}]).stderr;`;
-    expect(await attempt("runner", list)).toContain("No such file");
-  });
+      const list = `return require("child_process").spawnSync("ls", [${inDocuments("note.txt")}]).stderr;`;
+      expect(await attempt("runner", list)).toContain("No such file");
+    });
 
-  check.runIf(enforcement === "node")("a plugin does not run on with rights that it has just lost", async () => {
-    home.configure({ plugins: { entries: { trusted: { permissions: [] } } } });
-    await expect.poll(() => outcomeOf(home, "trusted")).toContain("not available");
-  });
+  if (enforcement === "node")
+    check("a plugin does not run on with rights that it has just lost", async () => {
+      home.configure({ plugins: { entries: { trusted: { permissions: [] } } } });
+      await expect.poll(() => outcomeOf(home, "trusted")).toContain("not available");
+    });
 });

@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { detailsOf, messageOf, Problem, systemCodeOf } from "../../core/errors.ts";
+import { detailsOf, messageOf, Problem } from "../../core/errors.ts";
 import type { Logger } from "../../core/log.ts";
 import type { Scope } from "../../core/scope.ts";
 import { memoize } from "../../core/values.ts";
@@ -39,7 +39,7 @@ export function containFaults(log?: Logger): void {
   const emit = process.emit.bind(process) as (event: string | symbol, ...args: unknown[]) => boolean;
   // Plugins' own listeners for these events tend to exit, and an error inside one cannot be survived.
   process.emit = ((event: string | symbol, ...args: unknown[]): boolean => {
-    const what = STRAY_EVENTS[event];
+    const what = Object.hasOwn(STRAY_EVENTS, event) && STRAY_EVENTS[event];
     if (!what) return emit(event, ...args);
     const [error] = args;
     if (reported.has(error as object)) return true;
@@ -49,11 +49,6 @@ export function containFaults(log?: Logger): void {
     else return emit(event, ...args);
     return true;
   }) as typeof process.emit;
-  // Nobody is reading any more, so there is nobody to tell, and trying would raise the same error again.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on("error", (error) => systemCodeOf(error) === "EPIPE" || stream.destroy());
-  }
-
   removeListenersAtUnload();
 
   const { exit, abort, kill } = process;

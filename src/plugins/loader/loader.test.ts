@@ -136,3 +136,19 @@ test("a scan lists imports and syntax errors, and runs nothing", async () => {
     { specifier: "absent", how: "dynamic", problem: expect.stringContaining("not installed") },
   ]);
 });
+
+test("the old SDK entries give one warning between them", async () => {
+  const demo = plugin({ "index.js": 'import "openclaw/plugin-sdk"; require("moltbot/plugin-sdk/compat");' });
+  await demo.load();
+  expect(demo.warnings).toEqual([expect.stringContaining("deprecated")]);
+});
+
+test("decorators and `using` are lowered for Node", async () => {
+  const { seen } = await plugin({
+    "index.ts": `export const seen: string[] = [];
+      const note = (_target: object, name: string) => void seen.push(name);
+      class Door { @note open() {} }
+      { using held = { [Symbol.dispose]: () => seen.push("disposed") }; }`,
+  }).load();
+  expect(seen).toEqual(["open", "disposed"]);
+});

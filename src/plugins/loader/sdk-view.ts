@@ -32,7 +32,7 @@ export class SdkView {
         const value: unknown = Reflect.get(exports, name);
         if (value !== undefined || typeof name !== "string" || PROBED.includes(name)) return value;
         if (name === "default") return view;
-        // A failure inside the plugin's own handlers never passes through `explain`, so the lack is reported here too.
+        // A failure that the plugin catches itself never passes through `explain`, so the lack is reported here too.
         if (!this.#lacking.delete(name))
           this.#warn(`It looked for "${name}" in "${specifier}", which Pulseclaw does not have.`);
         this.#lacking.set(name, specifier);
