@@ -1,5 +1,6 @@
 import { Problem } from "../core/errors.ts";
 import { type Fields, isRecord } from "../core/values.ts";
+import { givenEntriesOf } from "./given-entries.ts";
 import type { PluginLink } from "./link.ts";
 import { createApi } from "./openclaw/api.ts";
 import type { OpenClawPluginApi } from "./openclaw/api-types.ts";
@@ -11,7 +12,8 @@ type Register = (api: OpenClawPluginApi) => unknown;
 export async function activate(link: PluginLink): Promise<void> {
   const { entryFiles, setupEntryFile } = link.plugin;
   const loader = loaderOf(link);
-  const importEntry = async (file: string): Promise<unknown> => defaultExportOf(await loader.import(file));
+  const importEntry = async (file: string): Promise<unknown> =>
+    givenEntriesOf(link.paths).get(file) ?? defaultExportOf(await loader.import(file));
   if (link.plugin.bundle) return (await import("./bundle/activate.ts")).activateBundle(link, loader);
   try {
     if (setupEntryFile) {

@@ -64,7 +64,7 @@ export function speechRuntime(link: PluginLink): SpeechRuntime {
   };
 }
 
-interface FileParams extends Wishes {
+export interface FileParams extends Wishes {
   buffer?: Uint8Array;
   filePath?: string;
   mime?: string;

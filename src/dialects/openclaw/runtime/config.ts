@@ -7,7 +7,7 @@ import type { PluginLink } from "../../link.ts";
 /** A running gateway applies every change by itself. */
 const FOLLOW_UP = { mode: "auto", requiresRestart: false } as const;
 
-interface Written {
+export interface Written {
   path: string;
   nextConfig: Config;
   followUp: typeof FOLLOW_UP;

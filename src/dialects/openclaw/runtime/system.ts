@@ -30,7 +30,7 @@ export interface CommandResult {
   noOutputTimedOut: boolean;
 }
 
-interface Target {
+export interface Target {
   sessionKey?: string;
   agentId?: string;
 }

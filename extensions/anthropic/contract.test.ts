@@ -1,0 +1,8 @@
+import { installPluginContractCases } from "openclaw/plugin-sdk/testing";
+import { it } from "vitest";
+
+installPluginContractCases({
+  it,
+  plugin: "anthropic",
+  registers: { providers: ["anthropic"], mediaUnderstandingProviders: ["anthropic"] },
+});

@@ -1,0 +1,8 @@
+import { installPluginContractCases } from "openclaw/plugin-sdk/testing";
+import { it } from "vitest";
+
+installPluginContractCases({
+  it,
+  plugin: "google",
+  registers: { providers: ["google"], mediaUnderstandingProviders: ["google"] },
+});

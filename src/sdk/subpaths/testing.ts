@@ -1,0 +1,10 @@
+export { removeAckReactionAfterReply, shouldAckReaction } from "../channels/acknowledge.ts";
+export type { ChannelAccountSnapshot, ChannelGatewayContext, RuntimeEnv } from "../channels/contract.ts";
+export type { OpenClawConfig, PluginRuntime } from "../entry/types.ts";
+export { installCommonResolveTargetErrorCases, installPluginContractCases, type MockFn } from "../testing/cases.ts";
+export { inspectPlugin, type PluginInspection } from "../testing/contract.ts";
+export type { Registrations } from "../testing/registrations.ts";
+export type { ModelAnswer, ScriptStep, SeenRequest } from "../testing/scripted-model.ts";
+export type { PluginUnderTest } from "../testing/stage.ts";
+export type { SentMessage } from "../testing/test-channel.ts";
+export { createTestHost, type TestHost } from "../testing/test-host.ts";
