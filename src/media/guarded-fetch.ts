@@ -18,6 +18,8 @@ export interface FetchGuard {
   /** Covers reading the body too. */
   timeoutMs?: number;
   maxRedirects?: number;
+  /** Makes each request in place of `fetch`, and must pass the `dispatcher` on. */
+  fetchImpl?: typeof fetch;
   /** Sees each URL before it is requested, and may throw to refuse it. */
   checkUrl?(url: URL): void;
 }
@@ -78,7 +80,7 @@ async function fetchOnce(url: URL, request: RequestInit, guard: FetchGuard): Pro
   if (!isTrusted && isPrivateHost(url.hostname)) throw refusal(url.hostname);
   const dispatcher = isTrusted ? request.dispatcher : await publicOnly();
   try {
-    return await fetch(url, { ...request, dispatcher, redirect: "manual" });
+    return await (guard.fetchImpl ?? fetch)(url, { ...request, dispatcher, redirect: "manual" });
   } catch (error) {
     const cause = error instanceof TypeError ? error.cause : undefined;
     if (cause === undefined || isProblem(cause)) throw cause ?? error;

@@ -1,12 +1,7 @@
 import type { JsonSchema } from "../../core/json-schema.ts";
 import type { Fields } from "../../core/values.ts";
-import {
-  buildJsonPluginConfigSchema,
-  buildPluginConfigSchema,
-  emptyPluginConfigSchema,
-  type OpenClawPluginConfigSchema,
-  type ZodLike,
-} from "../entry/config-schema.ts";
+import { buildJsonPluginConfigSchema, buildPluginConfigSchema, type ZodLike } from "../entry/config-schema.ts";
+import { emptyPluginConfigSchema, type OpenClawPluginConfigSchema } from "../entry/plugin-entry.ts";
 import { normalizeStringEntries } from "../values/strings.ts";
 
 export interface ChannelConfigSchema {

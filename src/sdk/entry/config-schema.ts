@@ -1,17 +1,7 @@
 import { describeViolation, findViolation, type JsonSchema, withDefaults } from "../../core/json-schema.ts";
-import { type Fields, isRecord, lazy } from "../../core/values.ts";
+import { lazy } from "../../core/values.ts";
 import { requireEntry } from "../../host/dist.ts";
-
-export type ConfigParseResult =
-  { success: true; data?: unknown } | { success: false; error: { issues: { path: PropertyKey[]; message: string }[] } };
-
-/** How an entry describes its config. The gateway goes by the manifest's schema, which it can read without code. */
-export interface OpenClawPluginConfigSchema {
-  safeParse?(value: unknown): ConfigParseResult;
-  parse?(value: unknown): unknown;
-  jsonSchema?: JsonSchema;
-  uiHints?: Fields;
-}
+import type { ConfigParseResult, OpenClawPluginConfigSchema } from "./plugin-entry.ts";
 
 /** A schema of any major version of zod, from the plugin's own copy. */
 export interface ZodLike {
@@ -21,7 +11,7 @@ export interface ZodLike {
 type SchemaOptions = Pick<OpenClawPluginConfigSchema, "safeParse" | "uiHints">;
 
 /** The JSON Schema of what a zod schema accepts. Zod 3 cannot say, so its schemas read as any object. */
-export function jsonSchemaOfZod(schema: ZodLike): JsonSchema {
+function jsonSchemaOfZod(schema: ZodLike): JsonSchema {
   if (!("_zod" in schema)) return { type: "object", additionalProperties: true };
   const { toJSONSchema } = requireEntry<typeof import("zod")>("sdk/zod");
   return toJSONSchema(schema as never, { target: "draft-07", io: "input", unrepresentable: "any" });
@@ -48,16 +38,5 @@ export function buildPluginConfigSchema(schema: ZodLike, options?: SchemaOptions
     get jsonSchema() {
       return jsonSchema();
     },
-  };
-}
-
-/** The schema of a plugin that takes no config. */
-export function emptyPluginConfigSchema(): OpenClawPluginConfigSchema {
-  return {
-    safeParse: (value) =>
-      value === undefined || (isRecord(value) && Object.keys(value).length === 0)
-        ? { success: true, data: value }
-        : { success: false, error: { issues: [{ path: [], message: "This plugin takes no config." }] } },
-    jsonSchema: { type: "object", additionalProperties: false, properties: {} },
   };
 }

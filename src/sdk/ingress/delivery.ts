@@ -7,13 +7,14 @@ import type { IngressLifecycle } from "./lifecycle.ts";
 export const DEFAULT_INGRESS_RETRY_MAX_ATTEMPTS = 8;
 export const DEFAULT_INGRESS_ADOPTION_STALL_MS = 300_000;
 
+const GIVE_UP_AFTER_MS = 24 * 3_600_000;
 const BACK_OFF = { initialMs: 1000, maxMs: 180_000, factor: 2, jitter: 0.1 };
 
 export type DeliveryResult =
   { kind: "completed" | "deferred" } | { kind: "failed-retryable"; error: unknown } | undefined | void;
 
 export interface RetryRules {
-  retryPolicy?: { maxAttempts?: number };
+  retryPolicy?: { maxAttempts?: number; deadLetterMinAgeMs?: number };
   /** Answers for an error that trying again cannot mend. */
   resolveNonRetryableFailure?(error: unknown): unknown;
   onLog?(message: string): void;
@@ -21,6 +22,7 @@ export interface RetryRules {
 
 interface Delivery extends RetryRules {
   id: string;
+  receivedAt: number;
   signal: AbortSignal;
   deliver(lifecycle: IngressLifecycle): Awaitable<DeliveryResult>;
   freeLane(): void;
@@ -51,14 +53,19 @@ function attempt({ deliver, signal, freeLane }: Delivery): Promise<void> {
 
 /** Delivers one event, again and again if it fails. Resolves to `false` if it was stopped first, and must be kept. */
 export async function deliverWithRetries(delivery: Delivery): Promise<boolean> {
-  const { id, signal, retryPolicy: { maxAttempts = DEFAULT_INGRESS_RETRY_MAX_ATTEMPTS } = {} } = delivery;
+  const { id, signal, receivedAt } = delivery;
+  const { maxAttempts = DEFAULT_INGRESS_RETRY_MAX_ATTEMPTS, deadLetterMinAgeMs = GIVE_UP_AFTER_MS } =
+    delivery.retryPolicy ?? {};
   for (let count = 1; !signal.aborted; count++) {
     try {
       await attempt(delivery);
       return true;
     } catch (error) {
       if (signal.aborted) break;
-      const isFinal = count >= maxAttempts || Boolean(delivery.resolveNonRetryableFailure?.(error));
+      // An outage must not lose the event, and an event that always fails must not hold up its chat for a day.
+      if (count >= maxAttempts) delivery.freeLane();
+      const isStale = count >= maxAttempts && Date.now() - receivedAt >= deadLetterMinAgeMs;
+      const isFinal = isStale || Boolean(delivery.resolveNonRetryableFailure?.(error));
       delivery.onLog?.(
         `event ${id} failed, and ${isFinal ? "is given up" : "will be tried again"}: ${messageOf(error)}`,
       );

@@ -85,7 +85,7 @@ export function createChannelIngressMonitor<Raw>(options: IngressMonitorOptions<
     });
     const run = async (): Promise<void> => {
       const deliver = (lifecycle: IngressLifecycle) => options.deliver(decode(claim), lifecycle, claim);
-      const delivery = { onLog: logWarn, ...options.drain, id: claim.id, signal, deliver, freeLane: lane.resolve };
+      const delivery = { onLog: logWarn, ...options.drain, ...claim, signal, deliver, freeLane: lane.resolve };
       if (isRunning() && (await deliverWithRetries(delivery))) await inTurn(() => queue().complete(claim));
     };
     const end = (): void => {

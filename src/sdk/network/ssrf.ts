@@ -107,10 +107,11 @@ export async function fetchWithSsrFGuard(request: {
   policy?: SsrFPolicy;
   timeoutMs?: number;
   maxRedirects?: number;
+  fetchImpl?: typeof fetch;
   signal?: AbortSignal;
 }): Promise<{ response: Response; finalUrl: string; release(): Promise<void> }> {
-  const { init, timeoutMs, maxRedirects } = request;
-  const guard = { ...guardOf(request.policy), timeoutMs, maxRedirects };
+  const { init, timeoutMs, maxRedirects, fetchImpl } = request;
+  const guard = { ...guardOf(request.policy), timeoutMs, maxRedirects, fetchImpl };
   const { response, url } = await guardedFetch(
     request.url,
     { ...init, signal: request.signal ?? init?.signal },

@@ -9,6 +9,5 @@ export {
 } from "../accounts/edit.ts";
 export { formatPairingApproveHint } from "../channels/chat-plugin.ts";
 export type { ChannelPlugin } from "../channels/contract.ts";
-export { emptyPluginConfigSchema } from "../entry/config-schema.ts";
-export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { emptyPluginConfigSchema, type OpenClawPluginApi } from "../entry/plugin-entry.ts";
 export { PAIRING_APPROVED_MESSAGE } from "../setup/wording.ts";

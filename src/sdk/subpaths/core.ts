@@ -33,13 +33,13 @@ export type {
 } from "../channels/contract.ts";
 export { defineChannelPluginEntry, defineSetupPluginEntry } from "../channels/entry.ts";
 export { buildAgentSessionKey } from "../channels/routes.ts";
+export { buildJsonPluginConfigSchema, buildPluginConfigSchema } from "../entry/config-schema.ts";
 export {
-  buildJsonPluginConfigSchema,
-  buildPluginConfigSchema,
+  definePluginEntry,
   emptyPluginConfigSchema,
   type OpenClawPluginConfigSchema,
-} from "../entry/config-schema.ts";
-export { definePluginEntry, type OpenClawPluginDefinition } from "../entry/plugin-entry.ts";
+  type OpenClawPluginDefinition,
+} from "../entry/plugin-entry.ts";
 export type * from "../entry/types.ts";
 export { detectMime, getDefaultMediaLocalRoots, loadOutboundMediaFromUrl } from "../files/media.ts";
 export { createSubsystemLogger } from "../host/logging.ts";

@@ -15,7 +15,7 @@ export type {
   RuntimeEnv,
 } from "../channels/contract.ts";
 export { createChannelPairingController as createScopedPairingAccess } from "../channels/pairing.ts";
-export type { OpenClawPluginConfigSchema } from "../entry/config-schema.ts";
+export type { OpenClawPluginConfigSchema } from "../entry/plugin-entry.ts";
 export { createPluginRuntimeStore } from "../entry/runtime-store.ts";
 export type * from "../entry/types.ts";
 export type { DiagnosticEventPayload } from "../host/events.ts";

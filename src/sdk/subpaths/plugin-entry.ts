@@ -1,10 +1,11 @@
+export { buildJsonPluginConfigSchema, buildPluginConfigSchema } from "../entry/config-schema.ts";
 export {
-  buildJsonPluginConfigSchema,
-  buildPluginConfigSchema,
+  definePluginEntry,
   emptyPluginConfigSchema,
   type OpenClawPluginConfigSchema,
-} from "../entry/config-schema.ts";
-export { definePluginEntry, type OpenClawPluginDefinition, type PluginEntryOptions } from "../entry/plugin-entry.ts";
+  type OpenClawPluginDefinition,
+  type PluginEntryOptions,
+} from "../entry/plugin-entry.ts";
 export type * from "../entry/types.ts";
 export type {
   ProviderAuthContext,

@@ -97,14 +97,16 @@ function pairingOf({ host }: PluginLink): PairingRuntime {
 interface RemoteMedia {
   url: string;
   maxBytes?: number;
+  fetchImpl?: typeof fetch;
   requestInit?: Pick<RequestInit, "headers" | "signal">;
   ssrfPolicy?: { allowPrivateNetwork?: boolean; dangerouslyAllowPrivateNetwork?: boolean; allowedHostnames?: string[] };
 }
 
 function mediaOf({ host }: PluginLink): Fields {
-  async function fetchRemoteMedia({ url, maxBytes, requestInit, ssrfPolicy }: RemoteMedia): Promise<Media> {
+  async function fetchRemoteMedia({ url, maxBytes, fetchImpl, requestInit, ssrfPolicy }: RemoteMedia): Promise<Media> {
     return (await import("../../../media/download.ts")).download(url, {
       maxBytes,
+      fetchImpl,
       headers: requestInit?.headers,
       signal: requestInit?.signal ?? undefined,
       allowPrivateNetwork: ssrfPolicy?.allowPrivateNetwork ?? ssrfPolicy?.dangerouslyAllowPrivateNetwork,
