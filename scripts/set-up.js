@@ -17,3 +17,5 @@ if (modified("node_modules/.package-lock.json") < modified("package-lock.json"))
   run("npm ci --include=dev --ignore-scripts --loglevel=error");
 }
 if (modified("dist/cli.cjs") < Math.max(...BUILD_INPUTS.map(lastModified))) run("npm run --silent build");
+// A build removes the SDK's types. Only tests and plugin authors need them.
+if (process.argv.includes("--types") && !modified("dist/sdk/package.json")) run("npm run --silent build:types");
