@@ -125,3 +125,42 @@ export function buildMutableAllowEntryDetector(form: {
     return !/^(\*?$|accessGroup:)/.test(id) && id.search(form.stableIdPattern) < 0;
   };
 }
+
+export function createTextPairingAdapter<Approval>({
+  message,
+  notify,
+  ...adapter
+}: {
+  idLabel: string;
+  message: string;
+  notify(approval: Approval & { message: string }): unknown;
+}): {
+  idLabel: string;
+  notifyApproval(approval: Approval): Promise<void>;
+} {
+  return { ...adapter, notifyApproval: async (approval) => void (await notify({ ...approval, message })) };
+}
+
+export const resolveCompiledAllowlistMatch = (search: {
+  compiledAllowlist: { set: Set<string> };
+  candidates: { value?: string; source: string }[];
+}): AllowlistMatch => resolveAllowlistMatchByCandidates({ ...search, allowList: [...search.compiledAllowlist.set] });
+
+export const formatAllowlistMatchMeta = (match?: Partial<AllowlistMatch> | null): string =>
+  `matchKey=${match?.matchKey ?? "none"} matchSource=${match?.matchSource ?? "none"}`;
+
+export const isSenderIdAllowed = (
+  list: { entries: string[]; hasEntries: boolean; hasWildcard: boolean },
+  senderId: string | undefined,
+  allowWhenEmpty: boolean,
+): boolean => (list.hasEntries ? list.hasWildcard || list.entries.includes(senderId ?? "") : allowWhenEmpty);
+
+/** Looks entries up one at a time, so as not to flood a platform. */
+export async function mapAllowlistResolutionInputs<Result>(lookUp: {
+  inputs: string[];
+  mapInput(input: string): Result | Promise<Result>;
+}): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const input of lookUp.inputs) results.push(await lookUp.mapInput(input));
+  return results;
+}

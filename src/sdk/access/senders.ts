@@ -178,3 +178,10 @@ export function filterSupplementalContextItems<Item>(context: {
   );
   return { items, omitted: context.items.length - items.length };
 }
+
+export const mergeDmAllowFromSources = (lists: Lists): string[] =>
+  resolveEffectiveAllowFromLists(lists).effectiveAllowFrom;
+
+export const resolveGroupAllowFromSources = (lists: Lists & { fallbackToAllowFrom?: boolean }): string[] =>
+  resolveEffectiveAllowFromLists({ ...lists, groupAllowFromFallbackToAllowFrom: lists.fallbackToAllowFrom })
+    .effectiveGroupAllowFrom;

@@ -1,7 +1,6 @@
 import { Problem } from "../../core/errors.ts";
 import type { Fields } from "../../core/values.ts";
 import { parseStrictInteger } from "../values/numbers.ts";
-import { normalizeUniqueTrimmedStringList } from "../values/strings.ts";
 
 export const missingTargetError = (channel: string, hint?: string): Error =>
   new Problem("BAD_INPUT", `Sending on ${channel} needs a target${hint?.trim() ? `: ${hint.trim()}` : ""}.`);
@@ -105,64 +104,64 @@ export function resolveServicePrefixedAllowTarget(
   return entry ? text.parseAllowTarget(entry) : { kind: "handle", handle: "" };
 }
 
-export const buildChannelKeyCandidates = (...keys: unknown[]): string[] => normalizeUniqueTrimmedStringList(keys);
-
-export const normalizeChannelSlug = (name: string): string =>
-  name
-    .toLowerCase()
-    .replaceAll(/[^a-z0-9]+/g, "-")
-    .replaceAll(/^-|-$/g, "");
-
-interface EntrySearch<Entry> {
-  entries?: Record<string, Entry>;
-  keys: string[];
-  wildcardKey?: string;
+export function ensureTargetId({
+  candidate,
+  pattern,
+  errorMessage,
+}: {
+  candidate: string;
+  pattern: RegExp;
+  errorMessage: string;
+}): string {
+  if (candidate.search(pattern) < 0) throw new Problem("BAD_INPUT", errorMessage);
+  return candidate;
 }
 
-export interface ChannelEntryMatch<Entry> {
-  entry?: Entry;
-  key?: string;
-  wildcardEntry?: Entry;
-  wildcardKey?: string;
-  parentEntry?: Entry;
-  parentKey?: string;
-  matchKey?: string;
-  matchSource?: "direct" | "parent" | "wildcard";
+export function requireTargetKind({
+  platform,
+  target,
+  kind,
+}: {
+  platform: string;
+  target?: MessagingTarget;
+  kind: string;
+}): string {
+  if (target?.kind !== kind) throw missingTargetError(platform, `${kind}:ID`);
+  return target.id;
 }
 
-export function resolveChannelEntryMatch<Entry>({
-  entries = {},
-  keys,
-  wildcardKey = "",
-}: EntrySearch<Entry>): ChannelEntryMatch<Entry> {
-  const key = keys.find((candidate) => Object.hasOwn(entries, candidate));
-  return {
-    ...(key !== undefined && { entry: entries[key], key }),
-    ...(Object.hasOwn(entries, wildcardKey) && { wildcardEntry: entries[wildcardKey], wildcardKey }),
-  };
+export function parseAtUserTarget(text: {
+  raw: string;
+  pattern: RegExp;
+  errorMessage: string;
+}): MessagingTarget | undefined {
+  if (!text.raw.startsWith("@")) return undefined;
+  return buildMessagingTarget("user", ensureTargetId({ ...text, candidate: text.raw.slice(1).trim() }), text.raw);
 }
 
-/** The config entry of a chat: its own, else its parent's, else the wildcard's. */
-export function resolveChannelEntryMatchWithFallback<Entry>(
-  search: EntrySearch<Entry> & { parentKeys?: string[]; normalizeKey?(key: string): string },
-): ChannelEntryMatch<Entry> {
-  const { entries = {}, parentKeys = [], normalizeKey = String } = search;
-  const find = (keys: string[]): string | undefined => {
-    const loose = keys.map((key) => normalizeKey(key)).filter(Boolean);
-    return (
-      resolveChannelEntryMatch({ entries, keys }).key ??
-      Object.keys(entries).find((key) => loose.includes(normalizeKey(key)))
-    );
-  };
-  const match = resolveChannelEntryMatch(search);
-  const found = { direct: find(search.keys), parent: find(parentKeys), wildcard: match.wildcardKey };
-  const matchSource = (["direct", "parent", "wildcard"] as const).find((source) => found[source]);
-  const key = matchSource && found[matchSource];
-  if (!key) return match;
-  const parent = matchSource === "parent" && { parentEntry: entries[key], parentKey: key };
-  return { ...match, ...parent, entry: entries[key], key, matchKey: key, matchSource };
-}
+export const parseMentionPrefixOrAtUserTarget = (
+  text: Parameters<typeof parseTargetPrefixes>[0] & {
+    mentionPattern: RegExp;
+    atUserPattern: RegExp;
+    atUserErrorMessage: string;
+  },
+): MessagingTarget | undefined =>
+  parseTargetMention({ ...text, kind: "user" }) ??
+  parseTargetPrefixes(text) ??
+  parseAtUserTarget({ ...text, pattern: text.atUserPattern, errorMessage: text.atUserErrorMessage });
 
-export const resolveNestedAllowlistDecision = (
-  lists: Record<"outerConfigured" | "outerMatched" | "innerConfigured" | "innerMatched", boolean>,
-): boolean => !lists.outerConfigured || (lists.outerMatched && (!lists.innerConfigured || lists.innerMatched));
+export const buildUnresolvedTargetResults = (inputs: string[], note: string): Fields[] =>
+  inputs.map((input) => ({ input, resolved: false, note }));
+
+/** Looks targets up on the platform, or without a token says of each why it was not. */
+export async function resolveTargetsWithOptionalToken<Found>(lookUp: {
+  token?: string | null;
+  inputs: string[];
+  missingTokenNote: string;
+  resolveWithToken(request: { token: string; inputs: string[] }): Promise<Found[]>;
+  mapResolved(found: Found): Fields;
+}): Promise<Fields[]> {
+  const [token, inputs] = [lookUp.token?.trim(), lookUp.inputs];
+  if (!token) return buildUnresolvedTargetResults(inputs, lookUp.missingTokenNote);
+  return (await lookUp.resolveWithToken({ token, inputs })).map((found) => lookUp.mapResolved(found));
+}

@@ -206,3 +206,13 @@ export function createDangerousNameMatchingMutableAllowlistWarningCollector(opti
       );
   };
 }
+
+export const createAllowlistProviderOpenWarningCollector = <Account>(
+  options: PolicyReaders<Account> & { buildOpenWarning: Parameters<typeof buildOpenGroupPolicyWarning>[0] },
+): Collector<WithAccount<Account>> =>
+  createAllowlistProviderGroupPolicyWarningCollector<WithAccount<Account>>({
+    ...options,
+    resolveGroupPolicy: ({ account }) => options.resolveGroupPolicy(account),
+    collect: ({ groupPolicy }) =>
+      groupPolicy === "open" ? [buildOpenGroupPolicyWarning(options.buildOpenWarning)] : [],
+  });

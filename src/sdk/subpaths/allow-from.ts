@@ -2,11 +2,16 @@ export {
   type AllowlistMatch,
   compileAllowlist,
   formatAllowFromLowercase,
+  formatAllowlistMatchMeta,
   formatNormalizedAllowFromEntries,
   isAllowedParsedChatSender,
   isNormalizedSenderAllowed,
+  isSenderIdAllowed,
+  mapAllowlistResolutionInputs,
   mergeAllowlist,
   resolveAllowlistMatchByCandidates,
   resolveAllowlistMatchSimple,
+  resolveCompiledAllowlistMatch,
   summarizeMapping,
 } from "../access/allow-lists.ts";
+export { mergeDmAllowFromSources, resolveGroupAllowFromSources } from "../access/senders.ts";

@@ -1,4 +1,10 @@
-export { createActionGate, readReactionParams, resolveReactionMessageId } from "../tools/actions.ts";
+export {
+  createActionGate,
+  createUnionActionGate,
+  listTokenSourcedAccounts,
+  readReactionParams,
+  resolveReactionMessageId,
+} from "../tools/actions.ts";
 export { jsonResult, ToolAuthorizationError } from "../tools/params.ts";
 export {
   createMessageToolButtonsSchema,

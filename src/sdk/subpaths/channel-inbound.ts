@@ -16,6 +16,12 @@ export {
   resolveMentionGatingWithBypass,
 } from "../channels/mentions.ts";
 export { createDirectDmPreCryptoGuardPolicy, recordChannelBotPairLoopAndCheckSuppression } from "../ingress/floods.ts";
+export {
+  formatInboundFromLabel,
+  formatLocationText,
+  type NormalizedLocation,
+  toLocationContext,
+} from "../ingress/labels.ts";
 export { implicitMentionKindWhen, resolveInboundMentionDecision } from "../ingress/mentions.ts";
 export {
   createChannelInboundDebouncer,

@@ -1,1 +1,2 @@
 export { createAccountStatusSink, runPassiveAccountLifecycle, waitUntilAbort } from "../channels/lifecycle.ts";
+export { keepHttpServerTaskAlive } from "../webhooks/guards.ts";

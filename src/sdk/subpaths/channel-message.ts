@@ -1,4 +1,3 @@
-export { createAccountStatusSink, runPassiveAccountLifecycle, waitUntilAbort } from "../channels/lifecycle.ts";
 export {
   createChannelReplyPipeline as createChannelMessageReplyPipeline,
   createReplyPrefixOptions as createReplyPrefixContext,
@@ -26,3 +25,4 @@ export {
   type MessageReceipt,
 } from "../replies/results.ts";
 export { sanitizeForPlainText } from "../text/visible.ts";
+export * from "./channel-lifecycle.ts";

@@ -1,4 +1,8 @@
-export { createLoggedPairingApprovalNotifier, createPairingPrefixStripper } from "../access/allow-lists.ts";
+export {
+  createLoggedPairingApprovalNotifier,
+  createPairingPrefixStripper,
+  createTextPairingAdapter,
+} from "../access/allow-lists.ts";
 export {
   type ChannelPairingController,
   createChannelPairingChallengeIssuer,

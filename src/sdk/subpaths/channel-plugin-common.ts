@@ -10,4 +10,5 @@ export {
 export { formatPairingApproveHint } from "../channels/chat-plugin.ts";
 export type { ChannelPlugin } from "../channels/contract.ts";
 export { emptyPluginConfigSchema, type OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export { getChatChannelMeta } from "../host/gateway.ts";
 export { PAIRING_APPROVED_MESSAGE } from "../setup/wording.ts";

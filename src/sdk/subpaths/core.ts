@@ -42,8 +42,10 @@ export {
 } from "../entry/plugin-entry.ts";
 export type * from "../entry/types.ts";
 export { detectMime, getDefaultMediaLocalRoots, loadOutboundMediaFromUrl } from "../files/media.ts";
+export { getChatChannelMeta, resolveGatewayPort } from "../host/gateway.ts";
 export { createSubsystemLogger } from "../host/logging.ts";
 export { buildMemorySystemPromptAddition } from "../host/members.ts";
+export type { NormalizedLocation } from "../ingress/labels.ts";
 export type {
   ProviderAuthContext,
   ProviderAuthMethod,
@@ -74,4 +76,5 @@ export { channelTargetSchema, channelTargetsSchema, optionalStringEnum, stringEn
 export { parseStrictPositiveInteger } from "../values/numbers.ts";
 export { createDedupeCache } from "../values/recent.ts";
 export { normalizeAtHashSlug, normalizeHyphenSlug, parseOptionalDelimitedEntries } from "../values/strings.ts";
+export { enqueueKeyedTask } from "../values/waiting.ts";
 export { isTrustedProxyAddress, resolveClientIp } from "../webhooks/client-address.ts";

@@ -19,6 +19,7 @@ export type { OpenClawPluginConfigSchema } from "../entry/plugin-entry.ts";
 export { createPluginRuntimeStore } from "../entry/runtime-store.ts";
 export type * from "../entry/types.ts";
 export type { DiagnosticEventPayload } from "../host/events.ts";
+export { registerContextEngine } from "../host/gateway.ts";
 export { dispatchInboundReplyWithBase } from "../ingress/turns.ts";
 export type {
   ProviderAuthContext,

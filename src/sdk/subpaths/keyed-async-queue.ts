@@ -1,1 +1,2 @@
 export { KeyedQueue as KeyedAsyncQueue } from "../../core/keyed-queue.ts";
+export { enqueueKeyedTask } from "../values/waiting.ts";

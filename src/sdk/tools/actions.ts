@@ -39,3 +39,15 @@ export function extractToolSend(
   const accountId = readStringValue(args.accountId)?.trim();
   return { to, accountId, threadId: normalizeOptionalStringifiedId(args.threadId) };
 }
+
+type ActionGate = ReturnType<typeof createActionGate>;
+
+/** An action is on if any of the accounts has it on. */
+export const createUnionActionGate =
+  <Account>(accounts: readonly Account[], gateOf: (account: Account) => ActionGate): ActionGate =>
+  (name, byDefault = true) =>
+    accounts.some((account) => gateOf(account)(name, byDefault));
+
+export const listTokenSourcedAccounts = <Account extends { tokenSource?: string }>(
+  accounts: readonly Account[],
+): Account[] => accounts.filter(({ tokenSource }) => tokenSource !== "none");

@@ -1,6 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { formatDuration, withDeadline } from "../../core/deadline.ts";
 import { Problem } from "../../core/errors.ts";
+import { KeyedQueue } from "../../core/keyed-queue.ts";
+import { memoize } from "../../core/values.ts";
 import { resolveTimerTimeoutMs } from "./numbers.ts";
 
 /** Rejects with an `AbortError` when the signal is aborted first. */
@@ -71,4 +73,17 @@ export function createDeferred<T = void>(): Deferred<T> {
   const deferred = {} as Deferred<T>;
   deferred.promise = new Promise((resolve, reject) => Object.assign(deferred, { resolve, reject }));
   return deferred;
+}
+
+const queueOf = memoize((_tails: object) => new KeyedQueue());
+
+/** Runs the tasks of one key in turn. Calls that pass the same `tails` share a queue. */
+export function enqueueKeyedTask<T>(job: {
+  tails: object;
+  key: string;
+  task(): Promise<T>;
+  hooks?: { onEnqueue?(): void; onSettle?(): void };
+}): Promise<T> {
+  job.hooks?.onEnqueue?.();
+  return queueOf(job.tails).enqueue(job.key, job.task).finally(job.hooks?.onSettle);
 }

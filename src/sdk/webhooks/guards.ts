@@ -1,6 +1,8 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
+import { once } from "node:events";
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import { KeyedQueue } from "../../core/keyed-queue.ts";
 import { type Awaitable, lazy, listOf, memoize } from "../../core/values.ts";
+import { waitUntilAbort } from "../channels/lifecycle.ts";
 import type { FixedWindowRateLimiter, WebhookInFlightLimiter } from "./limits.ts";
 
 export interface WebhookGuards {
@@ -64,3 +66,14 @@ export function runHttpConnectionRequest({ socket }: IncomingMessage, handle: ()
 
 /** Starts work that outlasts the request, once the handler has had its chance to answer. */
 export const runDetachedWebhookWork = <T>(work: () => Awaitable<T>): Promise<T> => Promise.resolve().then(work);
+
+/** Keeps `startAccount` pending until the account's own server closes, which `onAbort` should bring about. */
+export async function keepHttpServerTaskAlive(task: {
+  server: Server;
+  abortSignal?: AbortSignal;
+  onAbort?(): unknown;
+}): Promise<void> {
+  const closed = once(task.server, "close");
+  await Promise.race([closed, waitUntilAbort(task.abortSignal, task.onAbort)]);
+  await closed;
+}

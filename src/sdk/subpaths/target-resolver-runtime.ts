@@ -1,0 +1,1 @@
+export { buildUnresolvedTargetResults, resolveTargetsWithOptionalToken } from "../access/targets.ts";
