@@ -24,7 +24,7 @@ export async function status(host: Host, { caller }: CommandCall): Promise<Reply
   const idsWith = (wanted: string): string[] => plugins.filter((each) => each.status === wanted).map(({ id }) => id);
   const lines = [
     `Pulseclaw ${VERSION}`,
-    `Session: ${caller.sessionKey}${turnsOf(host).isBusy(caller.sessionKey) ? " (in a turn)" : ""}`,
+    `Session: ${caller.sessionKey}${(await turnsOf(host).isBusy(caller.sessionKey)) ? " (in a turn)" : ""}`,
     `Model: ${model ?? NO_MODEL}`,
     `Tools: ${tools.map(({ name }) => name).join(", ") || "none"}`,
     `Plugins: ${idsWith("loaded").join(", ") || "none"}`,
@@ -45,8 +45,9 @@ export async function startOver(host: Host, { caller, args, text }: CommandCall)
 }
 
 export async function stop(host: Host, { caller }: CommandCall): Promise<Reply> {
+  host.cluster.tell("stopSubagents", caller.sessionKey);
   const hadChildren = subagentsOf(host).killChildren(caller.sessionKey).length > 0;
-  const wasRunning = turnsOf(host).stop(caller.sessionKey) || hadChildren;
+  const wasRunning = (await turnsOf(host).stop(caller.sessionKey)) || hadChildren;
   const notes = await announce(host, "command:stop", {}, caller);
   return { text: [wasRunning ? "Stopped." : "Nothing is running.", ...notes].join("\n") };
 }

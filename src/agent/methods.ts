@@ -83,9 +83,9 @@ export async function send(host: Host, params: Fields): Promise<Fields> {
   return { runId, status: "started" };
 }
 
-export function abort(host: Host, params: Fields): { aborted: boolean } {
+export async function abort(host: Host, params: Fields): Promise<{ aborted: boolean }> {
   const { sessionKey, agentId } = parseInput(Place, params, "The request");
-  return { aborted: turnsOf(host).stop(locateSession(host.config.current, sessionKey, agentId).sessionKey) };
+  return { aborted: await turnsOf(host).stop(locateSession(host.config.current, sessionKey, agentId).sessionKey) };
 }
 
 /** The newest messages. Passing `before` from one answer to the next pages backwards. */

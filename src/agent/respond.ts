@@ -1,9 +1,8 @@
 import type { Caller } from "../core/caller.ts";
 import { isProblem } from "../core/errors.ts";
 import { announce, fire, hasHook } from "../core/hooks.ts";
-import { KeyedQueue } from "../core/keyed-queue.ts";
 import type { Reply } from "../core/messages.ts";
-import { listOf, memoize, randomId } from "../core/values.ts";
+import { listOf, randomId } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { findAnyCommand, findCommand, runCommand } from "./commands.ts";
 import { runTurn, type TurnOptions, type TurnResult } from "./turn.ts";
@@ -24,8 +23,6 @@ export interface Answer {
   turn?: TurnResult;
 }
 
-const linesOf = memoize((_host: Host) => new KeyedQueue());
-
 /** Answers a person's message, from any channel or client: inbound hooks, then a command or a turn. */
 export function respond(host: Host, incoming: Incoming): Promise<Answer> {
   const identified = { ...incoming, caller: { ...incoming.caller, runId: incoming.caller.runId ?? randomId() } };
@@ -34,7 +31,7 @@ export function respond(host: Host, incoming: Incoming): Promise<Answer> {
     return { replies: await finish(host, identified.caller, replies), turn };
   };
   if (findCommand(host, incoming.text)?.command.immediate) return work();
-  return linesOf(host).enqueue(incoming.caller.sessionKey, work);
+  return host.cluster.hold(`session ${incoming.caller.sessionKey}`, work, { signal: incoming.signal });
 }
 
 async function answer(host: Host, incoming: Incoming): Promise<Answer> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { formatDuration, waitAtMost } from "../core/deadline.ts";
+import { formatDuration, untilAborted, waitAtMost } from "../core/deadline.ts";
 import { detailsOf, messageOf } from "../core/errors.ts";
 import { KeyedQueue } from "../core/keyed-queue.ts";
 import { memoize } from "../core/values.ts";
@@ -18,6 +18,8 @@ const STOP_TIMEOUT_MS = 3000;
 
 export interface Health extends AccountReport {
   running: boolean;
+  /** True while it waits for the gateway that runs it to stop. */
+  standby?: boolean;
   restarts: number;
   lastStartAt?: number;
   nextStartAt?: number;
@@ -30,7 +32,7 @@ interface Runner {
   stop(): Promise<void>;
 }
 
-const keyOf = ({ channel, account }: Line): string => `${channel.id}/${account.id}`;
+export const keyOf = ({ channel, account }: Line): string => `${channel.id}/${account.id}`;
 
 /** Keeps the accounts that hold a connection running, and in step with the config and the loaded plugins. */
 class Accounts {
@@ -45,6 +47,12 @@ class Accounts {
 
   healthOf(line: Line): Health | undefined {
     return this.#runners.get(keyOf(line))?.health;
+  }
+
+  /** Whether this is the gateway that runs the account with this key. */
+  isHere(key: string): boolean {
+    const health = this.#runners.get(key)?.health;
+    return health !== undefined && !health.standby;
   }
 
   sync(): Promise<void> {
@@ -65,7 +73,6 @@ class Accounts {
     return this.sync();
   }
 
-  /** The accounts that this gateway runs: all of them. Several gateways must share them out here. */
   async #linesToRun(): Promise<Line[]> {
     return this.#isStopped ? [] : (await linesOf(this.#host)).filter((line) => line.channel.run && isUsable(line));
   }
@@ -78,12 +85,30 @@ class Accounts {
   #start(line: Line): Runner {
     const life = new AbortController();
     const health: Health = { running: false, restarts: 0 };
-    const ended = this.#keepRunning(line, health, life.signal);
+    const ended = this.#ownAndRun(line, health, life.signal);
     const stop = (): Promise<void> => {
       line.scope.run(() => life.abort());
       return waitAtMost(ended, STOP_TIMEOUT_MS);
     };
     return { line, health, stop, section: this.#sectionOf(line) };
+  }
+
+  /** Every gateway asks for every account. The one that holds it runs it, and the next in line takes over. */
+  async #ownAndRun(line: Line, health: Health, signal: AbortSignal): Promise<void> {
+    const { cluster, scope } = this.#host;
+    const run = async (held: AbortSignal): Promise<void> => {
+      delete health.standby;
+      const ended = this.#keepRunning(line, health, held);
+      // A plugin that ignores the signal must not keep the account from its successor.
+      await untilAborted(ended, held).catch(() => waitAtMost(ended, STOP_TIMEOUT_MS));
+    };
+    while (!signal.aborted) {
+      if (cluster.isShared) Object.assign(health, { standby: true, running: false, connected: undefined });
+      await cluster.hold(`account ${keyOf(line)}`, run, { signal, isApart: true }).catch((error: unknown) => {
+        scope.log.debug(`Account ${keyOf(line)} cannot be claimed now: ${messageOf(error)}`);
+        return sleep(FIRST_RETRY_MS, undefined, { signal }).catch(() => {});
+      });
+    }
   }
 
   async #keepRunning({ channel, account, scope }: Line, health: Health, signal: AbortSignal): Promise<void> {

@@ -5,7 +5,6 @@ import { sql } from "../store/database.ts";
 
 const MOST_WAITING = 1000;
 const MOST_AT_ONCE = 20;
-const REMEMBER_IDS_MS = 7 * 24 * 60 * 60_000;
 
 export interface Attachment {
   /** A file or a URL. */
@@ -35,6 +34,7 @@ export interface Queued {
   state: "waiting" | "running" | "acted";
   attempts: number;
   receivedAt: number;
+  keeper: string | null;
   inbound: Inbound;
 }
 
@@ -55,7 +55,7 @@ export class Inbox {
   }
 
   /** Resolves to the row's id, or to nothing for a repeat. */
-  async add(lane: string, inbound: Inbound): Promise<number | undefined> {
+  async add(lane: string, inbound: Inbound, keeper: string): Promise<number | undefined> {
     const isFull = await this.#db.first(sql`
       SELECT 1 FROM inbox WHERE lane = ${lane} AND state IN ('waiting', 'running', 'acted') LIMIT 1 OFFSET ${MOST_WAITING - 1}`);
     if (isFull && !(await this.hasSeen(inbound.conversation))) {
@@ -64,8 +64,8 @@ export class Inbox {
       });
     }
     const row = await this.#db.first<{ id: number }>(sql`
-      INSERT INTO inbox (fingerprint, lane, state, body, created_at)
-      VALUES (${fingerprintOf(inbound.conversation)}, ${lane}, 'waiting', ${JSON.stringify(inbound)}, ${Date.now()})
+      INSERT INTO inbox (fingerprint, lane, state, body, created_at, keeper)
+      VALUES (${fingerprintOf(inbound.conversation)}, ${lane}, 'waiting', ${JSON.stringify(inbound)}, ${Date.now()}, ${keeper})
       ON CONFLICT DO NOTHING RETURNING id`);
     return row?.id;
   }
@@ -73,16 +73,13 @@ export class Inbox {
   /** The oldest unanswered message of a lane, and with `several` those that follow it. */
   async next(lane: string, several: boolean): Promise<Queued[]> {
     const rows = await this.#db.all<Omit<Queued, "inbound"> & { body: string }>(sql`
-      SELECT id, state, attempts, created_at AS "receivedAt", body FROM inbox
+      SELECT id, state, attempts, created_at AS "receivedAt", keeper, body FROM inbox
       WHERE lane = ${lane} AND state IN ('waiting', 'running', 'acted') ORDER BY id LIMIT ${several ? MOST_AT_ONCE : 1}`);
     return rows.map(({ body, ...row }) => ({ ...row, inbound: JSON.parse(body) }));
   }
 
-  async openLanes(): Promise<string[]> {
-    const rows = await this.#db.all<{ lane: string }>(
-      sql`SELECT DISTINCT lane FROM inbox WHERE state IN ('waiting', 'running', 'acted')`,
-    );
-    return rows.map(({ lane }) => lane);
+  openLanes(): Promise<{ lane: string; keeper: string | null }[]> {
+    return this.#db.all(sql`SELECT DISTINCT lane, keeper FROM inbox WHERE state IN ('waiting', 'running', 'acted')`);
   }
 
   async markRunning(rows: Queued[]): Promise<void> {
@@ -104,12 +101,5 @@ export class Inbox {
         ? sql`UPDATE inbox SET state = 'done', body = '' WHERE id = ${id}`
         : sql`UPDATE inbox SET state = 'interrupted', error = ${error} WHERE id = ${id}`,
     );
-  }
-
-  /** Ids grow with time, so only the old end of the table is read. */
-  async forgetOld(): Promise<void> {
-    await this.#db.run(sql`
-      DELETE FROM inbox WHERE state = 'done'
-      AND id < (SELECT id FROM inbox WHERE created_at >= ${Date.now() - REMEMBER_IDS_MS} ORDER BY id LIMIT 1)`);
   }
 }

@@ -7,10 +7,12 @@ import { KeyedQueue } from "../core/keyed-queue.ts";
 import type { Scope } from "../core/scope.ts";
 import { memoize, randomId } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
+import { localCopy, shareFile } from "../media/shared.ts";
 import { type Query, sql } from "../store/database.ts";
 import type { Deliver, Part, SendFailure, SendOutcome } from "./channel.ts";
 import { findLine, isUsable } from "./find.ts";
 import { backoffMs, Lanes } from "./lanes.ts";
+import { whoElseSends } from "./sender.ts";
 
 const SENDS_AT_ONCE = 8;
 /** A send that takes longer than this no longer holds up those to other chats. */
@@ -64,9 +66,19 @@ interface Row {
   attempts: number;
   due_at: number;
   created_at: number;
+  keeper: string | null;
+}
+
+declare module "../cluster/cluster.ts" {
+  interface News {
+    partSent: { deliveryId: string; result: Delivery };
+  }
 }
 
 const accountKey = ({ channel, accountId }: Conversation): string => `${channel}/${accountId}`;
+
+/** A callback may depend on a request that has been answered by now, so a late send prefers the channel's own way. */
+const isLate = (row: Row): boolean => Date.now() - row.created_at > LONGEST_WAIT_FOR_DELIVERY_MS;
 
 /** Every message to a chat is stored here first, and then sent in order with the others to that chat. */
 class Outbox {
@@ -79,7 +91,8 @@ class Outbox {
 
   constructor(host: Host) {
     this.#host = host;
-    this.lanes = new Lanes(host.scope, (lane, signal) => this.#sendNext(lane, signal));
+    this.lanes = new Lanes(host, "outbox", (lane, signal) => this.#sendNext(lane, signal));
+    host.cluster.on("partSent", ({ deliveryId, result }) => this.#count(deliveryId, result));
     host.scope.onClose("outbox", () => this.lanes.stop(0));
   }
 
@@ -91,11 +104,13 @@ class Outbox {
     const settled = new Promise<void>((resolve) => {
       watcher.wake = resolve;
     });
+    for (const { part } of parcels) if (part.filePath) await shareFile(this.#host, part.filePath);
+    const keeper = options.callback ? this.#host.cluster.id : null;
     if (to) this.#watchers.set(id, watcher);
     const inserts = parcels.map(
       (parcel) => sql`
-        INSERT INTO outbox (delivery_id, lane, state, body, created_at)
-        VALUES (${id}, ${lane}, 'waiting', ${JSON.stringify(parcel)}, ${Date.now()})`,
+        INSERT INTO outbox (delivery_id, lane, state, body, created_at, keeper)
+        VALUES (${id}, ${lane}, 'waiting', ${JSON.stringify(parcel)}, ${Date.now()}, ${keeper})`,
     );
     await this.#host.db.batch([...inserts, ...(options.alongWith ?? [])]);
     if (!to) return { delivery: Promise.resolve({ status: "cancelled" }) };
@@ -108,10 +123,10 @@ class Outbox {
   }
 
   async resume(): Promise<void> {
-    const rows = await this.#host.db.all<{ lane: string }>(
-      sql`SELECT DISTINCT lane FROM outbox WHERE state IN ('waiting', 'sending')`,
+    const rows = await this.#host.db.all<{ lane: string; keeper: string | null }>(
+      sql`SELECT DISTINCT lane, keeper FROM outbox WHERE state IN ('waiting', 'sending')`,
     );
-    for (const { lane } of rows) this.lanes.wake(lane);
+    await this.lanes.resume(rows);
   }
 
   async #sendNext(lane: string, signal: AbortSignal): Promise<number | undefined> {
@@ -125,6 +140,8 @@ class Outbox {
       await this.#finish(row, parcel, { failure: "uncertain", error: "the gateway stopped while it was being sent" });
       return 0;
     }
+    const sender = await whoElseSends(this.#host, parcel.to, row.keeper, isLate(row));
+    if (sender) return this.lanes.refer(lane, sender);
     return this.#inTurn(parcel.to, async () => {
       if (signal.aborted) return undefined;
       const waitMs = Math.max(row.due_at, this.#pausedUntil.get(accountKey(parcel.to)) ?? 0) - Date.now();
@@ -148,9 +165,7 @@ class Outbox {
     const line = await findLine(this.#host, to.channel, to.accountId);
     const send = line && isUsable(line) ? line.channel.send : undefined;
     let way = this.#watchers.get(row.delivery_id)?.callback;
-    // A callback may depend on a request that has been answered by now, so a late send prefers the channel's own way.
-    const isLate = Date.now() - row.created_at > LONGEST_WAIT_FOR_DELIVERY_MS;
-    if (line && send && (!way || way.scope.closed || isLate))
+    if (line && send && (!way || way.scope.closed || isLate(row)))
       way = { scope: line.scope, deliver: (it) => send(to, it) };
     if (!way || way.scope.closed) {
       return line && isUsable(line)
@@ -158,6 +173,13 @@ class Outbox {
         : { failure: "unavailable", error: `account "${to.accountId}" of channel "${to.channel}" is not loaded` };
     }
     const { scope, deliver } = way;
+    if (part.filePath) {
+      const filePath = await localCopy(this.#host, part.filePath);
+      Object.assign(part, {
+        filePath,
+        mediaUrls: part.mediaUrls?.map((url) => (url === part.filePath ? filePath : url)),
+      });
+    }
     await this.#host.db.run(sql`UPDATE outbox SET state = 'sending' WHERE id = ${row.id}`);
     // Plugins report failures as outcomes, so a rejection means a timeout or the death of their process.
     return scope
@@ -207,13 +229,18 @@ class Outbox {
     if (outcome.failure || wholeText !== undefined) {
       reportSent(host, context, { text: outcome.failure ? part.text : wholeText }, result.error);
     }
+    if (this.#watchers.has(row.delivery_id)) this.#count(row.delivery_id, result);
+    else host.cluster.tell("partSent", { deliveryId: row.delivery_id, result });
+  }
 
-    const watcher = this.#watchers.get(row.delivery_id);
+  #count(deliveryId: string, result: Delivery): void {
+    const watcher = this.#watchers.get(deliveryId);
     if (!watcher) return;
     // The first failure speaks for the whole delivery, and success is known only at its last part.
-    if (watcher.result.status === "queued" && (outcome.failure || watcher.remaining === 1)) watcher.result = result;
+    if (watcher.result.status === "queued" && (result.status !== "sent" || watcher.remaining === 1))
+      watcher.result = result;
     if (--watcher.remaining > 0) return;
-    this.#watchers.delete(row.delivery_id);
+    this.#watchers.delete(deliveryId);
     watcher.wake();
   }
 }

@@ -1,6 +1,7 @@
 import type { Reply } from "../core/messages.ts";
 import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
+import { localCopy, shareFile } from "../media/shared.ts";
 import { answer, parcelsOf } from "./answer.ts";
 import { type Inbound, Inbox, type Queued } from "./inbox.ts";
 import { Lanes } from "./lanes.ts";
@@ -9,7 +10,6 @@ import { debounceMsOf } from "./settings.ts";
 
 /** A message that is in hand at this many crashes is taken to be their cause. */
 const MOST_ATTEMPTS = 10;
-const FORGET_EVERY_MS = 60 * 60_000;
 const CUT_OFF: Reply = {
   text: "I was interrupted while working on your message, and may have done part of it. Please check before you ask again.",
   isError: true,
@@ -26,7 +26,7 @@ export interface Answered {
   delivery?: Delivery;
 }
 
-type Waiter = Attendant & { resolve(answered: Answered | Promise<Answered>): void };
+type Waiter = Attendant & { lane: string; resolve(answered: Answered | Promise<Answered>): void };
 
 /** Answers the stored messages of each session, one at a time and in order. */
 class Queue {
@@ -34,12 +34,11 @@ class Queue {
   readonly #host: Host;
   readonly lanes: Lanes;
   readonly #waiting = new Map<number, Waiter>();
-  #forgetAt = 0;
 
   constructor(host: Host) {
     this.#host = host;
     this.inbox = new Inbox(host.db);
-    this.lanes = new Lanes(host.scope, (lane, signal) => this.#answerNext(lane, signal));
+    this.lanes = new Lanes(host, "inbox", (lane, signal) => this.#answerNext(lane, signal));
     host.scope.onClose("inbound queue", () => this.stop(0));
   }
 
@@ -49,26 +48,32 @@ class Queue {
     inbound: Inbound,
     attendant: Attendant,
   ): Promise<{ answered: Promise<Answered> } | undefined> {
-    const id = await this.inbox.add(lane, inbound);
+    for (const { path } of inbound.attachments ?? []) await shareFile(this.#host, path);
+    const id = await this.inbox.add(lane, inbound, this.#host.cluster.id);
     if (id === undefined) return undefined;
-    const answered = new Promise<Answered>((resolve) => this.#waiting.set(id, { ...attendant, resolve }));
+    const answered = new Promise<Answered>((resolve) => this.#waiting.set(id, { ...attendant, lane, resolve }));
     this.lanes.wake(lane);
     return { answered };
   }
 
   async resume(): Promise<void> {
-    for (const lane of await this.inbox.openLanes()) this.lanes.wake(lane);
+    await this.lanes.resume(await this.inbox.openLanes());
+    for (const { lane } of this.#waiting.values()) this.lanes.wake(lane);
   }
 
   async stop(graceMs: number): Promise<void> {
     await this.lanes.stop(graceMs);
-    for (const { resolve } of this.#waiting.values()) resolve({ parts: 0 });
-    this.#waiting.clear();
+    this.#dismiss([...this.#waiting.keys()]);
   }
 
   async #answerNext(lane: string, signal: AbortSignal): Promise<number | undefined> {
+    const { cluster } = this.#host;
+    // Listed before the lane is read, so that each of them is either in what is read or answered.
+    const expected = cluster.isShared ? this.#waitersIn(lane) : [];
     const [head] = await this.inbox.next(lane, false);
-    if (!head) return this.#forgetOld();
+    this.#dismiss(expected.filter((id) => !head || id < head.id));
+    if (!head) return undefined;
+    if (head.keeper && (await cluster.isPeer(head.keeper))) return this.lanes.refer(lane, head.keeper);
     if (head.state === "acted") return this.#giveUp(head, "the gateway stopped after a tool or command had run");
     if (head.attempts >= MOST_ATTEMPTS) return this.#giveUp(head, `its turn was cut off ${MOST_ATTEMPTS} times`);
 
@@ -82,9 +87,10 @@ class Queue {
 
     await this.inbox.markRunning(rows);
     const inbound = { ...last.inbound, text: rows.map((row) => row.inbound.text).join("\n") };
+    for (const file of inbound.attachments ?? []) file.path = await localCopy(this.#host, file.path);
     this.#waiting.get(last.id)?.onStart?.();
     const replies = await answer(this.#host, inbound, signal, () => this.inbox.markActed(rows));
-    // The gateway is stopping, and the next one takes these rows up.
+    // The gateway is stopping or has lost the lane, and whoever holds it next takes these rows up.
     if (signal.aborted) return undefined;
     return this.#close(rows, inbound, replies);
   }
@@ -108,10 +114,16 @@ class Queue {
     return 0;
   }
 
-  async #forgetOld(): Promise<undefined> {
-    if (Date.now() < this.#forgetAt) return;
-    this.#forgetAt = Date.now() + FORGET_EVERY_MS;
-    await this.inbox.forgetOld();
+  #waitersIn(lane: string): number[] {
+    return [...this.#waiting].flatMap(([id, waiter]) => (waiter.lane === lane ? id : []));
+  }
+
+  /** Lets go of those whose messages another gateway has answered. */
+  #dismiss(ids: number[]): void {
+    for (const id of ids) {
+      this.#waiting.get(id)?.resolve({ parts: 0 });
+      this.#waiting.delete(id);
+    }
   }
 }
 

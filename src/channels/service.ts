@@ -1,3 +1,4 @@
+import { messageOf } from "../core/errors.ts";
 import type { Host } from "../host/host.ts";
 import { accountsOf } from "./accounts.ts";
 import { outboxOf } from "./outbox.ts";
@@ -5,11 +6,28 @@ import { queueOf } from "./queue.ts";
 
 const TURN_GRACE_MS = 1500;
 const SEND_GRACE_MS = 1500;
+const SWEEP_EVERY_MS = 2000;
 
 export const syncAccounts = (host: Host): Promise<void> => accountsOf(host).sync();
 
 /** Takes up what the last gateway left unanswered or unsent. */
-export async function resume(host: Host): Promise<void> {
+export function resume(host: Host): Promise<void> {
+  if (host.cluster.isShared) followOthers(host);
+  return sweep(host);
+}
+
+/** A gateway that dies says nothing, so the others keep looking for what it left. */
+function followOthers(host: Host): void {
+  const { cluster, scope } = host;
+  const look = (): Promise<void> => sweep(host).catch((error: unknown) => scope.log.debug(messageOf(error)));
+  const timer = setInterval(look, SWEEP_EVERY_MS);
+  scope.onClose("looking for messages", () => clearInterval(timer));
+  cluster.on("lane", ({ box, lane, to }) => {
+    if (to === cluster.id || accountsOf(host).isHere(to)) (box === "inbox" ? queueOf : outboxOf)(host).lanes.wake(lane);
+  });
+}
+
+async function sweep(host: Host): Promise<void> {
   await outboxOf(host).resume();
   await queueOf(host).resume();
 }

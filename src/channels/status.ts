@@ -16,7 +16,7 @@ export interface AccountStatus extends Partial<Health> {
   accountId: string;
   enabled: boolean;
   configured: boolean;
-  state: "connected" | "running" | "restarting" | "ready" | "disabled" | "not configured" | "error";
+  state: "connected" | "running" | "restarting" | "standby" | "ready" | "disabled" | "not configured" | "error";
   dmPolicy?: string;
 }
 
@@ -38,6 +38,7 @@ export async function channelsStatus(host: Host): Promise<ChannelsStatus> {
       account.error;
     let state: AccountStatus["state"] = account.enabled ? "not configured" : "disabled";
     if (error) state = "error";
+    else if (health?.standby) state = "standby";
     else if (health) state = health.running ? (health.connected ? "connected" : "running") : "restarting";
     else if (isUsable(line)) state = "ready";
     return {
@@ -53,13 +54,17 @@ export async function channelsStatus(host: Host): Promise<ChannelsStatus> {
       lastError: error ? host.log.redact(error) : health?.lastError,
     };
   });
+  return { accounts, queue: await queueSizes(host) };
+}
+
+export async function queueSizes(host: Host): Promise<ChannelsStatus["queue"]> {
   const queue = await host.db.first<ChannelsStatus["queue"]>(sql`
     SELECT
       (SELECT COUNT(*) FROM inbox WHERE state IN ('waiting', 'running', 'acted')) AS inbound,
       (SELECT COUNT(*) FROM outbox WHERE state IN ('waiting', 'sending')) AS outbound,
       (SELECT COUNT(*) FROM outbox WHERE state IN ('failed', 'uncertain'))
         + (SELECT COUNT(*) FROM inbox WHERE state = 'interrupted') AS undelivered`);
-  return { accounts, queue: queue as ChannelsStatus["queue"] };
+  return queue as ChannelsStatus["queue"];
 }
 
 /** A send that failed or may have, or a turn that was cut off. Each stays until the operator deals with it. */

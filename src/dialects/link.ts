@@ -14,6 +14,8 @@ export interface PluginState {
   /** `undefined` deletes. */
   set(key: string, value: unknown): void;
   keys(): string[];
+  /** Tells of each key that another gateway has changed, once the new value can be read. */
+  watch(listener: (key: string) => void): void;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { operatorCaller } from "../agent/agents.ts";
+import type { Member } from "../cluster/cluster.ts";
 import { lazy } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
@@ -17,6 +18,9 @@ export interface GatewayStatus {
   uptimeMs: number;
   memoryBytes: number;
   plugins: PluginRecord[];
+  /** On PostgreSQL: this gateway's id, and all the gateways that share the store. */
+  id?: string;
+  gateways?: Member[];
   warnings: string[];
 }
 
@@ -59,14 +63,16 @@ export function addGatewayApi(host: Host): void {
   });
 }
 
-function statusOf(host: Host): GatewayStatus {
+async function statusOf(host: Host): Promise<GatewayStatus> {
+  const roster = host.cluster.isShared ? await (await import("../cluster/membership.ts")).rosterOf(host) : undefined;
   return {
+    ...(roster && { id: host.cluster.id, gateways: roster.gateways }),
     version: VERSION,
     compatibleWith: OPENCLAW_VERSION,
     pid: process.pid,
     uptimeMs: Math.round(performance.now()),
     memoryBytes: process.memoryUsage.rss(),
     plugins: pluginsOf(host).list().map(recordOf),
-    warnings: [...pluginsOf(host).warnings, ...host.scope.warnings],
+    warnings: [...pluginsOf(host).warnings, ...host.scope.warnings, ...(roster?.warnings ?? [])],
   };
 }

@@ -7,6 +7,7 @@ import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
 import { loadPluginsInTime } from "../plugins/isolation/slow-loads.ts";
 import { pluginsOf } from "../plugins/manager.ts";
+import { lockStateFolder } from "../store/folder-lock.ts";
 import { listen } from "./listener.ts";
 import { routeRequest } from "./router.ts";
 import { gatewayToken } from "./token.ts";
@@ -24,6 +25,11 @@ export interface Gateway {
 /** Opens the port first, so that a clash is found before any plugin runs, and holds requests until they are ready. */
 export function startGateway(host: Host, options: { port?: number } = {}): Promise<Gateway> {
   return readinessOf(host).holdDuring(async () => {
+    const fix = 'See it with "pulseclaw gateway status". To run several, set storage.url (docs/scaling.md).';
+    host.scope.onClose(
+      "Unlocking the state folder",
+      lockStateFolder(host.paths, { isShared: host.cluster.isShared, fix }),
+    );
     const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (...http) => void routeRequest(host, ...http));
     server.on("upgrade", async (request, socket, head) => {
       socket.on("error", () => socket.destroy());

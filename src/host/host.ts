@@ -1,3 +1,4 @@
+import type { Cluster } from "../cluster/cluster.ts";
 import type { LiveConfig } from "../config/live-config.ts";
 import type { Paths } from "../config/paths.ts";
 import type { Activity } from "../core/activity.ts";
@@ -16,6 +17,7 @@ export interface Host {
   readonly config: LiveConfig;
   readonly log: Log;
   readonly db: Database;
+  readonly cluster: Cluster;
   readonly sessions: Sessions;
   readonly registry: Registry;
   readonly activity: Activity;

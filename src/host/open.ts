@@ -1,12 +1,11 @@
-import path from "node:path";
 import { LiveConfig } from "../config/live-config.ts";
 import type { Paths } from "../config/paths.ts";
 import { Activity } from "../core/activity.ts";
 import type { Log } from "../core/log.ts";
 import { Registry } from "../core/registry.ts";
 import { CORE_ID, Scope } from "../core/scope.ts";
+import { openStore } from "../store/open.ts";
 import { Sessions } from "../store/sessions.ts";
-import { openSqlite } from "../store/sqlite.ts";
 import { FEATURES } from "./features.ts";
 import type { Host } from "./host.ts";
 import { MIGRATIONS } from "./migrations.ts";
@@ -22,10 +21,10 @@ export async function openHost(
   process.env.OPENCLAW_STATE_DIR = paths.stateDir;
   process.env.OPENCLAW_CONFIG_PATH = paths.configFile;
 
-  const db = openSqlite(path.join(paths.stateDir, "pulseclaw.db"), MIGRATIONS);
+  const { db, cluster } = await openStore(paths, config.current, log, MIGRATIONS);
   const scope = new Scope({ id: CORE_ID, order: 0, log: log.logger(CORE_ID) });
-  const [sessions, registry, activity] = [new Sessions(db), new Registry(), new Activity()];
-  const host: Host = { paths, config, log, db, sessions, registry, activity, scope };
+  const [sessions, registry, activity] = [new Sessions(db, paths), new Registry(), new Activity()];
+  const host: Host = { paths, config, log, db, cluster, sessions, registry, activity, scope };
 
   scope.onClose("Closing the store", () => db.close());
   for (const addFeature of FEATURES) addFeature(host);

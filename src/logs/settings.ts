@@ -19,3 +19,9 @@ export const logLevel = setting(
     v.transform((name) => LEVELS[name]),
   ),
 );
+
+/** OpenClaw's two styles for people are one here. */
+export const logStyle = setting(
+  "logging.consoleStyle",
+  v.optional(v.picklist(["pretty", "compact", "json"]), "pretty"),
+);

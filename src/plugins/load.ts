@@ -13,7 +13,7 @@ import { registerFolder } from "./isolation/culprit.ts";
 import { scopedTimers } from "./isolation/leftovers.ts";
 import { noteGuard, settleGuards } from "./isolation/lost-guards.ts";
 import type { InstancePlan, PluginPlan } from "./plan.ts";
-import { openPluginState } from "./state.ts";
+import { openPluginState } from "./stored-state.ts";
 
 /** One instance of a plugin as it runs. Its `config` is replaced when the plugin takes a change without a reload. */
 export interface Instance extends InstancePlan {

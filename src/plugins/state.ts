@@ -1,48 +1,47 @@
-import { detailsOf, Problem } from "../core/errors.ts";
-import { KeyedQueue } from "../core/keyed-queue.ts";
+import { Problem } from "../core/errors.ts";
 import type { Scope } from "../core/scope.ts";
-import { memoize } from "../core/values.ts";
 import type { PluginState } from "../dialects/link.ts";
-import type { Host } from "../host/host.ts";
-import { Records } from "../store/records.ts";
 
 const LARGEST_VALUE_CHARS = 8 * 1024 * 1024;
 
-/** Shared by every load of a plugin, so that its successor sees what the old one writes while it winds down. */
-const statesOf = memoize((host: Host) => {
-  const writes = new KeyedQueue();
-  host.scope.onClose("Saving the plugins' state", () => writes.settled());
-  return { writes, byCollection: new Map<string, Map<string, unknown>>() };
-});
+/** What a process knows of one plugin's state. */
+export class StateCache {
+  readonly values: Map<string, unknown>;
+  readonly watchers = new Set<(key: string) => void>();
 
-export async function openPluginState(host: Host, scope: Scope): Promise<PluginState> {
-  const { id, instance, log } = scope;
-  const { writes, byCollection } = statesOf(host);
-  const collection = `state:${id}:${instance}`;
-  const records = new Records(host.db, collection);
-  const values = byCollection.get(collection) ?? (await records.all());
-  byCollection.set(collection, values);
+  constructor(values = new Map<string, unknown>()) {
+    this.values = values;
+  }
 
-  return stateOver(scope, values, (key, stored) => {
-    writes
-      .enqueue<unknown>(collection, () => (stored === undefined ? records.take(key) : records.set(key, stored)))
-      .catch((error: unknown) => log.error(`The state key "${key}" could not be saved: ${detailsOf(error)}`));
-  });
+  put(key: string, value: unknown): void {
+    if (value === undefined) this.values.delete(key);
+    else this.values.set(key, value);
+  }
+
+  /** Takes in a change that was made on another gateway. */
+  adopt(key: string, value: unknown): void {
+    this.put(key, value);
+    for (const watcher of this.watchers) watcher(key);
+  }
 }
 
-/** State that is read from `values`, and whose every change also goes to `save`. */
-export function stateOver({ title }: Scope, values: Map<string, unknown>, save: PluginState["set"]): PluginState {
+/** State that is read from `cache`, and whose every change also goes to `save`. */
+export function stateOver(scope: Scope, cache: StateCache, save: PluginState["set"]): PluginState {
+  const { title } = scope;
   return {
-    get: (key) => structuredClone(values.get(key)),
-    keys: () => [...values.keys()],
+    get: (key) => structuredClone(cache.values.get(key)),
+    keys: () => [...cache.values.keys()],
+    watch(listener) {
+      cache.watchers.add(listener);
+      scope.onClose("no longer following its state", () => cache.watchers.delete(listener));
+    },
     set(key, value) {
       const json: string | undefined = JSON.stringify(value);
       if (json && json.length > LARGEST_VALUE_CHARS) {
         throw new Problem("LIMIT_EXCEEDED", `${title} tried to keep more than 8 MiB under the state key "${key}".`);
       }
       const stored = json === undefined ? undefined : JSON.parse(json);
-      if (stored === undefined) values.delete(key);
-      else values.set(key, stored);
+      cache.put(key, stored);
       save(key, stored);
     },
   };

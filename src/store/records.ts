@@ -63,7 +63,3 @@ export class Records<Value = unknown> {
       WHERE records.expires_at <= ${replaceUntil}`);
   }
 }
-
-export async function deleteExpiredRecords(db: Database): Promise<void> {
-  await db.run(sql`DELETE FROM records WHERE expires_at <= ${Date.now()}`);
-}

@@ -1,7 +1,10 @@
+import { rm } from "node:fs/promises";
+import path from "node:path";
+import type { Paths } from "../config/paths.ts";
 import type { Conversation } from "../core/caller.ts";
 import type { Message } from "../core/messages.ts";
 import { randomId } from "../core/values.ts";
-import { type Database, type Migration, sql } from "./database.ts";
+import { type Database, type Migration, type Query, sql } from "./database.ts";
 
 export const sessionTables: Migration = {
   name: "sessions-1",
@@ -69,10 +72,16 @@ const toSession = (row: SessionRow): Session => ({
   updatedAt: row.updated_at,
 });
 
+/** Where copies of transcripts are kept as `ID.jsonl`, for plugins that read files. */
+export const transcriptsDirOf = ({ stateDir }: Paths, agentId: string): string =>
+  path.join(stateDir, "agents", path.basename(agentId), "sessions");
+
 export class Sessions {
   readonly #db: Database;
+  readonly #paths: Paths;
 
-  constructor(db: Database) {
+  constructor(db: Database, paths: Paths) {
+    this.#paths = paths;
     this.#db = db;
   }
 
@@ -114,7 +123,20 @@ export class Sessions {
 
   /** Deletes every transcript that `key` has had, and says whether there was one. */
   async delete(key: string): Promise<boolean> {
-    return (await this.#db.run(sql`DELETE FROM sessions WHERE key = ${key}`)) > 0;
+    return (await this.#delete(sql`DELETE FROM sessions WHERE key = ${key} RETURNING id, agent_id`)) > 0;
+  }
+
+  /** Deletes a few of the sessions that ended before `time`, and says how many. */
+  deleteEnded(time: number): Promise<number> {
+    return this.#delete(sql`
+      DELETE FROM sessions WHERE id IN (SELECT id FROM sessions WHERE ended_at < ${time} LIMIT 100) RETURNING id, agent_id`);
+  }
+
+  async #delete(query: Query): Promise<number> {
+    const rows = await this.#db.all<SessionRow>(query);
+    for (const { id, agent_id } of rows)
+      await rm(path.join(transcriptsDirOf(this.#paths, agent_id), `${id}.jsonl`), { force: true });
+    return rows.length;
   }
 
   async append(sessionId: string, messages: readonly Message[]): Promise<void> {

@@ -5,6 +5,7 @@ import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } f
 import { isProblem, messageOf, Problem } from "../core/errors.ts";
 import { memoize } from "../core/values.ts";
 import type { Database, Migration, Query } from "./database.ts";
+import { MIGRATIONS_TABLE, pendingSteps } from "./schema.ts";
 
 const BUSY_TIMEOUT_MS = 5000;
 
@@ -29,19 +30,13 @@ function migrate(connection: DatabaseSyncInstance, file: string, migrations: rea
   const pending = (): Migration[] => {
     const isNew = !connection.prepare("SELECT 1 FROM sqlite_master WHERE name = 'migrations'").get();
     const rows = isNew ? [] : (connection.prepare("SELECT name FROM migrations").all() as { name: string }[]);
-    const unknown = rows.find((row) => !migrations.some(({ name }) => name === row.name));
-    if (unknown) {
-      throw new Problem("STORE_FAILED", `The store ${file} was written by a newer Pulseclaw (step "${unknown.name}")`, {
-        fix: "It was left untouched. Upgrade Pulseclaw to open it.",
-      });
-    }
-    return migrations.filter(({ name }) => !rows.some((row) => row.name === name));
+    return pendingSteps(file, rows, migrations);
   };
   const isBehind = pending().length > 0;
   connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
   if (!isBehind) return;
   inTransaction(connection, () => {
-    connection.exec("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY, applied_at BIGINT NOT NULL)");
+    connection.exec(MIGRATIONS_TABLE);
     // Asked again under the write lock, in case another process has just done the work.
     for (const { name, statements } of pending()) {
       connection.exec(statements({ serialKey: "INTEGER PRIMARY KEY AUTOINCREMENT" }));

@@ -32,23 +32,23 @@ export async function storm(home, platform, { senders, each, kills }) {
   }
   await writing;
   while (platform.isEmpty?.() === false || !(await isDrained())) await sleep(50);
-  const reported = await isDrained();
+  return tally(ids, each, platform.heard(), await isDrained());
+}
 
+/** How the numbered messages of `ids` ended, from all that reached the platform and all that is listed as undelivered. */
+export function tally(ids, each, sent, reported) {
   const serialOf = ({ text }) => Number(/#(\d+)#/.exec(text)?.[1]);
-  const tally = { answered: 0, uncertain: 0, repeated: 0, outOfOrder: 0, vanished: 0 };
+  const counts = { answered: 0, uncertain: 0, repeated: 0, outOfOrder: 0, vanished: 0 };
   for (const sender of ids) {
-    const heard = platform
-      .heard()
-      .filter(({ to }) => to === sender)
-      .map(serialOf);
+    const heard = sent.filter(({ to }) => to === sender).map(serialOf);
     const excused = reported.filter(({ chatId, state }) => chatId === sender && state === "uncertain").map(serialOf);
-    tally.answered += new Set(heard).size;
-    tally.uncertain += excused.length;
-    tally.repeated += heard.length - new Set(heard).size;
-    tally.outOfOrder += heard.filter((serial, index) => serial < heard[index - 1]).length;
-    tally.vanished += each - new Set([...heard, ...excused]).size;
+    counts.answered += new Set(heard).size;
+    counts.uncertain += excused.length;
+    counts.repeated += heard.length - new Set(heard).size;
+    counts.outOfOrder += heard.filter((serial, index) => serial < heard[index - 1]).length;
+    counts.vanished += each - new Set([...heard, ...excused]).size;
   }
-  return tally;
+  return counts;
 }
 
 export const overTelegram = (telegram) => ({

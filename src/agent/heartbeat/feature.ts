@@ -9,20 +9,20 @@ import { heartbeatSettings, millisecondsOf } from "./settings.ts";
 const beats = () => import("./beats.ts");
 
 export function addHeartbeats(host: Host): void {
-  const timers = new Map<string, { everyMs: number; timer: NodeJS.Timeout }>();
+  const timers = new Map<string, { everyMs: number; cancel: Undo }>();
   let stopListening: Undo | undefined;
 
   /** A timer whose interval did not change keeps running, so that edits to the config do not put a beat off. */
   function keepTimers(wanted: Map<string, number>): void {
-    for (const [agentId, { everyMs, timer }] of timers) {
+    for (const [agentId, { everyMs, cancel }] of timers) {
       if (wanted.get(agentId) === everyMs) continue;
-      clearInterval(timer);
+      cancel();
       timers.delete(agentId);
     }
     for (const [agentId, everyMs] of wanted) {
       if (everyMs === 0 || timers.has(agentId)) continue;
       const beat = async (): Promise<unknown> => (await beats()).runHeartbeat(host, { agentId, isScheduled: true });
-      timers.set(agentId, { everyMs, timer: setInterval(beat, everyMs).unref() });
+      timers.set(agentId, { everyMs, cancel: host.cluster.every(`heartbeat ${agentId}`, everyMs, beat) });
     }
   }
 

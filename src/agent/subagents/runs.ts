@@ -10,6 +10,12 @@ import { askEngine } from "../context/engine.ts";
 import { runTurn } from "../turn.ts";
 import { subagentSettings } from "./settings.ts";
 
+declare module "../../cluster/cluster.ts" {
+  interface News {
+    stopSubagents: string;
+  }
+}
+
 const MOST_WAITING = 100;
 const MOST_REMEMBERED = 500;
 
@@ -61,6 +67,7 @@ class Subagents {
 
   constructor(host: Host) {
     this.#host = host;
+    host.cluster.on("stopSubagents", (sessionKey) => this.killChildren(sessionKey));
     host.scope.onClose("Stopping the subagents", () => {
       for (const run of this.#runs.values()) this.kill(run);
     });

@@ -44,7 +44,7 @@ export function define(gateway: Command): void {
 }
 
 function describeStatus(
-  { version, pid, uptimeMs, memoryBytes, plugins, warnings }: GatewayStatus,
+  { version, pid, uptimeMs, memoryBytes, plugins, warnings, id: ownId, gateways = [] }: GatewayStatus,
   url?: string,
 ): string[] {
   const memory = `${Math.round(memoryBytes / 2 ** 20)} MiB`;
@@ -57,6 +57,10 @@ function describeStatus(
         ...(stats?.lastError ? [`    Last error: ${stats.lastError}`] : []),
         ...own.map((warning) => `    Warning: ${warning}`),
       ]),
+    ...gateways.map(
+      (it) =>
+        `Gateway ${it.id}${it.id === ownId ? " (this one)" : ""}: ${it.version} on ${it.hostname}, process ${it.pid}.`,
+    ),
     ...warnings.map((warning) => `Warning: ${warning}`),
   ];
 }

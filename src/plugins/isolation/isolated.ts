@@ -39,7 +39,7 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
   const petitioner = restrictions && { ...restrictions, host, plan, scope };
   const config = (): Config => (petitioner ? configSeenBy(petitioner, link.pluginConfig()) : link.config());
   const sendConfig = (): void => void side.configure(config());
-  const side = await child.start(
+  const starting = child.start(
     {
       ...{ paths, cacheDir, restrictions, instance: link.instance },
       plugin: { ...withRealPaths(plan.plugin), permissions: plan.confinement?.permissions },
@@ -65,6 +65,9 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
       reportStray: (what, error) => reportStray(scope, what, error),
     },
   );
+  // If the process is gone, its successor is briefed afresh.
+  link.state.watch((key) => void starting.then((it) => it.adoptState(key, link.state.get(key))).catch(() => {}));
+  const side = await starting;
   scope.onClose("no longer following the config", host.config.onChange(sendConfig));
   await side.load();
 }

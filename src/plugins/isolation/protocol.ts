@@ -36,5 +36,6 @@ export interface GatewaySide {
 export interface PluginSide {
   load(): Promise<void>;
   configure(config: Config): void;
+  adoptState(key: string, value: unknown): void;
   exit(): void;
 }

@@ -11,6 +11,7 @@ import type { ImagePart } from "../../../core/messages.ts";
 import { type Fields, valueAt } from "../../../core/values.ts";
 import { modelSetting, thinkingDefault } from "../../../models/settings.ts";
 import { parseThinkingLevel } from "../../../models/thinking.ts";
+import { transcriptsDirOf } from "../../../store/sessions.ts";
 import type { PluginLink } from "../../link.ts";
 
 export interface ModelChoice {
@@ -69,7 +70,7 @@ export function modelRefOf({ provider, model }: ModelChoice): string | undefined
 }
 
 function sessionsDirOf(link: PluginLink, agentId: string = requireAgent(link.config()).id): string {
-  return path.join(link.paths.stateDir, "agents", path.basename(agentId), "sessions");
+  return transcriptsDirOf(link.paths, agentId);
 }
 
 /** Where OpenClaw would keep a transcript. Most plugins use it as a name. Only a context engine finds a file there. */

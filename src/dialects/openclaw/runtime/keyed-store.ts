@@ -39,6 +39,7 @@ export class SyncKeyedStore<Value> {
     this.#options = options;
     this.#prefix = `keyed:${JSON.stringify(options.namespace)}:`;
     this.#keys = keysByPrefix(link).get(this.#prefix) ?? this.#storedKeys();
+    if (!keysByPrefix(link).has(this.#prefix)) link.state.watch((key) => this.#follow(key));
     keysByPrefix(link).set(this.#prefix, this.#keys);
   }
 
@@ -132,6 +133,13 @@ export class SyncKeyedStore<Value> {
 
   clear(): void {
     for (const key of this.#keys) this.#remove(key);
+  }
+
+  #follow(stateKey: string): void {
+    if (!stateKey.startsWith(this.#prefix)) return;
+    const key = stateKey.slice(this.#prefix.length);
+    this.#keys.delete(key);
+    if (this.#read(key)) this.#keys.add(key);
   }
 
   #read(key: string): Stored<Value> | undefined {

@@ -8,7 +8,7 @@ import { bindLink, hostCallsOver, type PluginLink } from "../../../dialects/link
 import { loaderOf } from "../../../dialects/plugin-loader.ts";
 import { BEAT_MS } from "../../../supervisor/stall.ts";
 import type { ConfigListener } from "../../contributions.ts";
-import { stateOver } from "../../state.ts";
+import { StateCache, stateOver } from "../../state.ts";
 import { STRAY_EVENTS } from "../containment.ts";
 import { leaving } from "../crossing.ts";
 import { type Briefing, type GatewaySide, LINE_FD, type PluginSide } from "../protocol.ts";
@@ -46,10 +46,11 @@ async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSi
       return onChange(next, previous);
     },
   });
+  const stateCache = new StateCache(briefing.state);
   let additions: Promise<unknown>[] | undefined = [];
   const link: PluginLink = {
     ...{ plugin, instance, paths, cacheDir, log },
-    state: stateOver(scope, briefing.state, gateway.setState),
+    state: stateOver(scope, stateCache, gateway.setState),
     host: hostCallsOver(gateway.call),
     config: () => config,
     pluginConfig: () => pluginConfig,
@@ -79,6 +80,7 @@ async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSi
     configure(next) {
       config = next;
     },
+    adoptState: (key, value) => stateCache.adopt(key, value),
     exit: () => void process.stdout.write("", () => exit(0)),
   };
 }

@@ -1,0 +1,26 @@
+import path from "node:path";
+import { alone, type Cluster } from "../cluster/cluster.ts";
+import type { Paths } from "../config/paths.ts";
+import type { Config } from "../config/setting.ts";
+import type { Log } from "../core/log.ts";
+import type { Database, Migration } from "./database.ts";
+import { storageUrl } from "./settings.ts";
+import { openSqlite } from "./sqlite.ts";
+
+export interface Store {
+  db: Database;
+  cluster: Cluster;
+}
+
+export const sqliteFileOf = ({ stateDir }: Paths): string => path.join(stateDir, "pulseclaw.db");
+
+export async function openStore(
+  paths: Paths,
+  config: Config,
+  log: Log,
+  migrations: readonly Migration[],
+): Promise<Store> {
+  const url = storageUrl(config);
+  if (!url) return { db: openSqlite(sqliteFileOf(paths), migrations), cluster: alone() };
+  return (await import("../cluster/postgres/open.ts")).openSharedStore(url, log, migrations);
+}

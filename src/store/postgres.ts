@@ -1,0 +1,151 @@
+import pg from "pg";
+import { isProblem, messageOf, Problem } from "../core/errors.ts";
+import { memoize } from "../core/values.ts";
+import { type Database, type Migration, type Query, type SqlValue, sql } from "./database.ts";
+import { MIGRATIONS_TABLE, pendingSteps } from "./schema.ts";
+
+/** The server ends a connection that holds locks and has been silent this long. */
+export const SILENCE_MS = 8000;
+const CONNECT_TIMEOUT_MS = 10_000;
+/** The first release with `idle_session_timeout`. */
+const OLDEST_SERVER = 14;
+
+/** The SQLSTATE `program_limit_exceeded`, which a key that is too long for an index gets. */
+const PAST_A_LIMIT = "54000";
+
+/** Lends a connection to `work` alone. */
+export type Borrow = <T>(work: (client: pg.ClientBase) => Promise<T>) => Promise<T>;
+
+// PostgreSQL's text cannot hold NUL, so it travels as a pair that starts with a noncharacter.
+const escapeText = (text: string): string => text.replaceAll("\uFFFF", "\uFFFF1").replaceAll("\0", "\uFFFF0");
+const unescapeText = (text: string): string => text.replaceAll("\uFFFF0", "\0").replaceAll("\uFFFF1", "\uFFFF");
+
+export const toParameter = (value: SqlValue): SqlValue => (typeof value === "string" ? escapeText(value) : value);
+
+const types = new pg.TypeOverrides();
+types.setTypeParser(pg.types.builtins.INT8, Number);
+types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+types.setTypeParser(pg.types.builtins.TEXT, unescapeText);
+
+/** The database without its credentials, for messages. */
+export function nameOf(url: string): string {
+  const { host, pathname } = new URL(url);
+  return `postgres://${host}${pathname}`;
+}
+
+export function connectionConfig(url: string, settings: Record<string, number> = {}): pg.ClientConfig {
+  const full = new URL(url);
+  const own = Object.entries({ search_path: "pulseclaw", ...settings }).map(([name, value]) => `-c ${name}=${value}`);
+  full.searchParams.set("options", [full.searchParams.get("options") ?? "", ...own].join(" ").trim());
+  return {
+    connectionString: full.href,
+    fallback_application_name: "pulseclaw",
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+    types,
+  };
+}
+
+export function storeFailure(url: string, cause: unknown): Problem {
+  if (isProblem(cause)) return cause;
+  if (cause instanceof pg.DatabaseError && cause.code === PAST_A_LIMIT) {
+    return new Problem("BAD_INPUT", `PostgreSQL cannot store this: ${cause.message}`, {
+      fix: "Use a shorter key.",
+      cause,
+    });
+  }
+  // A refused connection to a name with several addresses has only a code.
+  const why = messageOf(cause) || (cause as NodeJS.ErrnoException).code;
+  return new Problem("STORE_FAILED", `The store ${nameOf(url)} failed: ${why}`, {
+    fix: "Check that PostgreSQL is running and has room, and that storage.url is right.",
+    cause,
+  });
+}
+
+let statementCount = 0;
+const statementOf = memoize((parts: TemplateStringsArray) => ({
+  name: `s${++statementCount}`,
+  text: parts.reduce((text, part, index) => `${text}$${index}${part}`),
+}));
+
+export function ask(client: pg.ClientBase, { parts, values }: Query): Promise<pg.QueryResult> {
+  return client.query({ ...statementOf(parts), values: values.map(toParameter) });
+}
+
+export async function inTransaction<T>(client: pg.ClientBase, work: () => Promise<T>): Promise<T> {
+  await client.query("BEGIN");
+  try {
+    const result = await work();
+    await client.query("COMMIT");
+    return result;
+  } catch (error) {
+    // If this fails too the connection is gone, and the server has rolled back.
+    await client.query("ROLLBACK").catch(() => {});
+    throw error;
+  }
+}
+
+export async function withClient<T>(config: pg.ClientConfig, work: (client: pg.Client) => Promise<T>): Promise<T> {
+  // The query in flight reports the same error.
+  const client = new pg.Client(config).on("error", () => {});
+  try {
+    await client.connect();
+    return await work(client);
+  } finally {
+    await client.end();
+  }
+}
+
+/** Brings the schema up to date. Of gateways that start together, one does the work while the others wait. */
+export async function migrate(client: pg.ClientBase, url: string, migrations: readonly Migration[]): Promise<void> {
+  const pending = async (): Promise<Migration[]> => {
+    const tables = await client.query(
+      "SELECT FROM pg_tables WHERE schemaname = 'pulseclaw' AND tablename = 'migrations'",
+    );
+    const applied = tables.rowCount ? (await client.query("SELECT name FROM migrations")).rows : [];
+    return pendingSteps(nameOf(url), applied, migrations);
+  };
+  if ((await pending()).length === 0) return;
+  const version = Number.parseInt((await client.query("SHOW server_version")).rows[0].server_version, 10);
+  if (version < OLDEST_SERVER) {
+    throw new Problem("UNSUPPORTED", `${nameOf(url)} is PostgreSQL ${version}`, {
+      fix: `Use ${OLDEST_SERVER} or newer.`,
+    });
+  }
+  await inTransaction(client, async () => {
+    await client.query("SELECT pg_advisory_xact_lock(hashtextextended('migrations', 0))");
+    const steps = await pending();
+    // Even `IF NOT EXISTS` needs the right to make schemas, which a user who was given one may lack.
+    const schemas = await client.query("SELECT FROM pg_namespace WHERE nspname = 'pulseclaw'");
+    if (!schemas.rowCount) await client.query("CREATE SCHEMA pulseclaw");
+    await client.query(MIGRATIONS_TABLE);
+    for (const { name, statements } of steps) {
+      await client.query(statements({ serialKey: "BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY" }));
+      await ask(client, sql`INSERT INTO migrations VALUES (${name}, ${Date.now()})`);
+    }
+  });
+}
+
+/** The store's interface over whichever connection `borrow` lends. */
+export function databaseOver(url: string, borrow: Borrow, close: () => Promise<void> = async () => {}): Database {
+  const using: Borrow = (work) => borrow(work).catch((error: unknown) => Promise.reject(storeFailure(url, error)));
+  const all = <Row>(query: Query): Promise<Row[]> => using(async (client) => (await ask(client, query)).rows);
+  const change = async (client: pg.ClientBase, queries: Query[]): Promise<number[]> => {
+    const counts: number[] = [];
+    for (const query of queries) counts.push((await ask(client, query)).rowCount ?? 0);
+    return counts;
+  };
+  const batch = (queries: Query[]): Promise<number[]> =>
+    using((client) =>
+      queries.length > 1 ? inTransaction(client, () => change(client, queries)) : change(client, queries),
+    );
+  return {
+    all,
+    first: async <Row>(query: Query) => (await all<Row>(query))[0],
+    run: async (query) => (await batch([query]))[0] ?? 0,
+    batch,
+    // The server answers a commit only when it is on its disk.
+    flush: async () => {},
+    close,
+  };
+}

@@ -1,0 +1,215 @@
+import { existsSync } from "node:fs";
+import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
+import { toolSource, writeFiles } from "../support/home.ts";
+import { startModel, textIn } from "../support/mock-model.ts";
+import { ask, signalBoth, startFleet, storm } from "./fleet.ts";
+import { hasPostgres, query, startPostgres } from "./postgres-server.ts";
+
+const stateTools = (prefix) => `
+  const { state } = api.runtime;
+  const notes = state.openSyncKeyedStore({ namespace: "notes" });
+  ${toolSource(`${prefix}_set`, 'notes.register(params.key, params.value); return "ok";')}
+  ${toolSource(`${prefix}_list`, "return notes.entries().map(({ key, value }) => key + '=' + value).join() || 'none';")}`;
+
+const GUARD = `
+  ${toolSource("pay", 'return "paid";')}
+  api.on("before_tool_call", ({ toolName }) => toolName === "pay" ? { requireApproval: { title: "Pay?", description: "" } } : undefined);`;
+
+describe.skipIf(!hasPostgres)("three gateways on PostgreSQL", () => {
+  let postgres, url, model, fleet, a, b, c;
+
+  beforeAll(async () => {
+    [postgres, model] = await Promise.all([startPostgres(), startModel()]);
+    url = await postgres.newDatabase();
+    fleet = await startFleet(3, url, model.config, (home) => {
+      home.plugin("notes", { register: stateTools("near") });
+      home.plugin("boxed", { register: stateTools("far"), manifest: { permissions: ["tools"] } });
+      home.plugin("guard", { register: GUARD });
+    });
+    [a, b, c] = fleet.homes;
+  });
+  afterEach(() => {
+    model.script = undefined;
+  });
+  afterAll(async () => {
+    await fleet?.dispose();
+    await postgres.dispose();
+    model.close();
+  });
+
+  /** Keeps the model's answer to `text` back, the first time, until `release` is called. */
+  function holdBack(text) {
+    const gate = { isReached: false };
+    const opened = new Promise((resolve) => Object.assign(gate, { release: resolve }));
+    model.script = ({ messages }) => {
+      if (gate.isReached || !textIn(messages.at(-1)).includes(text)) return undefined;
+      gate.isReached = true;
+      return opened;
+    };
+    return gate;
+  }
+  const reached = (gate) => expect.poll(() => gate.isReached).toBe(true);
+  const countIn = async (table) => Number((await query(url, `SELECT COUNT(*) FROM pulseclaw.${table}`))[0].count);
+  const saidIn = async (sessionKey) => (await ask(c, "chat.history", { sessionKey })).messages.map(textIn);
+  const textsTo = (chatId) => fleet.telegram.sentTo(chatId).map(({ text }) => text);
+  const isReady = async (home) => (await home.request("/readyz", undefined, { token: null })).status === 200;
+
+  async function poller() {
+    await expect.poll(async () => (await fleet.pollers()).length).toBe(1);
+    const [owner] = await fleet.pollers();
+    return [owner, ...fleet.homes.filter((home) => home !== owner)];
+  }
+
+  it("lists the gateways, and warns when their plugins differ", async () => {
+    const { gateways, warnings } = await a.json(["gateway", "status"]);
+    expect([gateways.length, warnings]).toEqual([3, []]);
+    b.configure({ plugins: { entries: { guard: { enabled: false } } } });
+    await expect.poll(async () => (await a.cli(["gateway", "status"])).stdout).toMatch(/"guard" differs.*not loaded/);
+    b.configure({ plugins: { entries: { guard: { enabled: true } } } });
+    await expect.poll(async () => (await ask(a, "status")).warnings).toEqual([]);
+  });
+
+  it("runs a session's turns in the order of their arrival at any gateway", async () => {
+    await poller();
+    await expect.poll(() => countIn("waiters")).toBe(2);
+    const gate = holdBack("m0");
+    const answers = [];
+    for (const [index, home] of [a, a, b, c, a, b].entries()) {
+      answers.push(ask(home, "agent", { sessionKey: "order", message: `m${index}` }));
+      await reached(gate);
+      await expect.poll(() => countIn("waiters")).toBe(2 + index);
+    }
+    gate.release();
+    await Promise.all(answers);
+    expect(await saidIn("order")).toEqual(answers.flatMap((_, index) => [`m${index}`, `you said: m${index}`]));
+  });
+
+  it("stops a turn from another gateway", async () => {
+    const gate = holdBack("endless");
+    const turn = a.say("endless", { user: "ann" }).catch((error) => error.message);
+    await reached(gate);
+    expect(await b.say("/stop", { user: "ann" })).toBe("Stopped.");
+    expect(await turn).toContain("stopped");
+    await expect.poll(() => b.say("/stop", { user: "ann" })).toBe("Nothing is running.");
+  });
+
+  it("announces an approval everywhere, and takes the answer anywhere", async () => {
+    const watcher = await c.connect();
+    const turn = a.say("use pay {}");
+    const request = () => watcher.events.find(({ event }) => event === "approval.requested")?.payload;
+    await expect.poll(request).toBeDefined();
+    expect((await b.cli(["approvals", "approve", request().id])).code).toBe(0);
+    expect(await turn).toBe("tool said: paid");
+    watcher.close();
+  });
+
+  it.each(["near", "far"])("shows the state of the %s plugin on every gateway", async (prefix) => {
+    await a.toolText(`${prefix}_set`, { key: "x", value: "1" });
+    await expect.poll(() => b.toolText(`${prefix}_list`)).toBe("x=1");
+    await b.toolText(`${prefix}_set`, { key: "x", value: "2" });
+    await expect.poll(() => a.toolText(`${prefix}_list`)).toBe("x=2");
+  });
+
+  it("answers each webhook through its own callback, and a repeat only once", async () => {
+    const gate = holdBack("one");
+    const posts = [];
+    for (const [index, text] of ["one", "two", "three"].entries()) {
+      posts.push(fleet.post(fleet.homes[index], "bob", text));
+      await expect.poll(() => countIn("inbox WHERE state <> 'done'")).toBe(index + 1);
+    }
+    expect(await fleet.post(c, "bob", "one")).toBe(true);
+    gate.release();
+    expect(await Promise.all(posts)).toEqual([true, true, true]);
+    expect(fleet.pigeon.sent.map(({ text, via }) => `${text} by ${via}`)).toEqual(
+      ["one", "two", "three"].map((text) => `you said: ${text} by callback`),
+    );
+  });
+
+  it("sends a file from one gateway through the account that another runs", async () => {
+    const [owner, other] = await poller();
+    writeFiles(other.workspace, { "report.txt": "figures" });
+    const send = [
+      "message",
+      "send",
+      "--channel",
+      "telegram",
+      "--target",
+      "77",
+      "--media",
+      `${other.workspace}/report.txt`,
+    ];
+    expect((await other.cli(send)).output).toMatch(/^Sent/);
+    expect(fleet.telegram.sentTo(77).map(({ params }) => params.upload)).toEqual(["figures"]);
+    expect([owner, other].map((home) => existsSync(`${home.stateDir}/media/shared`))).toEqual([true, false]);
+  });
+
+  it("runs each scheduled heartbeat on one gateway", async () => {
+    const beats = [];
+    model.script = () => void beats.push(Date.now());
+    const every = (interval) => ({ agents: { defaults: { heartbeat: { every: interval, prompt: "tick" } } } });
+    const startedAt = Date.now();
+    for (const home of fleet.homes) home.configure(every("1s"));
+    await expect.poll(() => beats.length).toBeGreaterThanOrEqual(4);
+    expect(beats.length).toBeLessThanOrEqual(Math.ceil((Date.now() - startedAt) / 1000));
+    for (const home of fleet.homes) home.configure(every("0m"));
+  });
+
+  it("finishes a turn in flight on SIGTERM, and hands the account on", async () => {
+    const [owner] = await poller();
+    const gate = holdBack("slow");
+    for (const text of ["slow", "next"]) fleet.telegram.say(5, text);
+    await reached(gate);
+    const stopped = owner.stop();
+    await expect.poll(() => isReady(owner).catch(() => false)).toBe(false);
+    gate.release();
+    expect(await stopped).toBe(0);
+    fleet.telegram.say(5, "last");
+    await expect.poll(() => textsTo(5)).toEqual(["slow", "next", "last"].map((text) => `you said: ${text}`));
+    await owner.start();
+  });
+
+  it("replaces a paused gateway, which then cannot write what it was working on", async () => {
+    const [owner] = await poller();
+    const gate = holdBack("question");
+    fleet.telegram.say(6, "question");
+    await reached(gate);
+    signalBoth(owner, "SIGSTOP");
+    gate.release({ text: "stale answer" });
+    await expect.poll(() => textsTo(6)).toEqual(["you said: question"]);
+    signalBoth(owner, "SIGCONT");
+    await expect.poll(() => owner.log).toContain("in touch with the store again");
+    fleet.telegram.say(6, "again");
+    await expect.poll(() => textsTo(6)).toEqual(["you said: question", "you said: again"]);
+    expect(await countIn("messages WHERE body LIKE '%stale%'")).toBe(0);
+    expect((await poller())[0]).not.toBe(owner);
+  });
+
+  it("acknowledges nothing while the database is down, and resumes by itself", async () => {
+    await postgres.stop();
+    await expect.poll(() => isReady(a)).toBe(false);
+    expect(await fleet.post(a, "cy", "early")).toBe(false);
+    expect((await a.request("/metrics")).text).toContain("pulseclaw_store_up 0");
+    await a.toolText("near_set", { key: "x", value: "kept" });
+    fleet.telegram.say(7, "meanwhile");
+    await postgres.start();
+    await expect.poll(() => textsTo(7)).toEqual(["you said: meanwhile"]);
+    await expect.poll(() => fleet.post(a, "cy", "early")).toBe(true);
+    await expect.poll(() => fleet.pigeon.textsTo("cy")).toEqual(["you said: early"]);
+    await expect.poll(() => b.toolText("near_list")).toBe("x=kept");
+    expect(a.log + b.log + c.log).not.toContain("secret-password");
+  });
+
+  it("acknowledges nothing while the database refuses writes", async () => {
+    await query(url, "ALTER TABLE pulseclaw.inbox ADD CONSTRAINT no_room CHECK (false) NOT VALID");
+    expect(await fleet.post(b, "di", "hello")).toBe(false);
+    await query(url, "ALTER TABLE pulseclaw.inbox DROP CONSTRAINT no_room");
+    expect(await fleet.post(b, "di", "hello")).toBe(true);
+    expect(fleet.pigeon.textsTo("di")).toEqual(["you said: hello"]);
+  });
+
+  it("loses, repeats and reorders nothing through a kill and a crash of the database", async () => {
+    for (const platform of [fleet.telegram, fleet.pigeon]) platform.sent.length = 0;
+    const outcome = await storm(fleet, postgres, { senders: 12, each: 9, faults: ["kill", "database"] });
+    expect(outcome).toMatchObject({ vanished: 0, repeated: 0, outOfOrder: 0 });
+  });
+});
