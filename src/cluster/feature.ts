@@ -1,5 +1,5 @@
 import type { Host } from "../host/host.ts";
-import { storageUrl } from "../store/settings.ts";
+import { storageUrl } from "../storage/settings.ts";
 
 export function addCluster(host: Host): void {
   const { config, scope } = host;

@@ -7,7 +7,7 @@ import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
 import { loadPluginsInTime } from "../plugins/isolation/slow-loads.ts";
 import { pluginsOf } from "../plugins/manager.ts";
-import { lockStateFolder } from "../store/folder-lock.ts";
+import { lockStateFolder } from "../storage/folder-lock.ts";
 import { listen } from "./listener.ts";
 import { routeRequest } from "./router.ts";
 import { gatewayToken } from "./token.ts";

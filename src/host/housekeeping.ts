@@ -7,7 +7,7 @@ const INTERVAL_MS = 10 * 60_000;
 export function addHousekeeping(host: Host): void {
   const { cluster, scope } = host;
   const chore = (name: "pruneStore" | "pruneMedia") => (): Promise<unknown> =>
-    import("../store/retention.ts")
+    import("../storage/retention.ts")
       .then((retention): Promise<unknown> => retention[name](host))
       .catch((error: unknown) => scope.log.error(`Housekeeping failed: ${detailsOf(error)}`));
   let undos: Undo[] = [];

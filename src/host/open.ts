@@ -4,7 +4,7 @@ import { Activity } from "../core/activity.ts";
 import type { Log } from "../core/log.ts";
 import { Registry } from "../core/registry.ts";
 import { CORE_ID, Scope } from "../core/scope.ts";
-import { openStore } from "../store/open.ts";
+import { openStore } from "../storage/open.ts";
 import { Sessions } from "../store/sessions.ts";
 import { FEATURES } from "./features.ts";
 import type { Host } from "./host.ts";
@@ -23,7 +23,7 @@ export async function openHost(
 
   const { db, cluster } = await openStore(paths, config.current, log, MIGRATIONS);
   const scope = new Scope({ id: CORE_ID, order: 0, log: log.logger(CORE_ID) });
-  const [sessions, registry, activity] = [new Sessions(db, paths), new Registry(), new Activity()];
+  const [sessions, registry, activity] = [new Sessions(db, paths.stateDir), new Registry(), new Activity()];
   const host: Host = { paths, config, log, db, cluster, sessions, registry, activity, scope };
 
   scope.onClose("Closing the store", () => db.close());

@@ -1,6 +1,5 @@
 import { rm } from "node:fs/promises";
 import path from "node:path";
-import type { Paths } from "../config/paths.ts";
 import type { Conversation } from "../core/caller.ts";
 import type { Message } from "../core/messages.ts";
 import { randomId } from "../core/values.ts";
@@ -73,15 +72,15 @@ const toSession = (row: SessionRow): Session => ({
 });
 
 /** Where copies of transcripts are kept as `ID.jsonl`, for plugins that read files. */
-export const transcriptsDirOf = ({ stateDir }: Paths, agentId: string): string =>
+export const transcriptsDirOf = (stateDir: string, agentId: string): string =>
   path.join(stateDir, "agents", path.basename(agentId), "sessions");
 
 export class Sessions {
   readonly #db: Database;
-  readonly #paths: Paths;
+  readonly #stateDir: string;
 
-  constructor(db: Database, paths: Paths) {
-    this.#paths = paths;
+  constructor(db: Database, stateDir: string) {
+    this.#stateDir = stateDir;
     this.#db = db;
   }
 
@@ -135,7 +134,7 @@ export class Sessions {
   async #delete(query: Query): Promise<number> {
     const rows = await this.#db.all<SessionRow>(query);
     for (const { id, agent_id } of rows)
-      await rm(path.join(transcriptsDirOf(this.#paths, agent_id), `${id}.jsonl`), { force: true });
+      await rm(path.join(transcriptsDirOf(this.#stateDir, agent_id), `${id}.jsonl`), { force: true });
     return rows.length;
   }
 

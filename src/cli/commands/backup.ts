@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { resolveUserPath } from "../../config/paths.ts";
-import type { RestoreOptions } from "../../store/moving/restore.ts";
+import type { RestoreOptions } from "../../storage/restore.ts";
 import { cliConfig, cliLog, paths } from "../context.ts";
 import { show } from "../output.ts";
 import { describeMove } from "./storage.ts";
@@ -12,7 +12,7 @@ export function define(backup: Command): void {
     .option("--output <path>", "the archive, or a folder to put it in", ".")
     .option("--json", "print JSON")
     .action(async (options: { output: string; json?: boolean }) => {
-      const { createBackup } = await import("../../store/moving/backup.ts");
+      const { createBackup } = await import("../../storage/backup.ts");
       show(
         await createBackup(paths, cliConfig().current, resolveUserPath(options.output)),
         options,
@@ -29,7 +29,7 @@ export function define(backup: Command): void {
     .option("--force", "move aside what is in the state folder and the store")
     .option("--json", "print JSON")
     .action(async (archive: string, options: RestoreOptions & { json?: boolean }) => {
-      const { restoreBackup } = await import("../../store/moving/restore.ts");
+      const { restoreBackup } = await import("../../storage/restore.ts");
       show(await restoreBackup(paths, cliLog(), resolveUserPath(archive), options), options, describeMove);
     });
 }

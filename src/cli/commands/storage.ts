@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Move } from "../../store/moving/move.ts";
+import type { Move } from "../../storage/move.ts";
 import { cliConfig, paths, withHost } from "../context.ts";
 import { count, show } from "../output.ts";
 
@@ -20,8 +20,8 @@ export function define(storage: Command): void {
 
 async function migrate(options: { to: string; force?: boolean; json?: boolean }): Promise<void> {
   const [{ moveStore }, { urlOfTarget }] = await Promise.all([
-    import("../../store/moving/move.ts"),
-    import("../../store/moving/place.ts"),
+    import("../../storage/move.ts"),
+    import("../../storage/place.ts"),
   ]);
   const move = await moveStore(paths, cliConfig(), urlOfTarget(options.to), options.force === true);
   show(move, options, () => [...describeMove(move), "The config now names the new store. The old one is unchanged."]);
@@ -36,7 +36,7 @@ export function describeMove({ from, to, rows, replaced }: Move): string[] {
 }
 
 async function prune(options: { json?: boolean }): Promise<void> {
-  const { pruneMedia, pruneStore } = await import("../../store/retention.ts");
+  const { pruneMedia, pruneStore } = await import("../../storage/retention.ts");
   const pruned = await withHost(async (host) => ({ rows: await pruneStore(host), files: await pruneMedia(host) }));
   show(pruned, options, ({ rows, files }) => [`Deleted ${count(rows, "row")} and ${count(files, "file")}.`]);
 }

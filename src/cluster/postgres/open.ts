@@ -1,7 +1,7 @@
 import pg from "pg";
 import type { Log } from "../../core/log.ts";
+import type { Store } from "../../storage/open.ts";
 import type { Migration } from "../../store/database.ts";
-import type { Store } from "../../store/open.ts";
 import {
   type Borrow,
   connectionConfig,

@@ -70,7 +70,7 @@ export function modelRefOf({ provider, model }: ModelChoice): string | undefined
 }
 
 function sessionsDirOf(link: PluginLink, agentId: string = requireAgent(link.config()).id): string {
-  return transcriptsDirOf(link.paths, agentId);
+  return transcriptsDirOf(link.paths.stateDir, agentId);
 }
 
 /** Where OpenClaw would keep a transcript. Most plugins use it as a name. Only a context engine finds a file there. */

@@ -3,9 +3,9 @@ import { alone, type Cluster } from "../cluster/cluster.ts";
 import type { Paths } from "../config/paths.ts";
 import type { Config } from "../config/setting.ts";
 import type { Log } from "../core/log.ts";
-import type { Database, Migration } from "./database.ts";
+import type { Database, Migration } from "../store/database.ts";
+import { openSqlite } from "../store/sqlite.ts";
 import { storageUrl } from "./settings.ts";
-import { openSqlite } from "./sqlite.ts";
 
 export interface Store {
   db: Database;

@@ -1,10 +1,10 @@
 // A snapshot is a whole store as one SQLite file, whichever database it came from. Backups and moves both go through one.
 import { chmodSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
-import { Problem } from "../../core/errors.ts";
-import { MIGRATIONS } from "../../host/migrations.ts";
-import type { SqlValue } from "../database.ts";
-import { openSqlite } from "../sqlite.ts";
+import { Problem } from "../core/errors.ts";
+import { MIGRATIONS } from "../host/migrations.ts";
+import type { SqlValue } from "../store/database.ts";
+import { openSqlite } from "../store/sqlite.ts";
 import { columnsOf, type RowCounts, type Side, type Table } from "./copy.ts";
 
 const BUSY_TIMEOUT_MS = 5000;

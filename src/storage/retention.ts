@@ -2,7 +2,7 @@ import { rm, rmdir, stat } from "node:fs/promises";
 import path from "node:path";
 import type { Host } from "../host/host.ts";
 import { mediaDirOf } from "../media/store.ts";
-import { type Query, sql } from "./database.ts";
+import { type Query, sql } from "../store/database.ts";
 import { filesUnder } from "./files.ts";
 import { retentionSettings } from "./settings.ts";
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
-import type { Paths } from "../../config/paths.ts";
-import { Problem } from "../../core/errors.ts";
-import { sqliteFileOf } from "../open.ts";
-import { isPostgresUrl } from "../settings.ts";
+import type { Paths } from "../config/paths.ts";
+import { Problem } from "../core/errors.ts";
 import type { RowCounts } from "./copy.ts";
+import { sqliteFileOf } from "./open.ts";
+import { isPostgresUrl } from "./settings.ts";
 import { copySqliteFile, inspect, prepare } from "./snapshot.ts";
 
 /** A database that a store can be in. */
@@ -42,7 +42,7 @@ export function urlOfTarget(target: string): string | undefined {
 export async function placeOf(paths: Paths, url: string | undefined): Promise<Place> {
   if (!url) return sqlitePlace(sqliteFileOf(paths));
   const [{ nameOf }, { download, requireNoGateways, upload }] = await Promise.all([
-    import("../postgres.ts"),
+    import("../store/postgres.ts"),
     import("./postgres.ts"),
   ]);
   return {

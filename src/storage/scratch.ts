@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import path from "node:path";
-import type { Paths } from "../../config/paths.ts";
-import { lockStateFolder } from "../folder-lock.ts";
+import type { Paths } from "../config/paths.ts";
+import { lockStateFolder } from "./folder-lock.ts";
 
 export const SCRATCH_PREFIX = ".scratch-";
 

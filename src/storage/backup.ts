@@ -2,15 +2,15 @@ import { existsSync, statSync } from "node:fs";
 import { copyFile, mkdir, readdir, readlink, rename, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { create } from "tar";
-import type { Paths } from "../../config/paths.ts";
-import type { Config } from "../../config/setting.ts";
-import { Problem, systemCodeOf } from "../../core/errors.ts";
-import { VERSION } from "../../host/versions.ts";
-import { LOCK_FILE } from "../folder-lock.ts";
-import { storageUrl } from "../settings.ts";
+import type { Paths } from "../config/paths.ts";
+import type { Config } from "../config/setting.ts";
+import { Problem, systemCodeOf } from "../core/errors.ts";
+import { VERSION } from "../host/versions.ts";
 import type { RowCounts } from "./copy.ts";
+import { LOCK_FILE } from "./folder-lock.ts";
 import { placeOf, REPLACED_FOLDER, timeStamp } from "./place.ts";
 import { SCRATCH_PREFIX, withScratch } from "./scratch.ts";
+import { storageUrl } from "./settings.ts";
 import { copySqliteFile, inspect } from "./snapshot.ts";
 
 /** What an archive holds. `config` lies in `state`, wherever the config file was. */

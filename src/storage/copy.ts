@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { Problem } from "../../core/errors.ts";
-import type { SqlValue } from "../database.ts";
+import { Problem } from "../core/errors.ts";
+import type { SqlValue } from "../store/database.ts";
 
 export interface Table {
   name: string;

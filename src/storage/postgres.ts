@@ -1,7 +1,7 @@
 import type pg from "pg";
-import { clusterTables } from "../../cluster/postgres/tables.ts";
-import { Problem } from "../../core/errors.ts";
-import { MIGRATIONS } from "../../host/migrations.ts";
+import { clusterTables } from "../cluster/postgres/tables.ts";
+import { Problem } from "../core/errors.ts";
+import { MIGRATIONS } from "../host/migrations.ts";
 import {
   connectionConfig,
   inTransaction,
@@ -10,7 +10,7 @@ import {
   storeFailure,
   toParameter,
   withClient,
-} from "../postgres.ts";
+} from "../store/postgres.ts";
 import { columnsOf, copyTables, type RowCounts, type Side, type Table } from "./copy.ts";
 import { withSnapshot } from "./snapshot.ts";
 

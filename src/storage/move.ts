@@ -1,16 +1,16 @@
 import path from "node:path";
-import type { LiveConfig } from "../../config/live-config.ts";
-import type { Paths } from "../../config/paths.ts";
-import { Problem } from "../../core/errors.ts";
-import { MIGRATIONS } from "../../host/migrations.ts";
-import { storingFile } from "../../media/shared.ts";
-import { mediaDirOf } from "../../media/store.ts";
-import { filesUnder } from "../files.ts";
-import { storageUrl } from "../settings.ts";
-import { openSqlite } from "../sqlite.ts";
+import type { LiveConfig } from "../config/live-config.ts";
+import type { Paths } from "../config/paths.ts";
+import { Problem } from "../core/errors.ts";
+import { MIGRATIONS } from "../host/migrations.ts";
+import { storingFile } from "../media/shared.ts";
+import { mediaDirOf } from "../media/store.ts";
+import { openSqlite } from "../store/sqlite.ts";
 import type { RowCounts } from "./copy.ts";
+import { filesUnder } from "./files.ts";
 import { clearWay, type Place, placeOf } from "./place.ts";
 import { whileStopped } from "./scratch.ts";
+import { storageUrl } from "./settings.ts";
 
 export interface Move {
   from: string;
