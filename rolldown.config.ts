@@ -16,8 +16,8 @@ const OUTPUT: OutputOptions = {
   comments: false,
 };
 
-/** Packages with native code are installed beside the bundle. The last two are optional add-ons of `ws`. */
-const EXTERNAL = [...Object.keys(packageJson.dependencies), "bufferutil", "utf-8-validate"];
+/** Packages with native code are installed beside the bundle. The rest are optional add-ons of `ws` and `pg`. */
+const EXTERNAL = [...Object.keys(packageJson.dependencies), "bufferutil", "utf-8-validate", "pg-native"];
 
 /** Every source file under `folder`, as an entry of the same name under `prefix`. */
 function entriesIn(folder: string, prefix: string): Record<string, string> {

@@ -21,5 +21,7 @@ export const GROUPS: Record<string, Group> = {
   skills: ["List the agent's skills", () => import("./commands/skills.ts")],
   approvals: ["List and answer what waits for a person", () => import("./commands/approvals.ts")],
   mcp: ["List MCP servers, or serve the plugins' tools", () => import("./commands/mcp.ts")],
+  storage: ["Move the store between SQLite and PostgreSQL, and prune it", () => import("./commands/storage.ts")],
+  backup: ["Save everything to one archive, and restore it", () => import("./commands/backup.ts")],
   // Any other name is looked for among the plugins' own commands.
 };

@@ -6,10 +6,12 @@ import { addTurnWatchers } from "../agent/watchers.ts";
 import { addApprovals } from "../approvals/feature.ts";
 import { addCapabilities } from "../capabilities/feature.ts";
 import { addChannels } from "../channels/feature.ts";
+import { addCluster } from "../cluster/feature.ts";
 import { addExec } from "../exec/feature.ts";
 import { addGatewayApi } from "../gateway/feature.ts";
 import { addMcp } from "../mcp/feature.ts";
 import { addModels } from "../models/feature.ts";
+import { addMonitoring } from "../monitoring/feature.ts";
 import { addPluginMethods } from "../plugins/feature.ts";
 import { addLiveChanges } from "../plugins/live/feature.ts";
 import { addSkills } from "../skills/feature.ts";
@@ -28,6 +30,8 @@ export const FEATURES: ((host: Host) => void)[] = [
   addApprovals,
   addMcp,
   addHousekeeping,
+  addCluster,
+  addMonitoring,
   addPluginMethods,
   addLiveChanges,
   addCapabilities,

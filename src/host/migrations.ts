@@ -1,6 +1,7 @@
 import { systemEventsTable } from "../agent/system-events.ts";
 import { approvalsTable } from "../approvals/store.ts";
-import { channelTables } from "../channels/tables.ts";
+import { channelTables, keeperColumns } from "../channels/tables.ts";
+import { mediaTable } from "../media/table.ts";
 import type { Migration } from "../store/database.ts";
 import { recordsTable } from "../store/records.ts";
 import { sessionTables } from "../store/sessions.ts";
@@ -12,5 +13,7 @@ export const MIGRATIONS: Migration[] = [
   approvalsTable,
   systemEventsTable,
   channelTables,
+  keeperColumns,
+  mediaTable,
   // New steps go last. A released one never changes.
 ];

@@ -9,12 +9,13 @@ import { CHANNEL_SETTINGS } from "../channels/settings.ts";
 import type { Declaration } from "../config/setting.ts";
 import { execSetting } from "../exec/settings.ts";
 import { GATEWAY_SETTINGS } from "../gateway/settings.ts";
-import { logLevel } from "../logs/settings.ts";
+import { logLevel, logStyle } from "../logs/settings.ts";
 import { mcpServers } from "../mcp/settings.ts";
 import { MODEL_SETTINGS } from "../models/settings.ts";
 import { clawHubSettings } from "../plugins/install/settings.ts";
 import { PLUGIN_SETTINGS } from "../plugins/settings.ts";
 import { SKILL_SETTINGS } from "../skills/settings.ts";
+import { STORAGE_SETTINGS } from "../storage/settings.ts";
 import { TOOL_SETTINGS } from "../tools/settings.ts";
 import { WORKSPACE_SETTINGS } from "../workspace/settings.ts";
 
@@ -28,6 +29,8 @@ export const SETTINGS: Declaration[] = [
   clawHubSettings,
   logLevel,
   ...SKILL_SETTINGS,
+  ...STORAGE_SETTINGS,
+  logStyle,
   ...TOOL_SETTINGS,
   ...WORKSPACE_SETTINGS,
   approversSetting,

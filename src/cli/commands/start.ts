@@ -1,15 +1,17 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import { LiveConfig } from "../../config/live-config.ts";
 import { resolveUserPath } from "../../config/paths.ts";
-import { formatEntry, Log, type LogLevel } from "../../core/log.ts";
+import { formatEntry, Log, type LogEntry, type LogLevel } from "../../core/log.ts";
 import { startGateway } from "../../gateway/server.ts";
 import { captureConsole } from "../../host/console.ts";
 import { keepHeapSmall } from "../../host/heap.ts";
 import type { Host } from "../../host/host.ts";
 import { openHost } from "../../host/open.ts";
+import { SETTINGS } from "../../host/settings.ts";
 import { VERSION } from "../../host/versions.ts";
 import { keepLogFile } from "../../logs/file.ts";
-import { logLevel } from "../../logs/settings.ts";
+import { logLevel, logStyle } from "../../logs/settings.ts";
 import { protectGateway } from "../../plugins/isolation/protect.ts";
 import { pluginsOf } from "../../plugins/manager.ts";
 import { recordOf } from "../../plugins/record.ts";
@@ -44,14 +46,13 @@ function addFolder(folder: string, earlier: string[] = []): string[] {
 
 async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Promise<void> {
   const log = new Log();
-  log.addSink((entry) => print(formatEntry(entry)));
   keepLogFile(log, paths);
   captureConsole(log);
   const stopSignal = new Promise<string>((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, resolve);
   });
 
-  const host = await openHost(paths, log);
+  const host = await openHost(paths, log, readConfigAndPrintLog(log));
   const setLevel = (): LogLevel => (log.level = debug || verbose ? "debug" : logLevel(host.config.current));
   setLevel();
   host.config.onChange(setLevel);
@@ -66,6 +67,21 @@ async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Prom
   await gateway.stop(signal);
 }
 
+/** The config says how the log is printed, so what is logged while it is read must wait. */
+function readConfigAndPrintLog(log: Log): LiveConfig {
+  const early: LogEntry[] = [];
+  const stopKeeping = log.addSink((entry) => early.push(entry));
+  const config = new LiveConfig(paths, SETTINGS, log);
+  const printEntry = (entry: LogEntry): void =>
+    print(logStyle(config.current) === "json" ? formatJson(entry) : formatEntry(entry));
+  stopKeeping();
+  for (const entry of early) printEntry(entry);
+  log.addSink(printEntry);
+  return config;
+}
+
+const formatJson = (entry: LogEntry): string => JSON.stringify({ ...entry, time: new Date(entry.time) });
+
 function greet(host: Host, url: string): void {
   const statuses = pluginsOf(host)
     .list()
@@ -74,6 +90,7 @@ function greet(host: Host, url: string): void {
   const plugins = count(loaded, "plugin") + (broken ? `; ${broken} did not load (see "pulseclaw doctor")` : "");
   host.scope.log.info(`Pulseclaw ${VERSION} is ready at ${url} with ${plugins}.`);
 
+  if (logStyle(host.config.current) === "json") return;
   // `npm start` in a checkout has no `pulseclaw` on the path.
   const cli = process.env.npm_lifecycle_event === "start" ? "npx pulseclaw" : "pulseclaw";
   print(
