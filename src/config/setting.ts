@@ -2,7 +2,11 @@ import * as v from "valibot";
 import { type Fields, memoize, valueAt } from "../core/values.ts";
 
 /** The whole of `openclaw.json`, with `${ENV}` references filled in. A change makes a new object. */
-export type Config = Readonly<Fields>;
+export type Config = Readonly<
+  Fields & { channels?: Record<string, Fields | undefined> } & Partial<Record<Section, Fields>>
+>;
+
+type Section = "agents" | "gateway" | "messages" | "models" | "plugins" | "session" | "tools";
 
 /** What validation needs to know of a setting. In a path, `*` stands for every key or index at that level. */
 export interface Declaration {

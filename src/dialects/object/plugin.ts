@@ -48,7 +48,7 @@ export function activateObject(link: PluginLink, definition: Fields): void {
   };
   const contextFor = (caller: Partial<Caller>): CallContext & PluginContext => ({
     ...callContext(link, caller),
-    config: link.pluginConfig(),
+    config: link.pluginConfig() as CallContext["config"],
     instanceId: link.instance,
     gateway,
   });

@@ -10,7 +10,7 @@ export function callContext(link: PluginLink, caller: Partial<Caller>): CallCont
   const agentId = caller.agentId ?? requireAgent(link.config()).id;
   const sessionKey = caller.sessionKey ?? `agent:${agentId}:main`;
   return {
-    config: { ...link.config(), ...link.pluginConfig() },
+    config: { ...link.config(), ...link.pluginConfig() } as CallContext["config"],
     pluginConfig: link.pluginConfig(),
     agentId,
     sessionKey,

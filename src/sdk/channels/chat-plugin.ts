@@ -5,8 +5,10 @@ import { type Awaitable, type Fields, isRecord, valueAt } from "../../core/value
 import type {
   AccountScope,
   ChannelOutboundAdapter,
+  ChannelOutboundContext,
   ChannelPairingAdapter,
   ChannelPlugin,
+  ChannelSetupAdapter,
   DmSecurityPolicy,
   MsgContext,
 } from "./contract.ts";
@@ -58,11 +60,35 @@ export interface ChatChannelOptions<Account> {
   outbound?: ChannelOutboundAdapter & AttachedOutbound;
 }
 
+/** A channel that has no `config` and reads its accounts in `setup`. The host checks senders and fetches files for it. */
+export interface SimpleChannelPlugin<Account> extends ChannelPlugin<Account> {
+  config?: undefined;
+  setup: Omit<ChannelSetupAdapter<Account>, "inspectAccount"> & {
+    resolveAccount(cfg: Config, accountId?: string | null): Account;
+    inspectAccount?(cfg: Config, accountId?: string | null): Fields & { enabled?: boolean; configured?: boolean };
+  };
+}
+
+interface SimpleChannelOptions<Account> extends ChatChannelOptions<Account> {
+  base: SimpleChannelPlugin<Account>;
+  outbound?: WithLocalFiles<ChannelOutboundAdapter> & {
+    [Part in keyof AttachedOutbound]: WithLocalFiles<NonNullable<AttachedOutbound[Part]>>;
+  };
+}
+
+type WithLocalFiles<Senders> = Omit<Senders, "sendMedia"> & {
+  sendMedia?(context: ChannelOutboundContext & { filePath: string }): Awaitable<unknown>;
+};
+
+export function createChannelPluginBase<Account>(base: SimpleChannelPlugin<Account>): SimpleChannelPlugin<Account>;
+export function createChannelPluginBase<Account>(base: ChannelPlugin<Account>): ChannelPlugin<Account>;
 export function createChannelPluginBase<Account>(base: ChannelPlugin<Account>): ChannelPlugin<Account> {
   return { ...base, meta: { id: base.id, ...base.meta } };
 }
 
 /** Builds a channel from short declarations of its security, pairing, threading and sending. */
+export function createChatChannelPlugin<Account>(options: SimpleChannelOptions<Account>): SimpleChannelPlugin<Account>;
+export function createChatChannelPlugin<Account>(options: ChatChannelOptions<Account>): ChannelPlugin<Account>;
 export function createChatChannelPlugin<Account>(options: ChatChannelOptions<Account>): ChannelPlugin<Account> {
   const { base, security, pairing, threading, outbound } = options;
   return {

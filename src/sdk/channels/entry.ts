@@ -5,11 +5,12 @@ import {
   type OpenClawPluginDefinition,
   type PluginEntryOptions,
 } from "../entry/plugin-entry.ts";
+import type { ChannelPlugin } from "./contract.ts";
 
 type Registrar = (api: OpenClawPluginApi) => Awaitable<unknown>;
 
-export interface ChannelEntryOptions<Plugin> extends Omit<PluginEntryOptions, "register"> {
-  plugin: Plugin;
+export interface ChannelEntryOptions<Account> extends Omit<PluginEntryOptions, "register"> {
+  plugin: ChannelPlugin<Account>;
   setRuntime?(runtime: OpenClawPluginApi["runtime"]): void;
   registerCliMetadata?: Registrar;
   registerCapabilities?: Registrar;
@@ -20,7 +21,7 @@ export interface ChannelEntryOptions<Plugin> extends Omit<PluginEntryOptions, "r
  *
  * @example export default defineChannelPluginEntry({ id: "acme", plugin: acmeChannel });
  */
-export function defineChannelPluginEntry<Plugin>(options: ChannelEntryOptions<Plugin>): OpenClawPluginDefinition {
+export function defineChannelPluginEntry<Account>(options: ChannelEntryOptions<Account>): OpenClawPluginDefinition {
   const { plugin, setRuntime, registerCliMetadata, registerFull, registerCapabilities, ...entry } = options;
   const definition = definePluginEntry({
     ...entry,

@@ -87,7 +87,7 @@ export interface ProviderCatalogContext extends ProviderContext {
 export type ProviderCatalogResult = Maybe<{ provider: ProviderEntry } | { providers: Record<string, ProviderEntry> }>;
 
 export interface ProviderPluginCatalog {
-  order?: (typeof CATALOG_ORDERS)[number];
+  order?: (typeof CATALOG_ORDERS)[number] | (string & {});
   run(context: ProviderCatalogContext): Awaitable<ProviderCatalogResult>;
 }
 

@@ -1,4 +1,5 @@
 import { type Awaitable, type Fields, listOf, valueAt } from "../../../core/values.ts";
+import type { ChannelPlugin } from "../../../sdk/channels/contract.ts";
 import type { PluginLink } from "../../link.ts";
 import type { AnyAgentTool } from "../api-types.ts";
 import { bindingListenersOf } from "../channels/bindings.ts";
@@ -10,7 +11,7 @@ import { addTool } from "../tools.ts";
 type Handler = (context: Fields) => Awaitable<unknown>;
 
 interface Registrars {
-  registerChannel(registration: unknown): void;
+  registerChannel<Account>(registration: ChannelPlugin<Account> | { plugin: ChannelPlugin<Account> }): void;
   registerInteractiveHandler(registration: { channel: string; namespace: string; handler: Handler }): void;
   onConversationBindingResolved(handler: Handler): void;
 }

@@ -91,9 +91,9 @@ export function modelHooks(provider: ProviderPlugin, context: () => ProviderCont
   };
   const catalog = provider.catalog ?? provider.discovery ?? provider.staticCatalog;
   if (catalog) {
-    const { order = "late" } = catalog;
-    if (!CATALOG_ORDERS.includes(order)) {
-      throw new Problem("PLUGIN_INVALID", `Provider "${provider.id}" has the catalog order "${order}"`, {
+    const order = CATALOG_ORDERS.find((each) => each === (catalog.order ?? "late"));
+    if (!order) {
+      throw new Problem("PLUGIN_INVALID", `Provider "${provider.id}" has the catalog order "${catalog.order}"`, {
         fix: `Use one of: ${CATALOG_ORDERS.join(", ")}.`,
       });
     }
