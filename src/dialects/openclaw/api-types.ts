@@ -1,8 +1,8 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Command as CliProgram } from "commander";
 import type { Config } from "../../config/setting.ts";
 import type { Caller } from "../../core/caller.ts";
 import type { HookEvent, HookResult, NamedEvent } from "../../core/hook-events.ts";
-import type { JsonSchema } from "../../core/json-schema.ts";
 import type { Logger } from "../../core/log.ts";
 import type { Reply } from "../../core/messages.ts";
 import type { Awaitable, Fields } from "../../core/values.ts";
@@ -10,6 +10,7 @@ import type { Route } from "../../gateway/endpoints.ts";
 import type { ToolResult } from "../../tools/tool.ts";
 import type { HOOK_NAMES } from "./hook-names.ts";
 import type { PluginRuntime } from "./parts/runtime.ts";
+import type { ParamsOf } from "./schema-types.ts";
 
 /** What a tool factory is told of the turn that asks for its tools. */
 export interface OpenClawPluginToolContext {
@@ -32,7 +33,7 @@ export interface OpenClawPluginToolContext {
 /** The second argument of a tool that takes its parameters first. */
 export interface CallContext {
   /** The whole config, with the plugin's own keys laid over it. */
-  config: Config;
+  config: Config & Readonly<Record<string, Fields | undefined>>;
   pluginConfig: Fields;
   agentId: string;
   sessionId: string;
@@ -43,28 +44,28 @@ export interface CallContext {
   caller: Partial<Caller>;
 }
 
-interface ToolDescription {
+interface ToolDescription<Schema> {
   name: string;
   label?: string;
   description?: string;
-  parameters?: JsonSchema | object;
-  required?: string[];
+  parameters?: Schema;
+  required?: readonly string[];
   ownerOnly?: boolean;
   timeoutMs?: number;
   /** Repairs what the model sent before it is validated. */
   prepareArguments?(params: unknown): Fields;
 }
 
-export interface IdFirstTool extends ToolDescription {
-  execute(id: string, params: Fields, signal: AbortSignal, onUpdate?: (partial: ToolResult) => void): unknown;
+export interface IdFirstTool<Schema = object> extends ToolDescription<Schema> {
+  execute(id: string, params: ParamsOf<Schema>, signal: AbortSignal, onUpdate?: (partial: ToolResult) => void): unknown;
 }
 
-export interface ParamsFirstTool extends ToolDescription {
-  execute(params: Fields, context: CallContext): unknown;
+export interface ParamsFirstTool<Schema = object, Required = never> extends ToolDescription<Schema> {
+  execute(params: ParamsOf<Schema, Required>, context: CallContext): unknown;
 }
 
-export interface HandlerTool extends ToolDescription {
-  handler(params: Fields, context: CallContext): unknown;
+export interface HandlerTool<Schema = object> extends ToolDescription<Schema> {
+  handler(params: ParamsOf<Schema>, context: CallContext): unknown;
 }
 
 export type AnyAgentTool = IdFirstTool | ParamsFirstTool | HandlerTool;
@@ -113,9 +114,15 @@ export interface OpenClawPluginCommandDefinition {
   handler(context: PluginCommandContext): Awaitable<ReplyPayload | string | undefined>;
 }
 
+/** The body has been read only for the object dialect, and for a plugin whose channel has no `config`. */
+export type RouteHandler = (
+  request: IncomingMessage & { body?: Fields; rawBody?: Buffer },
+  response: ServerResponse,
+) => ReturnType<Route["handle"]>;
+
 export interface OpenClawPluginHttpRouteParams extends Partial<Pick<Route, "auth" | "match">> {
   path: string;
-  handler: Route["handle"];
+  handler: RouteHandler;
 }
 
 export interface GatewayRequestHandlerOptions {
@@ -212,8 +219,17 @@ export interface OpenClawPluginApi extends PartMethods {
   readonly runtime: PluginRuntime;
   logger: Logger;
   resolvePath(input: string): string;
-  registerTool(tool: IdFirstTool | OpenClawPluginToolFactory, options?: OpenClawPluginToolOptions): void;
-  registerTool(tool: ParamsFirstTool | HandlerTool, options?: OpenClawPluginToolOptions): void;
+  /** With a `required` of its own, or with no `parameters`, a tool's `execute` is typed as `(params, context)`. */
+  registerTool<const Schema extends object, Required extends string>(
+    tool: ParamsFirstTool<Schema, NoInfer<Required>> & { required: readonly Required[] },
+    options?: OpenClawPluginToolOptions,
+  ): void;
+  registerTool<const Schema extends object>(
+    tool: (IdFirstTool<Schema> & { parameters: Schema }) | HandlerTool<Schema>,
+    options?: OpenClawPluginToolOptions,
+  ): void;
+  registerTool<const Schema extends object>(tool: ParamsFirstTool<Schema>, options?: OpenClawPluginToolOptions): void;
+  registerTool(tool: AnyAgentTool | OpenClawPluginToolFactory, options?: OpenClawPluginToolOptions): void;
   registerCommand(command: OpenClawPluginCommandDefinition): void;
   on<Name extends PluginHookName>(name: Name, handler: PluginHookHandler<Name>, options?: PluginHookOptions): void;
   registerHook(hook: HookObject): void;

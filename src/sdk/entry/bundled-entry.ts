@@ -3,6 +3,7 @@ import { Problem } from "../../core/errors.ts";
 import { type Fields, isRecord, lazy } from "../../core/values.ts";
 import { currentLink } from "../../dialects/link.ts";
 import { loaderOf } from "../../dialects/plugin-loader.ts";
+import type { ChannelPlugin } from "../channels/contract.ts";
 import { type ChannelEntryOptions, defineChannelPluginEntry } from "../channels/entry.ts";
 import type { OpenClawPluginDefinition } from "./plugin-entry.ts";
 
@@ -44,7 +45,7 @@ export function defineBundledChannelEntry(
 ): OpenClawPluginDefinition {
   const { id, name, description, importMetaUrl } = options;
   const entry = lazy(() => {
-    const plugin = loadBundledEntryExportSync(importMetaUrl, options.plugin);
+    const plugin = loadBundledEntryExportSync<ChannelPlugin>(importMetaUrl, options.plugin);
     return defineChannelPluginEntry({ ...options, plugin, setRuntime: runtimeSetter(options) });
   });
   return { id, name, description, register: (api) => entry().register?.(api) };

@@ -2,9 +2,8 @@ import type { IncomingText, OutgoingText } from "../../core/hook-events.ts";
 import type { JsonSchema } from "../../core/json-schema.ts";
 import type { Logger } from "../../core/log.ts";
 import type { Awaitable, Fields } from "../../core/values.ts";
-import type { CallContext } from "../../dialects/openclaw/api-types.ts";
-import type { Route } from "../../gateway/endpoints.ts";
-import type { PluginRuntime } from "./types.ts";
+import type { CallContext, OpenClawPluginHttpRouteParams } from "../../dialects/openclaw/api-types.ts";
+import type { PluginRuntime } from "../../dialects/openclaw/parts/runtime.ts";
 
 /** The host, as a plugin of the object dialect sees it. */
 export interface Gateway {
@@ -12,14 +11,12 @@ export interface Gateway {
   instanceId: string;
   logger: Logger;
   runtime: PluginRuntime;
-  registerHttpRoute(
-    route: Pick<Route, "path"> & Partial<Pick<Route, "auth" | "match">> & { handler: Route["handle"] },
-  ): void;
+  registerHttpRoute(route: OpenClawPluginHttpRouteParams): void;
   /** Hands the host a message that a channel received. Resolves when its turn has ended. */
   receive(message: Pick<InboundMessage, "from" | "content"> & Partial<InboundMessage>): Promise<void>;
 }
 
-export interface PluginContext extends CallContext {
+export interface PluginContext extends Omit<CallContext, "config"> {
   /** This plugin's own config. */
   config: Fields;
   instanceId: string;
