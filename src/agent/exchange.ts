@@ -17,6 +17,7 @@ import { askModel } from "../models/ask.ts";
 import type { Session } from "../store/sessions.ts";
 import { type OfferedTool, toolsFor } from "../tools/catalog.ts";
 import { afterTurn, assembleContext, compactContext } from "./context/engine.ts";
+import { remainsOf } from "./interrupted.ts";
 import { runLoop } from "./loop.ts";
 import { applyPromptHooks, baseSystemPrompt, paragraphs } from "./prompt.ts";
 import { maxRounds } from "./settings.ts";
@@ -45,6 +46,11 @@ export class Exchange {
   #systemPrompt = "";
   /** The user's message with what hooks added, which the model sees in this turn only. */
   #shownPrompt?: UserMessage;
+  /** Where the messages begin that the model sees after that one. A summary stands in for any between. */
+  #shownFrom = 1;
+  #systemEvents?: string;
+  /** What the model has said of the answer that it is giving. */
+  #spoken = "";
   #savedCount = 0;
   #revisions = 0;
 
@@ -58,14 +64,21 @@ export class Exchange {
 
   async run(): Promise<void> {
     await this.#prepare();
-    await runLoop(this.messages, {
-      maxRounds: maxRounds(this.#host.config.current, this.#caller.agentId),
-      signal: this.#signal,
-      ask: (messages) => this.#askWithRoom(messages),
-      runTool: (call) => this.#runTool(call),
-      review: (answer, messages) => this.#review(answer, messages),
-      save: (messages) => this.#save(messages),
-    });
+    try {
+      await runLoop(this.messages, {
+        maxRounds: maxRounds(this.#host.config.current, this.#caller.agentId),
+        signal: this.#signal,
+        ask: (messages) => this.#askWithRoom(messages),
+        runTool: (call) => this.#runTool(call),
+        review: (answer, messages) => this.#review(answer, messages),
+        save: (messages) => this.#save(messages),
+      });
+    } catch (error) {
+      const unsaved = this.messages.slice(this.#savedCount);
+      const turn = { unsaved, spoken: this.#spoken, systemEvents: this.#systemEvents, caller: this.#caller };
+      await writeTranscript(this.#host, this.#caller, this.#session, remainsOf(turn, error));
+      throw error;
+    }
     await afterTurn(this.#host, { ...this.#context(), history: this.history, newMessages: this.messages });
   }
 
@@ -120,12 +133,12 @@ export class Exchange {
   /** Queued system events go before the user's text. Pictures go after it, in words for a model that cannot see. */
   async #userMessageMaker(): Promise<(text: string) => UserMessage> {
     const { images = [] } = this.#request;
-    const events = await takeSystemEvents(this.#host, this.#caller.sessionKey);
     const isBlind = images.length > 0 && this.#model?.input.includes("image") === false;
     const { describeImages } = isBlind ? await import("../capabilities/attachments.ts") : {};
     const description = await describeImages?.(this.#host, images, this.#signal);
+    this.#systemEvents = await takeSystemEvents(this.#host, this.#caller.sessionKey);
     return (said) => {
-      const text = paragraphs(events, said, description);
+      const text = paragraphs(this.#systemEvents, said, description);
       const content = images.length > 0 && !isBlind ? [{ type: "text", text } as const, ...images] : text;
       return { role: "user", content, timestamp: Date.now() };
     };
@@ -133,24 +146,26 @@ export class Exchange {
 
   /** When the conversation has outgrown the model's window, it is compacted and the model is asked once more. */
   async #askWithRoom(messages: readonly Message[]): Promise<AssistantMessage> {
-    const soFar = [this.#shownPrompt as Message, ...messages.slice(1)];
     try {
-      return await this.#ask([...this.history, ...soFar]);
+      return await this.#ask(messages);
     } catch (error) {
       if (!isProblem(error, "LIMIT_EXCEEDED") || !(await compactContext(this.#host, this.#context()))) throw error;
-      const { messages: compacted } = await assembleContext(this.#host, this.#context());
-      // What this turn has saved is at the end of the new history, or in its summary.
-      const unsaved = soFar.slice(this.#savedCount);
-      return this.#ask([...compacted, ...unsaved]).finally(() => this.#rebase(compacted));
+      this.#rebase((await assembleContext(this.#host, this.#context())).messages);
+      return this.#ask(messages);
     }
   }
 
+  /** What this turn has saved is either at the end of the compacted history, or in its summary. */
   #rebase(compacted: Message[]): void {
-    const startedAt = (this.messages[0] as Message).timestamp;
-    this.history = this.#savedCount > 0 ? compacted.filter(({ timestamp }) => timestamp < startedAt) : compacted;
+    const startedAt = this.#savedCount > 0 && this.messages[0]?.timestamp;
+    const start = compacted.findLastIndex(({ role, timestamp }) => role === "user" && timestamp === startedAt);
+    this.history = start < 0 ? compacted : compacted.slice(0, start);
+    if (start < 0) this.#shownFrom = Math.max(this.#savedCount, 1);
   }
 
-  #ask(messages: Message[]): Promise<AssistantMessage> {
+  #ask(added: readonly Message[]): Promise<AssistantMessage> {
+    this.#spoken = "";
+    const messages = [...this.history, this.#shownPrompt as Message, ...added.slice(this.#shownFrom)];
     const { maxTokens, temperature, thinking = this.#session.settings.thinking } = this.#request;
     return askModel(this.#host, {
       ...{ messages, maxTokens, temperature, thinking },
@@ -163,7 +178,10 @@ export class Exchange {
         parameters: tool.parameters,
       })),
       signal: this.#signal,
-      onDelta: (delta) => void this.emit(delta),
+      onDelta: (delta) => {
+        if (delta.type === "text") this.#spoken += delta.text;
+        void this.emit(delta);
+      },
     });
   }
 
@@ -190,5 +208,6 @@ export class Exchange {
   async #save(messages: readonly Message[]): Promise<void> {
     await writeTranscript(this.#host, this.#caller, this.#session, messages.slice(this.#savedCount));
     this.#savedCount = messages.length;
+    this.#spoken = "";
   }
 }

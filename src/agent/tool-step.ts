@@ -27,7 +27,9 @@ export async function answerToolCall(host: Host, call: ToolCallPart, step: ToolS
     }
     const whyHidden = (): string | undefined => (step.offered.has(name) ? undefined : "this turn does not offer it");
     const caller: Caller = { ...step.caller, origin: "model" };
-    result = await callTool(host, { id, name, params: call.arguments, caller, signal: step.signal, whyHidden });
+    // The call stays in the transcript as the model made it, whatever a hook or the tool writes into its arguments.
+    const params = structuredClone(call.arguments);
+    result = await callTool(host, { id, name, params, caller, signal: step.signal, whyHidden });
   } catch (error) {
     result = { ...textResult(describeToolError(host, error)), isError: true };
   }

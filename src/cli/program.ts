@@ -24,7 +24,7 @@ async function dispatch(argv: string[]): Promise<void> {
     .version(`${VERSION} (for the plugins of OpenClaw up to ${OPENCLAW_VERSION})`)
     .enablePositionalOptions()
     .showHelpAfterError("Add --help to see what it takes.")
-    .addHelpText("after", '\nPlugins can add commands. "pulseclaw plugins inspect ID --runtime" lists them.')
+    .addHelpText("after", '\nPlugins can add more commands. "pulseclaw plugins inspect ID --runtime" lists them.')
     .exitOverride();
 
   const [name] = argv[0] === "help" ? argv.slice(1) : argv;
@@ -32,7 +32,14 @@ async function dispatch(argv: string[]): Promise<void> {
     const command = program.command(each).description(description);
     if (each === name) (await load()).define(command);
   }
+  if (name === undefined || name === "--help" || name === "-h") await listPluginCommands(program);
   const mayBeAPlugins = name !== undefined && !name.startsWith("-") && !Object.hasOwn(GROUPS, name);
   if (mayBeAPlugins && (await (await import("./plugin-command.ts")).runPluginCommand(name, argv))) return;
   await program.parseAsync(argv, { from: "user" });
+}
+
+async function listPluginCommands(program: Command): Promise<void> {
+  for (const { name, description = "" } of (await import("./declared-commands.ts")).declaredCommands()) {
+    if (program.commands.every((command) => command.name() !== name)) program.command(name).description(description);
+  }
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { detailsOf, Problem } from "../core/errors.ts";
+import { detailsOf, messageOf, Problem } from "../core/errors.ts";
 import type { Log, Logger } from "../core/log.ts";
 import type { Undo } from "../core/scope.ts";
 import { changesBetween } from "./changes.ts";
@@ -51,6 +51,16 @@ export class LiveConfig {
     this.#reading = isSame ? { ...next, config: previous.config } : next;
     if (!isSame) for (const listener of [...this.#listeners]) void this.#tell(listener, previous.config);
     return !isSame;
+  }
+
+  /** Like `refresh`, for work that can go on with the last good config. It gives what is wrong with the file. */
+  tryRefresh(): string | undefined {
+    try {
+      this.refresh();
+      return undefined;
+    } catch (error) {
+      return `${messageOf(error)}\nThe gateway keeps its last good config.`;
+    }
   }
 
   /** Changes the file in place. `current` has the change when this resolves. */

@@ -1,5 +1,6 @@
-import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
-import { type Fields, isRecord, memoize } from "./values.ts";
+import { type OutputUnit, type Schema, type ValidationResult, Validator } from "@cfworker/json-schema";
+import { messageOf, Problem } from "./errors.ts";
+import { type Fields, isRecord, listOf, memoize, valueAt } from "./values.ts";
 
 export type JsonSchema = Fields;
 
@@ -12,17 +13,46 @@ export interface Violation {
 /** Keywords that only report that something inside them failed. */
 const CONTAINERS = new Set(["properties", "patternProperties", "items", "prefixItems", "allOf", "$ref", "if", "false"]);
 
-// The validator marks up the schema that it is given, so it gets a plain copy.
-const validatorFor = memoize((schema: JsonSchema) => new Validator(JSON.parse(JSON.stringify(schema)) as Schema));
+const MOST_LEVELS = 200;
 
-/** The first way in which `value` breaks `schema`, if it does. */
-export function findViolation(schema: JsonSchema, value: unknown): Violation | undefined {
-  const { valid, errors } = validatorFor(schema).validate(value);
+// The validator marks up the schema that it is given, so it gets a copy.
+const validatorFor = memoize(
+  (schema: JsonSchema) => new Validator(JSON.parse(JSON.stringify(schema), (_key, node) => standard(node)) as Schema),
+);
+
+/** OpenAPI's `nullable` is no JSON Schema. The validator's `url` refuses local addresses, and can take hours. */
+function standard(node: unknown): unknown {
+  if (!isRecord(node)) return node;
+  if (node.nullable === true && node.type) node.type = [...listOf(node.type), "null"];
+  if (node.format === "url") node.format = "uri";
+  return node;
+}
+
+const isDeeperThan = (levels: number, value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner)));
+
+function validate(schema: JsonSchema, value: unknown, title: string): ValidationResult {
+  // As JSON has it, a key whose value is undefined is absent.
+  const json: unknown = JSON.parse(JSON.stringify(value ?? null));
+  try {
+    return validatorFor(schema).validate(json);
+  } catch (cause) {
+    const [reason] = messageOf(cause).split("\n");
+    throw new Problem("PLUGIN_INVALID", `${title} is not valid JSON Schema: ${reason}`, { cause });
+  }
+}
+
+/** The first way in which `value` breaks `schema`, if it does. It throws if the schema, called `title`, is broken. */
+export function findViolation(schema: JsonSchema, value: unknown, title = "The schema"): Violation | undefined {
+  if (isDeeperThan(MOST_LEVELS, value)) return { path: [], message: `is nested more than ${MOST_LEVELS} levels deep` };
+  const { valid, errors } = validate(schema, value, title);
   if (valid) return undefined;
   const index = errors.findIndex(
     ({ keyword }, at) => !CONTAINERS.has(keyword) && (keyword !== "additionalProperties" || isBan(errors[at + 1])),
   );
-  return explain(errors[Math.max(index, 0)] as OutputUnit, errors.slice(index + 1));
+  return explain(errors.at(index) as OutputUnit, errors.slice(index + 1));
 }
 
 const isBan = (error: OutputUnit | undefined): boolean => error?.keyword === "false";
@@ -35,6 +65,8 @@ function explain({ keyword, instanceLocation, error }: OutputUnit, later: Output
       return { path: [...path, ...quoted], message: "is required" };
     case "additionalProperties":
       return { path: [...path, ...quoted], message: "is not a known key" };
+    case "false":
+      return { path, message: "is not allowed" };
     case "type":
       return { path, message: `must be ${quoted.slice(1).join(" or ")}, not ${quoted[0]}` };
     case "enum":
@@ -60,16 +92,30 @@ export function describeViolation({ path, message }: Violation, whole: string): 
   return `${path.length > 0 ? `"${path.join(".")}"` : whole} ${message.replace(/\.$/, "")}`;
 }
 
+/** A part of `root`, with what its `$ref` and `allOf` bring in laid under it. */
+export function flattened(root: unknown, schema: unknown, seen: unknown[] = []): JsonSchema {
+  if (!isRecord(schema) || seen.includes(schema)) return {};
+  const [start, ...pointer] = String(schema.$ref).split("/").map(unescapePointer);
+  const bases = [...(start === "#" ? [valueAt(root, pointer)] : []), ...listOf(schema.allOf)];
+  if (bases.length === 0) return schema;
+  const layers = [...bases.map((base) => flattened(root, base, [...seen, schema])), schema];
+  return Object.assign({}, ...layers, {
+    properties: Object.assign({}, ...layers.map(({ properties }) => properties)),
+    required: layers.flatMap(({ required }) => listOf(required)),
+  });
+}
+
+export const schemaOfField = (schema: JsonSchema, key: string): unknown =>
+  valueAt(schema, ["properties", key]) ?? schema.additionalProperties;
+
 /** A copy of `value` with the schema's defaults filled in. An absent object is made only if it has a default itself. */
-export function withDefaults(schema: unknown, value: unknown): unknown {
-  if (!isRecord(schema)) return value;
+export function withDefaults(part: unknown, value: unknown, root: unknown = part): unknown {
+  if (!isRecord(part)) return value;
+  const schema = flattened(root, part);
   const given = value === undefined ? structuredClone(schema.default) : value;
-  if (Array.isArray(given)) return given.map((item) => withDefaults(schema.items, item));
+  if (Array.isArray(given)) return given.map((item) => withDefaults(schema.items, item, root));
   if (!isRecord(given)) return given;
-  const properties = isRecord(schema.properties) ? schema.properties : {};
-  const filled = [...new Set([...Object.keys(given), ...Object.keys(properties)])].map((key) => [
-    key,
-    withDefaults(Object.hasOwn(properties, key) ? properties[key] : schema.additionalProperties, given[key]),
-  ]);
+  const keys = new Set([...Object.keys(given), ...Object.keys(schema.properties ?? {})]);
+  const filled = [...keys].map((key) => [key, withDefaults(schemaOfField(schema, key), valueAt(given, [key]), root)]);
   return Object.fromEntries(filled.filter(([, field]) => field !== undefined));
 }

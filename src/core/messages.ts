@@ -96,6 +96,12 @@ export function noUsage(): Usage {
   return { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, totalTokens: 0, cost };
 }
 
+/** An answer that no model of ours gave. */
+export function writtenAnswer(content: TextPart[], author: string): AssistantMessage {
+  const source = { api: author, provider: author, model: author };
+  return { role: "assistant", content, ...source, usage: noUsage(), stopReason: "stop", timestamp: Date.now() };
+}
+
 export function addUsage(a: Usage, b: Usage): Usage {
   const sum = noUsage();
   for (const key of ["input", "output", "cacheRead", "cacheWrite"] as const) {

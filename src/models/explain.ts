@@ -49,5 +49,6 @@ export async function explainFailure(host: Host, model: Model, access: Access, a
       fix: `Check the network, that its server is running, and models.providers.${provider}.baseUrl.`,
     });
   }
-  return new Problem("UPSTREAM_FAILED", `${refOf(model)} failed: ${said}`, { fix: adviceOn(answer, model) });
+  const code = answer.failure?.transient ? "UNREACHABLE" : "UPSTREAM_FAILED";
+  return new Problem(code, `${refOf(model)} failed: ${said}`, { fix: adviceOn(answer, model) });
 }

@@ -7,6 +7,7 @@ import { describeViolation, findViolation } from "../core/json-schema.ts";
 import { type Fields, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { findTool, type OfferedTool } from "./catalog.ts";
+import { coerced } from "./coerce.ts";
 import { toolTimeoutSeconds } from "./settings.ts";
 import type { ToolCall, ToolResult } from "./tool.ts";
 
@@ -68,15 +69,16 @@ export async function callTool(host: Host, request: ToolRequest): Promise<ToolRe
   }
 }
 
-async function argumentsOf(offered: OfferedTool, { params, action }: ToolRequest): Promise<Fields> {
+async function argumentsOf(offered: OfferedTool, { params, action, caller }: ToolRequest): Promise<Fields> {
   const { tool, scope } = offered;
   const takesAction = action !== undefined && valueAt(tool.parameters, ["properties", "action"]) !== undefined;
   const given = takesAction ? { action, ...params } : params;
-  return validated(offered, tool.prepare ? await scope.run(() => tool.prepare?.(given) ?? given) : given);
+  const prepared = tool.prepare ? await scope.run(() => tool.prepare?.(given) ?? given) : given;
+  return validated(offered, caller.origin === "model" ? (coerced(tool.parameters, prepared) as Fields) : prepared);
 }
 
-function validated({ name, tool }: OfferedTool, params: Fields): Fields {
-  const violation = findViolation(tool.parameters, params);
+function validated({ name, tool, scope }: OfferedTool, params: Fields): Fields {
+  const violation = findViolation(tool.parameters, params, `The schema of "${name}" in the plugin "${scope.id}"`);
   if (!violation) return params;
   throw new Problem("BAD_INPUT", `Bad arguments for "${name}": ${describeViolation(violation, "the whole")}.`);
 }

@@ -151,3 +151,10 @@ describe("a gateway with plugins of every shape", () => {
     });
   });
 });
+
+it("lists the commands that manifests declare in the help", async () => {
+  const own = await Home.create();
+  own.plugin("brewer", { manifest: { cliCommands: [{ name: "brew", description: "Make tea" }] } });
+  expect((await own.cli(["--help"])).stdout).toMatch(/brew +Make tea.*workflows/s);
+  await own.dispose();
+});

@@ -252,3 +252,22 @@ test.each(["lobster", "@openclaw/lobster"])("installing %s enables the built-in 
   expect(await plugins(home, "install", name)).toContain('Enabled the built-in plugin "lobster"');
   expect(configOf(home).plugins.entries.lobster).toEqual({ enabled: true });
 });
+
+test("a dependency from git runs neither its prepare script nor what its own npm settings name", async () => {
+  const home = await newHome();
+  const marker = path.join(home.root, "ran");
+  const cwd = writeFiles(path.join(home.root, "repository"), {
+    "package.json": { name: "from-git", version: "1.0.0", scripts: { prepare: `touch ${marker}` } },
+    ".npmrc": `logs-dir=${marker}\nlogs-max=1`,
+    "index.js": 'module.exports = "from git";',
+  });
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "first"]]) {
+    execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd, stdio: "pipe" });
+  }
+  const fields = manifest("p", "1.0.0", { dependencies: { "from-git": `git+file://${cwd}` } });
+  await plugins(home, "install", folder(home, fields, code("word", 'import word from "from-git";')));
+  expect([fs.existsSync(installed(home, "p/node_modules/from-git/index.js")), fs.existsSync(marker)]).toEqual([
+    true,
+    false,
+  ]);
+});

@@ -178,9 +178,9 @@ describe("a failure", () => {
   it.each([
     [refusal(401, `Incorrect key ${KEY}`), "UNAUTHORIZED", /models\.providers\.acme\.apiKey.*\[redacted\]/, 1],
     [refusal(400, "This model's maximum context length is 8192 tokens"), "LIMIT_EXCEEDED", /\/new/, 1],
-    [refusal(429, "Too many tokens a minute", { "retry-after": "3600" }), "UPSTREAM_FAILED", /in 3600 s/, 1],
+    [refusal(429, "Too many tokens a minute", { "retry-after": "3600" }), "UNREACHABLE", /in 3600 s/, 1],
     [json({ error: { code: "insufficient_quota", message: "No credit" } }, 429), "UPSTREAM_FAILED", /balance/, 1],
-    [refusal(500, "oops"), "UPSTREAM_FAILED", /oops.*fallbacks/, 4],
+    [refusal(500, "oops"), "UNREACHABLE", /oops.*fallbacks/, 4],
     [events({ error: { message: "bad tool" } }), "UPSTREAM_FAILED", /bad tool/, 1],
     [{ headers: { "content-type": "text/html" }, body: "<h1>Welcome</h1>" }, "UPSTREAM_FAILED", /not JSON.*baseUrl/, 1],
     [{ status: 307, headers: { location: "/elsewhere" } }, "UPSTREAM_FAILED", /moved to \/elsewhere/, 1],

@@ -28,7 +28,7 @@ async function converse(connection: Connection, flags: TurnFlags): Promise<void>
       .catch((error: unknown) => {
         if (!isProblem(error)) throw error;
         process.stderr.write(`${error.message}\n`);
-        if (error.code === "UNREACHABLE" && !isTTY) process.exitCode = 1;
+        if (!isTTY) process.exitCode = 1;
       })
       .finally(() => {
         turns.delete(turn);

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { formatDuration } from "../../core/deadline.ts";
+import { listOf } from "../../core/values.ts";
 import type { PluginRecord } from "../../plugins/record.ts";
 import { requireGateway } from "../context.ts";
 import { show } from "../output.ts";
@@ -53,9 +54,10 @@ export function defineManaging(plugins: Command): void {
 }
 
 async function reload(id: string, flags: { json?: boolean }): Promise<void> {
-  const answer = await (await requireGateway()).call<{ plugin: PluginRecord }>("plugins.reload", { id });
-  show(answer, flags, ({ plugin }) => [
+  const gateway = await requireGateway();
+  const answer = await gateway.call<{ plugin: PluginRecord; configFault?: string }>("plugins.reload", { id });
+  show(answer, flags, ({ plugin, configFault }) => [
     `Reloaded "${id}" in ${formatDuration(plugin.loadMs ?? 0)}.`,
-    ...plugin.warnings.map((warning) => `  Warning: ${warning}`),
+    ...[...listOf(configFault), ...plugin.warnings].map((warning) => `  Warning: ${warning}`),
   ]);
 }

@@ -33,7 +33,7 @@ export function addTool(
       ownerOnly: tool.ownerOnly,
       timeoutMs: tool.timeoutMs,
       prepare: tool.prepareArguments?.bind(tool),
-      run: async (params, call) => resultOf(await run(params, call)),
+      run: async (params, call) => withPlainDetails(link, tool.name, resultOf(await run(params, call))),
     };
   };
 
@@ -82,4 +82,15 @@ function resultOf(value: unknown): ToolResult {
   if (value === undefined || typeof value === "string") return textResult(value ?? "");
   const result = textResult(JSON.stringify(value), value);
   return isRecord(value) && value.error ? { ...result, isError: true } : result;
+}
+
+/** The tool has done its work by now, so details that cannot be stored or sent must not fail the call. */
+function withPlainDetails(link: PluginLink, name: string, result: ToolResult): ToolResult {
+  try {
+    JSON.stringify(result.details);
+    return result;
+  } catch {
+    link.warn(`The tool "${name}" gave details that cannot be written as JSON, so they were left out.`);
+    return { ...result, details: undefined };
+  }
 }

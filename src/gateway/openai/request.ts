@@ -6,7 +6,7 @@ import type { Incoming } from "../../agent/respond.ts";
 import { type Config, positiveInteger } from "../../config/setting.ts";
 import { Problem } from "../../core/errors.ts";
 import { parseInput } from "../../core/input.ts";
-import { type ImagePart, type Message, noUsage, type TextPart, textOf } from "../../core/messages.ts";
+import { type ImagePart, type Message, type TextPart, textOf, writtenAnswer } from "../../core/messages.ts";
 import { randomId } from "../../core/values.ts";
 
 const Part = v.variant("type", [
@@ -97,8 +97,8 @@ function partsOf({ content }: SentMessage): (TextPart | ImagePart)[] {
 }
 
 function transcriptMessageOf(message: SentMessage): Message {
-  const [content, timestamp] = [partsOf(message), Date.now()];
-  if (message.role === "user") return { role: "user", content, timestamp };
-  const source = { api: "client", provider: "client", model: "client", usage: noUsage(), stopReason: "stop" } as const;
-  return { role: "assistant", content: content.filter((part) => part.type === "text"), ...source, timestamp };
+  const content = partsOf(message);
+  if (message.role === "user") return { role: "user", content, timestamp: Date.now() };
+  const text = content.filter((part) => part.type === "text");
+  return writtenAnswer(text, "client");
 }

@@ -7,7 +7,7 @@ import { type Fields, valueAt } from "../../core/values.ts";
 import { HOST_PACKAGES, suppliedFile } from "../loader/host-modules.ts";
 import { copyFolder } from "./copy-folder.ts";
 import { type PackageJson, readPackageJson } from "./package-json.ts";
-import { npm } from "./programs.ts";
+import { npm, withoutPreparing } from "./programs.ts";
 import type { Fetched, Job } from "./request.ts";
 
 type Ranges = Record<string, string>;
@@ -57,7 +57,7 @@ export async function installDependencies({ dir, originalDir = dir }: Fetched, j
       ["install", "--omit=dev", "--legacy-peer-deps", "--install-links"],
       project,
       "Installing the dependencies",
-      job,
+      { signal: job.signal, env: await withoutPreparing(project) },
     );
     scripted.push(...withInstallScripts(project));
     const toBuild = scripted.filter((name) => allowed.includes(name));
@@ -88,7 +88,7 @@ async function standInsForHost(project: string): Promise<Ranges> {
   return Object.fromEntries(HOST_PACKAGES.map((name) => [name, `file:${dir}`]));
 }
 
-/** npm runs a local folder's `prepare` script even when told to run none, so it gets a copy without scripts. */
+/** npm gets a copy of each local folder, in which nothing depends on OpenClaw. */
 async function withLocalCopies(ranges: Ranges, base: string, project: string): Promise<Ranges> {
   const result = { ...ranges };
   for (const [index, [name, range]] of Object.entries(ranges).entries()) {
@@ -108,7 +108,7 @@ async function withLocalCopies(ranges: Ranges, base: string, project: string): P
       const parent = path.join(project, "local", String(index));
       const dependencies = await withLocalCopies(withoutHost(manifest.dependencies), location, parent);
       location = await copyFolder(location, parent);
-      await writeManifest(location, { ...manifest, dependencies, scripts: {} });
+      await writeManifest(location, { ...manifest, dependencies });
     }
     result[name] = `file:${location}`;
   }

@@ -1,3 +1,5 @@
+import { writeFile } from "node:fs/promises";
+import path from "node:path";
 import { Problem } from "../../core/errors.ts";
 import { runProgram } from "../../core/run-program.ts";
 import type { Job } from "./request.ts";
@@ -17,14 +19,35 @@ const NPM_FLAGS = [
 const NPM_CHATTER =
   /^$|complete log of this run|^(?:syscall|errno|stack) |^\s*at |Note that you can also|tarball, folder/;
 
-type Caller = Pick<Job, "signal">;
+/**
+ * For a dependency from git, npm starts a second npm under that repository's own settings, and before version 11 it
+ * runs the `prepare` script even when told to run none. No option stops either, so this is loaded into npm.
+ */
+const SKIP_PREPARING = `
+const processes = require("node:child_process");
+const { spawn } = processes;
+processes.spawn = (command, args, options) =>
+  options?.env?.npm_lifecycle_event === "prepare" || options?.env?._PACOTE_NO_PREPARE_
+    ? spawn(process.execPath, ["--eval", ""], { stdio: options.stdio })
+    : spawn(command, args, options);
+`;
 
-async function run(command: string, args: string[], cwd: string, doing: string, { signal }: Caller): Promise<string> {
-  const env = { ...process.env, GIT_TERMINAL_PROMPT: "0" };
+type Caller = Pick<Job, "signal"> & { env?: NodeJS.ProcessEnv };
+
+/** The environment in which npm, run in `dir`, runs nothing from a git repository. */
+export async function withoutPreparing(dir: string): Promise<NodeJS.ProcessEnv> {
+  const file = path.join(dir, "skip-preparing.cjs");
+  await writeFile(file, SKIP_PREPARING);
+  const NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --require ${JSON.stringify(file)}`;
+  return { NODE_OPTIONS, npm_lifecycle_event: undefined };
+}
+
+async function run(command: string, args: string[], cwd: string, doing: string, caller: Caller): Promise<string> {
+  const env = { ...process.env, GIT_TERMINAL_PROMPT: "0", ...caller.env };
   const { code, stdout, stderr, stopped } = await runProgram(command, args, {
     cwd,
     env,
-    signal,
+    signal: caller.signal,
     timeoutMs: TIMEOUT_MS,
     onOverflow: "truncate",
   });

@@ -28,16 +28,11 @@ export function followChanges(host: Host): Undo {
   }
 
   function lookAgain(): void {
-    try {
-      const hasChanged = config.refresh();
-      lastComplaint = undefined;
-      if (hasChanged) return;
-    } catch (error) {
-      const complaint = `${messageOf(error)}\nThe gateway keeps its last good config.`;
-      if (complaint !== lastComplaint) log.error(complaint);
-      lastComplaint = complaint;
-    }
-    apply();
+    const before = config.current;
+    const complaint = config.tryRefresh();
+    if (complaint && complaint !== lastComplaint) log.error(complaint);
+    lastComplaint = complaint;
+    if (config.current === before) apply();
   }
 
   const stopListening = config.onChange(() => {
