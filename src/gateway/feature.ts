@@ -1,6 +1,6 @@
 import { operatorCaller } from "../agent/agents.ts";
 import type { Member } from "../cluster/cluster.ts";
-import { lazy } from "../core/values.ts";
+import { lazy, listOf } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
 import { pluginsOf } from "../plugins/manager.ts";
@@ -73,6 +73,11 @@ async function statusOf(host: Host): Promise<GatewayStatus> {
     uptimeMs: Math.round(performance.now()),
     memoryBytes: process.memoryUsage.rss(),
     plugins: pluginsOf(host).list().map(recordOf),
-    warnings: [...pluginsOf(host).warnings, ...host.scope.warnings, ...(roster?.warnings ?? [])],
+    warnings: [
+      ...listOf(host.config.tryRefresh()),
+      ...pluginsOf(host).warnings,
+      ...host.scope.warnings,
+      ...(roster?.warnings ?? []),
+    ],
   };
 }

@@ -10,6 +10,7 @@ import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
 import { HOW_TO_GET_THE_TOKEN, isAllowedOrigin, isGatewayToken } from "./auth.ts";
+import { redeemPass } from "./pass.ts";
 
 const PROTOCOLS = [4, 3];
 const POLICY = { maxPayload: 25 * 1024 * 1024, maxBufferedBytes: 50 * 1024 * 1024, tickIntervalMs: 30_000 };
@@ -112,7 +113,8 @@ class Connection {
     const { minProtocol, maxProtocol, client, auth } = parseInput(Connect, params, "The request");
     const protocol = PROTOCOLS.find((version) => version >= minProtocol && version <= maxProtocol);
     if (!protocol) throw new Problem("BAD_INPUT", `This gateway speaks the protocols ${PROTOCOLS.join(" and ")}.`);
-    if (!isGatewayToken(this.#host, auth.token) && !isGatewayToken(this.#host, auth.password)) {
+    const hasToken = [auth.token, auth.password].some((shown) => isGatewayToken(this.#host, shown));
+    if (!hasToken && !redeemPass(this.#host.paths, auth.pass)) {
       throw new Problem("UNAUTHORIZED", "unauthorized: that is not the gateway's token", { fix: HOW_TO_GET_THE_TOKEN });
     }
     this.#client = client;

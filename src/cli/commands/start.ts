@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { LiveConfig } from "../../config/live-config.ts";
 import { resolveUserPath } from "../../config/paths.ts";
 import { formatEntry, Log, type LogEntry, type LogLevel } from "../../core/log.ts";
+import { valueAt } from "../../core/values.ts";
 import { startGateway } from "../../gateway/server.ts";
 import { captureConsole } from "../../host/console.ts";
 import { keepHeapSmall } from "../../host/heap.ts";
@@ -93,12 +94,19 @@ function greet(host: Host, url: string): void {
   if (logStyle(host.config.current) === "json") return;
   // `npm start` in a checkout has no `pulseclaw` on the path.
   const cli = process.env.npm_lifecycle_event === "start" ? "npx pulseclaw" : "pulseclaw";
-  print(
-    "",
-    "Next, in another terminal:",
-    `  ${cli} onboard               choose a model, or set OPENAI_API_KEY or ANTHROPIC_API_KEY`,
-    `  ${cli} chat                  talk with the assistant`,
-    `  ${cli} plugins install NAME  add an OpenClaw plugin`,
-    "",
-  );
+  const steps = [
+    !hasModel(host) && "onboard               choose a model, or set OPENAI_API_KEY or ANTHROPIC_API_KEY",
+    "chat                  talk with the assistant",
+    "plugins install NAME  add an OpenClaw plugin",
+  ];
+  print("", "Next, in another terminal:", ...steps.filter(Boolean).map((step) => `  ${cli} ${step}`), "");
+}
+
+/** A guess that asks no provider, so that it costs the start nothing. */
+function hasModel({ config, registry }: Host): boolean {
+  const named = [
+    valueAt(config.current, ["agents", "defaults", "model"]),
+    valueAt(config.current, ["models", "providers"]),
+  ];
+  return named.some(Boolean) || registry.list("modelProvider").length > 0;
 }

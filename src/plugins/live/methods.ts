@@ -101,8 +101,8 @@ export const METHODS = {
   "plugins.sync": method({ id }, (host, params) => apply(host, params.id)),
 
   "plugins.reload": method({ id }, async (host, params) => {
-    host.config.refresh();
-    return { plugin: recordOf(await pluginsOf(host).reload(params.id)) };
+    const configFault = host.config.tryRefresh();
+    return { plugin: recordOf(await pluginsOf(host).reload(params.id)), configFault };
   }),
 
   "gateway.restart": method({}, async (host): Promise<Restart> => {
