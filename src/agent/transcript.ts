@@ -3,6 +3,7 @@ import { announce, fire, hasHook } from "../core/hooks.ts";
 import type { Message } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
 import type { Session } from "../store/sessions.ts";
+import { staleBefore } from "./expiry.ts";
 
 /** The caller's session, which is started, with `earlier` as its history, if there is none. */
 export async function openSession(host: Host, caller: Caller, earlier: readonly Message[] = []): Promise<Session> {
@@ -29,6 +30,13 @@ export async function endSession(host: Host, caller: Caller, reason: "new" | "re
   const ended = { sessionId: session.id, sessionKey: session.key, messageCount: messages.length, reason };
   await fire(host, "sessionEnd", { ...ended, durationMs: Date.now() - session.createdAt }, context);
   return notes;
+}
+
+/** Ends the caller's session if `session.reset` says that it has been idle for too long, or is from an earlier day. */
+export async function endIfStale(host: Host, caller: Caller): Promise<void> {
+  const limit = staleBefore(host.config.current, caller);
+  const session = limit === undefined ? undefined : await host.sessions.find(caller.sessionKey);
+  if (limit && session && session.updatedAt < limit) await endSession(host, caller, "reset");
 }
 
 /** Stores messages as the transcript hooks leave them. */

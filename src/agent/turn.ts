@@ -8,7 +8,7 @@ import type { Host } from "../host/host.ts";
 import { Exchange } from "./exchange.ts";
 import { paragraphs } from "./prompt.ts";
 import { turnTimeoutSeconds } from "./settings.ts";
-import { openSession } from "./transcript.ts";
+import { endIfStale, openSession } from "./transcript.ts";
 import { turnsOf } from "./turns.ts";
 import { rememberChat } from "./unprompted.ts";
 
@@ -60,6 +60,7 @@ export function runTurn(host: Host, request: TurnRequest): Promise<TurnResult> {
 
 async function takeTurn(host: Host, request: TurnRequest, signal: AbortSignal): Promise<TurnResult> {
   const startedAt = performance.now();
+  await endIfStale(host, request.caller);
   const session = await openSession(host, request.caller, request.earlier);
   await rememberChat(host, session, request.caller);
   const caller = { ...request.caller, sessionId: session.id, runId: request.caller.runId ?? randomId() };

@@ -72,6 +72,7 @@ export const fetchSettings = setting(
 
 const embeddingFields = v.optional(
   v.object({
+    enabled,
     provider: optionalText,
     model: optionalText,
     remote: v.optional(
@@ -131,7 +132,9 @@ function understanding(config: Config, kind: "image" | "audio" | "video"): Prefe
   // An entry that names no capability serves each one that its provider has, once nothing more exact is given.
   const general = models.filter(({ capabilities, provider }) => !capabilities && provider);
   const exact = [...shared, ...own.models, ...(kind === "image" ? choicesOfList(visionModel(config)) : [])];
-  return { isOff: !own.enabled, choices: [...exact, ...general], timeoutMs: (own.timeoutSeconds ?? 120) * 1000 };
+  // A `scope` keeps some chats' attachments from the model, and this cannot tell which.
+  const isOff = !own.enabled || valueAt(config, ["tools", "media", kind, "scope"]) !== undefined;
+  return { isOff, choices: [...exact, ...general], timeoutMs: (own.timeoutSeconds ?? 120) * 1000 };
 }
 
 /** For each capability: what people call it, the setting that picks its owner, and what the config asks for. */
@@ -182,8 +185,8 @@ export const CAPABILITIES: Record<Capability, { title: string; key: string; pref
     title: "embeddings",
     key: "memory.search.provider",
     prefer(config) {
-      const { provider, model } = embeddingSettings(config);
-      return { isOff: provider === "none", choices: named(provider, model), timeoutMs: 60_000 };
+      const { enabled, provider, model } = embeddingSettings(config);
+      return { isOff: enabled === false || provider === "none", choices: named(provider, model), timeoutMs: 60_000 };
     },
   },
 };

@@ -8,6 +8,7 @@ import { admit, type Visitor } from "./admit.ts";
 import { acknowledge } from "./feedback.ts";
 import { callChannel, type Line, maxBytesOf } from "./find.ts";
 import type { Attachment, Inbound } from "./inbox.ts";
+import { isSilenced, mayUseCommands } from "./limits.ts";
 import { type Callback, outboxOf } from "./outbox.ts";
 import { pack } from "./pack.ts";
 import { requestPairing } from "./pairing.ts";
@@ -80,7 +81,11 @@ async function letIn(host: Host, line: Line | undefined, arrival: Arrival, atten
   const content = await contentOf(host, line, arrival);
   if (!content) return { status: "dropped" };
   const { agentId, sessionKey } = arrival.route ?? routeConversation(host, conversation);
-  const { isAuthorized } = verdict;
+  if (isSilenced(host.config.current, conversation, sessionKey)) {
+    line?.scope.log.info(`Ignored a message for ${JSON.stringify(sessionKey)}: session.sendPolicy denies it.`);
+    return { status: "refused" };
+  }
+  const isAuthorized = verdict.isAuthorized && mayUseCommands(host.config.current, conversation);
   const inbound = {
     ...content,
     conversation,

@@ -7,7 +7,7 @@ import type { Paths } from "./paths.ts";
 import { type Finding, resolveReferences } from "./references.ts";
 import { isSecretName } from "./secrets.ts";
 import type { Config, Declaration } from "./setting.ts";
-import { findFaults, unknownSections } from "./validate.ts";
+import { findFaults, findUndeclared } from "./validate.ts";
 
 export interface ConfigReading {
   config: Config;
@@ -21,6 +21,8 @@ export interface ConfigReading {
   variables: Environment;
   /** Every file that the config was read from. */
   files: string[];
+  /** Puts the file, the line and the key before a finding. */
+  describe(finding: Finding): string;
 }
 
 /** Parts that are switched off alone when one of their references has no value. The narrowest comes first. */
@@ -67,12 +69,10 @@ export function inspectConfig(
 
   const tree = lazy(() => syntaxTree(text));
   const describe = ({ path, text }: Finding): string =>
-    `${paths.configFile}:${lineOf(tree(), path)}: ${formatPath(path)} ${text.replace(/\.$/, "")}.`;
+    `${paths.configFile}:${lineOf(tree(), path)}: ${formatPath(path)} ${text.replace(/(?<![.?])$/, ".")}`;
 
-  const unknown = unknownSections(config, declarations);
-  const warnings = unknown.map(
-    (key) => `${paths.configFile}: "${key}" is not a setting of Pulseclaw. Only plugins can read it.`,
-  );
+  const undeclared = lazy(() => findUndeclared(config, declarations).filter(({ isPassedOn }) => !isPassedOn));
+  const warnings: string[] = [];
   const faults = findFaults(config, declarations);
   const unusable: { part: KeyPath; message: string }[] = [];
   for (const finding of unresolved) {
@@ -87,7 +87,7 @@ export function inspectConfig(
     } else if (startsWith(path, ["models", "providers", "*"])) {
       unusable.push({ part: path.slice(0, 3), message });
       warnings.push(message);
-    } else if (path[0] === "env" || unknown.includes(path[0] as string)) warnings.push(message);
+    } else if (path[0] === "env" || undeclared().some((key) => startsWith(path, key.path))) warnings.push(message);
     else faults.push(finding);
   }
   unresolvedIn.set(config, unusable);
@@ -97,6 +97,7 @@ export function inspectConfig(
     written,
     faults: faults.map((fault) => ({ ...fault, message: describe(fault) })),
     warnings,
+    describe,
     secrets,
     references,
     variables: added,

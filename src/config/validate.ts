@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { describeIssue } from "../core/input.ts";
-import { valueAt } from "../core/values.ts";
+import { isRecord, valueAt } from "../core/values.ts";
 import type { KeyPath } from "./document.ts";
 import type { Finding } from "./references.ts";
+import { isSecretRef } from "./secrets.ts";
 import type { Config, Declaration } from "./setting.ts";
 
 /** Sections that the config layer reads itself, or that editors and OpenClaw keep notes in. */
@@ -33,7 +34,51 @@ export function findFaults(config: Config, declarations: readonly Declaration[])
   return faults;
 }
 
-export function unknownSections(config: Config, declarations: readonly Declaration[]): string[] {
-  const known = new Set([...OWN_SECTIONS, ...declarations.flatMap(({ paths }) => paths.map(([first]) => first))]);
-  return Object.keys(config).filter((key) => !known.has(key));
+/** The parts of a valibot schema that say which keys lie inside it. */
+interface Shape {
+  type?: string;
+  wrapped?: Shape;
+  entries?: Record<string, Shape>;
+  value?: Shape;
+  item?: Shape;
+  options?: unknown[];
+}
+
+const shapeOf = (pattern: readonly string[], schema: v.GenericSchema): Shape =>
+  pattern.reduceRight<Shape>(
+    (inner, key) => (key === "*" ? { value: inner } : { entries: { [key]: inner } }),
+    schema as Shape,
+  );
+
+const unwrap = (shape: Shape): Shape[] =>
+  shape.wrapped ? unwrap(shape.wrapped) : (shape.options?.filter(isRecord).flatMap(unwrap) ?? [shape]);
+
+export interface UndeclaredKey {
+  path: KeyPath;
+  value: unknown;
+  /** The declared keys beside it that are not set. */
+  unset: string[];
+  /** It is in a part that a plugin reads, which is declared as `unknown` or as a loose object. */
+  isPassedOn: boolean;
+}
+
+/** The outermost keys that no declaration covers. */
+export function findUndeclared(config: Config, declarations: readonly Declaration[]): UndeclaredKey[] {
+  function within(parent: unknown, wrapped: Shape[], path: KeyPath): UndeclaredKey[] {
+    if (typeof parent !== "object" || parent === null || isSecretRef(parent)) return [];
+    const shapes = wrapped.flatMap(unwrap);
+    const isPassedOn = shapes.some(({ type }) => type === "unknown" || type === "loose_object");
+    return Object.entries(parent).flatMap(([key, value]) => {
+      const here = [...path, Array.isArray(parent) ? Number(key) : key];
+      const inner = shapes.flatMap(
+        (shape) => (valueAt(shape.entries, [key]) as Shape | undefined) ?? shape.value ?? shape.item ?? [],
+      );
+      if (inner.length > 0) return within(value, inner, here);
+      if (path.length === 0 && OWN_SECTIONS.includes(key)) return [];
+      const unset = shapes.flatMap(({ entries = {} }) => Object.keys(entries)).filter((known) => !(known in parent));
+      return [{ path: here, value, unset, isPassedOn }];
+    });
+  }
+  const roots = declarations.flatMap(({ paths, schema }) => paths.map((pattern) => shapeOf(pattern, schema)));
+  return within(config, roots, []);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { findMisspellings } from "../config/misspellings.ts";
+import { findIneffective } from "../config/ineffective.ts";
 import { resolveUserPath } from "../config/paths.ts";
 import { readConfig } from "../config/read.ts";
 import { SETTINGS } from "../host/settings.ts";
@@ -10,8 +10,11 @@ import { pluginsOf } from "../plugins/manager.ts";
 import type { Check, Finding } from "./check.ts";
 
 export const checkConfig: Check = ({ paths }) => {
-  const { config, warnings } = readConfig(paths, SETTINGS);
-  return [...warnings, ...findMisspellings(config, SETTINGS)].map((problem) => ({ level: "warning", problem }));
+  const { config, warnings, describe } = readConfig(paths, SETTINGS);
+  return [...warnings, ...findIneffective(config, SETTINGS).map(describe)].map((problem) => ({
+    level: "warning",
+    problem,
+  }));
 };
 
 /** Plugins that the config names and that are absent, or that hide one another. */

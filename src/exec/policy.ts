@@ -1,6 +1,7 @@
 import path from "node:path";
 import { resolveUserPath } from "../config/paths.ts";
 import type { Config } from "../config/setting.ts";
+import { mustRunElsewhere } from "../tools/restrictions.ts";
 import { execSettingsOf } from "./settings.ts";
 import { splitCommands } from "./shell-words.ts";
 
@@ -8,6 +9,7 @@ export type CommandVerdict = "allow" | "ask" | "deny";
 
 export interface CommandPlace {
   agentId: string;
+  sessionKey?: string;
   cwd: string;
   /** Variables such as `PATH` or `LD_PRELOAD` change what a listed program does, so the allowlist does not apply. */
   setsVariables?: boolean;
@@ -16,7 +18,7 @@ export interface CommandPlace {
 /** Whether a line of shell, or a program with its arguments, may run unasked under `tools.exec`. */
 export function judgeCommand(config: Config, command: string | string[], place: CommandPlace): CommandVerdict {
   const { security, ask, allowlist } = execSettingsOf(config, place.agentId);
-  if (security === "deny") return "deny";
+  if (security === "deny" || mustRunElsewhere(config, place.agentId, place.sessionKey)) return "deny";
   if (ask === "always") return "ask";
   if (security === "full" || isCovered(allowlist, command, place)) return "allow";
   return ask === "off" ? "deny" : "ask";

@@ -30,7 +30,7 @@ const cwdOf = (host: Host, caller: Caller, { workdir = "." }: ExecParams): strin
 
 export function demandFor(host: Host, caller: Caller, params: ExecParams): ApprovalDemand | undefined {
   const cwd = cwdOf(host, caller, params);
-  const place = { agentId: caller.agentId, cwd, setsVariables: Object.keys(params.env ?? {}).length > 0 };
+  const place = { ...caller, cwd, setsVariables: Object.keys(params.env ?? {}).length > 0 };
   const verdict = judgeCommand(host.config.current, params.command, place);
   if (verdict === "deny") {
     throw new Problem("REFUSED", "tools.exec.allowlist does not cover this command, and asking is switched off", {

@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { messageOf, Problem, systemCodeOf } from "../core/errors.ts";
 import { KeyedQueue } from "../core/keyed-queue.ts";
 import type { Undo } from "../core/scope.ts";
+import { valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { publishAddress } from "./address.ts";
 import { gatewaySettings } from "./settings.ts";
@@ -64,6 +65,9 @@ export async function listen(host: Host, server: Server, chosenPort?: number): P
 
 function placeFor({ config, paths }: Host, chosenPort?: number): Place {
   const { port, bind, customBindHost } = gatewaySettings(config.current);
+  // What was meant to travel under TLS must not leave the machine without it.
+  const wantsTls = valueAt(config.current, ["gateway", "tls", "enabled"]) === true;
+  if (wantsTls) return { address: "127.0.0.1", port: chosenPort ?? port };
   const address = bind === "custom" ? customBindHost : bind === "lan" ? "0.0.0.0" : "127.0.0.1";
   if (address) return { address, port: chosenPort ?? port };
   throw new Problem("CONFIG_INVALID", `${paths.configFile}: gateway.bind is "custom", so set gateway.customBindHost.`);

@@ -5,10 +5,10 @@ export const gatewaySettings = setting(
   "gateway",
   section({
     port: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(65_535)), 18_789),
-    bind: v.optional(v.picklist(["loopback", "auto", "lan", "custom"]), "loopback"),
+    bind: v.optional(v.picklist(["loopback", "auto", "lan", "custom", "tailnet"]), "loopback"),
     customBindHost: optionalText,
     auth: section({
-      mode: v.optional(v.picklist(["token", "password"])),
+      mode: v.optional(v.picklist(["token", "password", "none", "trusted-proxy"])),
       token: optionalText,
       password: optionalText,
     }),

@@ -15,7 +15,7 @@ import { type Answer, type Delta, type Model, type ModelRequest, refOf, type Too
 import { hasFailed } from "./protocols/draft.ts";
 import { sendRequest } from "./protocols/send.ts";
 import { callHook, ownerOf } from "./provider.ts";
-import { modelOptions, retrySetting, thinkingDefault } from "./settings.ts";
+import { defaultParams, modelOptions, retrySetting, thinkingDefault } from "./settings.ts";
 import { nearestThinkingLevel, parseThinkingLevel, THINKING_LEVELS, type ThinkingLevel } from "./thinking.ts";
 
 export interface Question {
@@ -103,7 +103,10 @@ async function askOne(
   const { caller, systemPrompt, messages, tools = [], signal, onDelta } = question;
   const { agentId, sessionId } = caller;
   const model = await resolveModel(host, ref, agentId);
-  const params = { ...modelOptions(host.config.current, agentId)[refOf(model)]?.params };
+  const params = {
+    ...defaultParams(host.config.current, agentId),
+    ...modelOptions(host.config.current, agentId)[refOf(model)]?.params,
+  };
   if (question.temperature !== undefined) params.temperature = question.temperature;
   if (question.maxTokens !== undefined) params.maxTokens = question.maxTokens;
   const thinking = thinkingLevelFor(host, model, agentId, question.thinking);

@@ -83,6 +83,12 @@ export const modelOptions = agentSetting(
   v.optional(v.record(v.string(), v.object({ alias: optionalText, params: v.optional(params) })), {}),
 );
 
+/** Request parameters for every model, under those of `modelOptions`. */
+export const defaultParams = agentSetting("params", v.optional(params));
+
+/** The models that `/model` may choose, as `provider/model` or with `*`. None named means all. */
+export const choosableModels = agentSetting("modelPolicy.allow", textList);
+
 export const thinkingDefault = agentSetting(
   "thinkingDefault",
   v.optional(v.picklist([...THINKING_LEVELS, ...Object.keys(THINKING_SYNONYMS)])),
@@ -94,5 +100,7 @@ export const MODEL_SETTINGS = [
   retrySetting,
   modelSetting,
   modelOptions,
+  defaultParams,
+  choosableModels,
   thinkingDefault,
 ];

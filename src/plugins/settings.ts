@@ -30,4 +30,9 @@ export const pluginSettings = setting(
   }),
 );
 
-export const PLUGIN_SETTINGS: Declaration[] = [pluginSettings];
+const hookPacks = setting(
+  "hooks.internal",
+  section({ enabled: maybe, entries: v.optional(v.record(v.string(), v.looseObject({ enabled: maybe }))) }),
+);
+
+export const PLUGIN_SETTINGS: Declaration[] = [hookPacks, pluginSettings];

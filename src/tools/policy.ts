@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { Config } from "../config/setting.ts";
 import type { Caller } from "../core/caller.ts";
 import { isRecord, memoize, valueAt } from "../core/values.ts";
+import { restrictionsFor } from "./restrictions.ts";
 import { agentToolRules, ToolRules, toolRules } from "./settings.ts";
 
 /** A tool as policy sees it. */
@@ -79,7 +80,10 @@ export function policyFor(
   subjects: readonly Subject[],
 ): (subject: Subject) => string | undefined {
   const layers = layersFor(config, caller);
+  const restrictions = restrictionsFor(config, caller);
   return (subject) => {
+    for (const { why, allow, deny } of restrictions)
+      if (isListed(deny, subject) || (allow.length > 0 && !isListed(allow, subject))) return why;
     const isAdded = layers.some(({ rules }) => isListed(rules.alsoAllow, subject));
     const isOptedIn = isAdded || layers.some(({ rules }) => isListed(withoutWildcard(rules.allow), subject));
     for (const { where, rules } of layers) {

@@ -106,7 +106,9 @@ async function beat(host: Host, wake: Wake & { agentId: string; sessionKey: stri
   });
   const remark = text.trim().replace(AT_AN_EDGE, "").trim();
   const isQuiet = remark !== text.trim() && remark.length <= LONGEST_REMARK;
-  if (!isQuiet && target !== "none") await speakUp(host, caller, conversation, { text: remark, mediaUrls });
+  const isBlocked = settings.directPolicy === "block" && conversation?.chatType !== "group";
+  if (!isQuiet && !isBlocked && target !== "none")
+    await speakUp(host, caller, conversation, { text: remark, mediaUrls });
   return { status: "ran", durationMs: Date.now() - startedAt };
 }
 

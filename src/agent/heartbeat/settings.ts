@@ -34,6 +34,7 @@ export const heartbeatSettings = agentSetting(
     session: optionalText,
     /** `last`, `none` or a channel's id. */
     target: v.optional(v.string(), "last"),
+    directPolicy: v.optional(v.picklist(["allow", "block"]), "allow"),
     to: optionalText,
     accountId: optionalText,
     activeHours: v.optional(v.object({ start: clockTime, end: clockTime, timezone: optionalText })),

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { formatPath, type KeyPath, parseDocument, startsWith } from "../../config/document.ts";
 import { exportVariables } from "../../config/environment.ts";
+import { findIneffective } from "../../config/ineffective.ts";
 import { parseKeyPath } from "../../config/key-path.ts";
-import { findMisspellings } from "../../config/misspellings.ts";
 import { type ConfigReading, inspectConfig } from "../../config/read.ts";
 import { redactSecrets } from "../../config/secrets.ts";
 import type { Config } from "../../config/setting.ts";
@@ -118,12 +118,14 @@ function planAt(path: KeyPath, config: Config): PluginPlan | undefined {
   return planPlugins(paths, config).plans.find(({ plugin }) => plugin.id === path[2]);
 }
 
-function report(done: string, path: KeyPath, { config, faults, warnings }: ConfigReading): void {
+function report(done: string, path: KeyPath, { config, faults, warnings, describe }: ConfigReading): void {
   const plan = planAt(path, config);
   const problems = [
     ...faults.map(({ message }) => message),
     ...warnings,
-    ...findMisspellings(config, SETTINGS),
+    ...findIneffective(config, SETTINGS)
+      .filter((finding) => startsWith(path, finding.path) || startsWith(finding.path, path))
+      .map(describe),
     ...(plan?.status === "error" ? [describeError(plan)] : []),
   ];
   print(done);
@@ -132,12 +134,14 @@ function report(done: string, path: KeyPath, { config, faults, warnings }: Confi
 
 const describeError = ({ plugin, reason }: PluginPlan): string => `Plugin "${plugin.id}" cannot load. ${reason}`;
 
-function validate(options: { json?: boolean }): void {
-  const [errors, warnings]: [string[], string[]] = [[], []];
+/** `unresolved` are the warnings about references that have no value. */
+export function checkConfigFile(): Record<"errors" | "unresolved" | "warnings", string[]> {
+  const [errors, unresolved, warnings]: [string[], string[], string[]] = [[], [], []];
   try {
     const reading = inspectConfig(paths, SETTINGS);
     errors.push(...reading.faults.map(({ message }) => message));
-    warnings.push(...reading.warnings, ...findMisspellings(reading.config, SETTINGS));
+    unresolved.push(...reading.warnings);
+    warnings.push(...unresolved, ...findIneffective(reading.config, SETTINGS).map(reading.describe));
     if (errors.length === 0) {
       exportVariables(reading.variables);
       const planned = planPlugins(paths, reading.config);
@@ -147,6 +151,11 @@ function validate(options: { json?: boolean }): void {
   } catch (error) {
     errors.push(messageOf(error));
   }
+  return { errors, unresolved, warnings };
+}
+
+function validate(options: { json?: boolean }): void {
+  const { errors, warnings } = checkConfigFile();
   const valid = errors.length === 0;
   show({ valid, path: paths.configFile, errors, warnings }, options, () => [
     ...warnings.map((warning) => `Warning: ${warning}`),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import path from "node:path";
 import { isProblem, messageOf, Problem } from "../../core/errors.ts";
-import { listOf } from "../../core/values.ts";
+import { listOf, valueAt } from "../../core/values.ts";
 import { discoverPlugins } from "../discover.ts";
 import { clearFault } from "../isolation/faults.ts";
 import { readPackage } from "../manifest.ts";
@@ -62,6 +62,15 @@ function withJob(
   options: InstallOptions,
   work: (job: Job) => Promise<InstallResult>,
 ): Promise<InstallResult> {
+  if (valueAt(host.config.current, ["security", "installPolicy", "enabled"]) === true) {
+    throw new Problem(
+      "REFUSED",
+      "security.installPolicy asks for a check of each install, which Pulseclaw cannot run",
+      {
+        fix: "Remove that setting to install without it.",
+      },
+    );
+  }
   const shelf = new Shelf(host.paths);
   if (shelf.isLocked) options.onProgress?.("Waiting for another install to end");
   return shelf.locked(async () => {

@@ -1,0 +1,94 @@
+import { existsSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { isInside, statOf, visibleEntries } from "../../../core/files.ts";
+import { valueAt } from "../../../core/values.ts";
+import type { Plan } from "./plan.ts";
+import { CONFIG_NAMES, workspacesOf } from "./source.ts";
+
+const NO_CRON = "Pulseclaw has no scheduler. A heartbeat, or the system's cron with `pulseclaw agent`, can stand in.";
+const NO_DEVICES = "Pulseclaw has no device pairing. Clients sign in with the gateway's token.";
+const UNSENT = "Messages that OpenClaw has not sent yet stay with it.";
+const NO_HISTORY = "Conversations start afresh. The notes in the workspace come along.";
+
+/** Whatever is not named here is copied, because plugins keep their data under names of their own. */
+const LEFT_ENTRIES: Record<string, string> = {
+  cron: NO_CRON,
+  devices: NO_DEVICES,
+  nodes: NO_DEVICES,
+  identity: NO_DEVICES,
+  sessions: NO_HISTORY,
+  subagents: NO_HISTORY,
+  media: "Attachments belong to the old conversations.",
+  memory: "The search index is made again from the notes in the workspace.",
+  "delivery-queue": UNSENT,
+  hooks: "Hooks run only as part of a plugin or a bundle.",
+  browser: "Pulseclaw has no browser tool.",
+  canvas: "Pulseclaw has no canvas.",
+  sandbox: "Pulseclaw has no sandbox.",
+  sandboxes: "Pulseclaw has no sandbox.",
+  logs: "They are OpenClaw's own.",
+};
+
+const LEFT_TABLES: Record<string, [name: string, why: string]> = {
+  cron_jobs: ["scheduled jobs", NO_CRON],
+  device_pairing_paired: ["paired devices", NO_DEVICES],
+  delivery_queue_entries: ["queued messages", UNSENT],
+  mcp_oauth_stores: ["sign-ins to MCP servers", "Give each server a token in its `headers`."],
+  plugin_state_entries: ["values that plugins stored in the database", "Those plugins start without them."],
+  plugin_blob_entries: ["files that plugins stored in the database", "Those plugins start without them."],
+  current_conversation_bindings: ["chats bound to a session", "Bind them again."],
+};
+
+/** Caches, backups and locks, and what another step reads. */
+const HOUSEKEEPING =
+  /^(cache|tmp|locks|completions|npm|git|update-check\.json|config-journal.*|exec-approvals\..*|\w+\.json\.(bak|last-good|clobbered).*|gateway.*\.lock)$/;
+
+export function planFiles(plan: Plan): void {
+  const { dir, tables } = plan.source;
+  for (const ending of ["", "-wal", "-shm"]) plan.skipped.add(path.join(dir, "state", `openclaw.sqlite${ending}`));
+  for (const name of readdirSync(dir).sort()) {
+    const location = path.join(dir, name);
+    if (CONFIG_NAMES.includes(name) || HOUSEKEEPING.test(name) || name === "agents") continue;
+    const why = valueAt(LEFT_ENTRIES, [name]) as string | undefined;
+    if (!statOf(location)) plan.leave("files", name, "It is a link that leads nowhere.");
+    else if (!why) copy(plan, name);
+    else if (visibleEntries(location).length > 0) plan.leave("data", name, why);
+  }
+  for (const { name } of visibleEntries(path.join(dir, "agents"))) planAgentFiles(plan, path.join("agents", name));
+  for (const [table, [name, why]] of Object.entries(LEFT_TABLES)) {
+    if (tables.count(table) > 0) plan.leave("data", `${name} (${tables.count(table)})`, why);
+  }
+  noteOutsideWorkspaces(plan);
+}
+
+function copy(plan: Plan, name: string): void {
+  const location = path.join(plan.source.dir, name);
+  const isSpent = (file: string): boolean =>
+    plan.skipped.has(file) ||
+    (statOf(file)?.isDirectory() === true && readdirSync(file).every((child) => isSpent(path.join(file, child))));
+  if (isSpent(location)) return;
+  plan.copies.push(name);
+  plan.carry("files", name);
+}
+
+function planAgentFiles(plan: Plan, folder: string): void {
+  const childrenOf = (parent: string): string[] =>
+    visibleEntries(path.join(plan.source.dir, parent)).map(({ name }) => path.join(parent, name));
+  for (const name of [...childrenOf(folder), ...childrenOf(path.join(folder, "agent"))]) {
+    const base = path.basename(name);
+    if (base === "sessions") {
+      if (childrenOf(name).length > 0) plan.leave("data", name, NO_HISTORY);
+    } else if (base === "openclaw-agent.sqlite") {
+      plan.leave("data", `conversations in ${name}`, NO_HISTORY);
+    } else if (base === "models.json") {
+      plan.leave("data", name, "Models come from plugins and from models.providers in the config.");
+    } else if (!/^(agent|openclaw-agent\.sqlite.*)$/.test(base)) copy(plan, name);
+  }
+}
+
+function noteOutsideWorkspaces({ source, relocation, notes }: Plan): void {
+  for (const dir of new Set(workspacesOf(source).map((written) => relocation.locate(written)))) {
+    if (!isInside(source.dir, dir) && existsSync(dir))
+      notes.push(`The workspace ${dir} is outside the state folder. It is used where it is, and OpenClaw shares it.`);
+  }
+}
