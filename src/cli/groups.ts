@@ -5,6 +5,7 @@ type Group = [description: string, load: () => Promise<{ define(command: Command
 /** The top-level commands. Only the one that is run is imported. */
 export const GROUPS: Record<string, Group> = {
   onboard: ["Set up a model, by answering questions or with options", () => import("./commands/onboard.ts")],
+  import: ["Copy the setup of an OpenClaw", () => import("./commands/import.ts")],
   start: ["Run the gateway", () => import("./commands/start.ts")],
   chat: ["Talk with the assistant in the terminal", () => import("./commands/chat.ts")],
   agent: ["Send the assistant one message", () => import("./commands/agent.ts")],

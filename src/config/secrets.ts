@@ -11,7 +11,7 @@ const REDACTED = "[redacted]";
 
 /** A secret that is kept elsewhere, by a provider under `secrets.providers`. */
 export interface SecretRef {
-  source: "env" | "file" | "exec";
+  source: "env" | "file" | "exec" | "store";
   provider?: string;
   id: string;
 }
@@ -79,6 +79,10 @@ const SOURCES: Record<SecretRef["source"], (lookup: Lookup) => unknown> = {
       parseDocument(text, path),
       pointer.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")),
     );
+  },
+
+  store() {
+    throw new Problem("NOT_CONFIGURED", "Pulseclaw has no secret store. `pulseclaw import` moves OpenClaw's to a file");
   },
 
   exec(lookup) {

@@ -1,10 +1,12 @@
 import { compactionSettings } from "../agent/context/settings.ts";
+import { EXPIRY_SETTINGS } from "../agent/expiry.ts";
 import { heartbeatSettings } from "../agent/heartbeat/settings.ts";
 import { AGENT_SETTINGS } from "../agent/settings.ts";
 import { subagentSettings } from "../agent/subagents/settings.ts";
 import { approversSetting } from "../approvals/approvers.ts";
 import { approvalTimeoutSeconds } from "../approvals/settings.ts";
 import { CAPABILITY_SETTINGS } from "../capabilities/settings.ts";
+import { LIMIT_SETTINGS } from "../channels/limits.ts";
 import { CHANNEL_SETTINGS } from "../channels/settings.ts";
 import type { Declaration } from "../config/setting.ts";
 import { execSetting } from "../exec/settings.ts";
@@ -23,6 +25,8 @@ import { WORKSPACE_SETTINGS } from "../workspace/settings.ts";
 export const SETTINGS: Declaration[] = [
   ...AGENT_SETTINGS,
   ...CHANNEL_SETTINGS,
+  ...EXPIRY_SETTINGS,
+  ...LIMIT_SETTINGS,
   ...GATEWAY_SETTINGS,
   ...MODEL_SETTINGS,
   ...PLUGIN_SETTINGS,

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import { formatPath } from "../../config/document.ts";
+import { findIneffective } from "../../config/ineffective.ts";
 import { LiveConfig } from "../../config/live-config.ts";
 import { resolveUserPath } from "../../config/paths.ts";
 import { formatEntry, Log, type LogEntry, type LogLevel } from "../../core/log.ts";
@@ -57,6 +59,7 @@ async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Prom
   const setLevel = (): LogLevel => (log.level = debug || verbose ? "debug" : logLevel(host.config.current));
   setLevel();
   host.config.onChange(setLevel);
+  warnOfIneffective(host);
   protectGateway(host);
   pluginsOf(host).options = { devPaths: pluginDev };
   const gateway = await host.scope.run(() => startGateway(host, { port }));
@@ -82,6 +85,19 @@ function readConfigAndPrintLog(log: Log): LiveConfig {
 }
 
 const formatJson = (entry: LogEntry): string => JSON.stringify({ ...entry, time: new Date(entry.time) });
+
+/** One line, without the line numbers that would take a second parse of the file. A change brings only what is new. */
+function warnOfIneffective({ config, log }: Host): void {
+  let known: string[] = [];
+  function check(): void {
+    const keys = findIneffective(config.current, SETTINGS).map(({ path }) => formatPath(path));
+    const fresh = keys.filter((key) => !known.includes(key)).join(", ");
+    known = keys;
+    if (fresh) log.logger("config").warn(`Not followed as written: ${fresh}. "pulseclaw config validate" says more.`);
+  }
+  check();
+  config.onChange(check);
+}
 
 function greet(host: Host, url: string): void {
   const statuses = pluginsOf(host)
