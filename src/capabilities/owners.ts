@@ -113,6 +113,8 @@ export interface Ownership {
   /** The setting that picks the owner. */
   setting: string;
   owner?: { provider: string; plugin: string; model?: string };
+  /** The provider that the config names, if it names one. */
+  chosen?: string;
   /** Loaded, and idle. */
   waiting: { provider: string; plugin: string }[];
   /** Why the config's choice does not work. */
@@ -134,6 +136,7 @@ export function describeOwners(host: Host): Promise<Ownership[]> {
         capability,
         title,
         setting: key,
+        chosen: choices[0]?.provider,
         owner: owner && { ...nameOf(owner), model: owner.choice.model },
         waiting: offersOf(host, capability)
           .filter(({ offer }) => offer !== owner?.offer)

@@ -5,6 +5,7 @@ import { isRecord, valueAt } from "../core/values.ts";
 import { type KeyPath, parseDocument, readText } from "./document.ts";
 import type { Environment } from "./environment.ts";
 import { resolveUserPath } from "./paths.ts";
+import { isSecretName } from "./secret-names.ts";
 import type { Config } from "./setting.ts";
 
 const REDACTED = "[redacted]";
@@ -16,10 +17,7 @@ export interface SecretRef {
   id: string;
 }
 
-const SECRET_NAME =
-  /(token|secret|password|passwd|passphrase|credentials?|authorization|cookie|(api|access|private|secret|signing|encrypt|aes)[-_]?keys?|[-_]key|serviceAccount)$/i;
-
-export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
+export { isSecretName };
 
 /** The items of a list go by the name of the list. */
 export const isSecretPath = (path: KeyPath): boolean =>

@@ -27,7 +27,8 @@ const tableOf = memoize((entries: readonly RouteEntry[]) => {
 function routesFor({ registry }: Host, path: string): RouteEntry[] {
   const { exact, prefixed } = tableOf(registry.list("route"));
   const under = prefixed.filter(({ item }) => `${path}/`.startsWith(`${trimmed(item.path)}/`));
-  return [...(exact.get(path) ?? []), ...under];
+  // No plugin gets ahead of the gateway's own routes, or it could replace the dashboard's script.
+  return [...(exact.get(path) ?? []), ...under].sort((a, b) => Number(b.scope.isCore) - Number(a.scope.isCore));
 }
 
 export async function routeRequest(host: Host, request: IncomingMessage, response: ServerResponse): Promise<void> {

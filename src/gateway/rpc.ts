@@ -6,6 +6,7 @@ import { detailsOf, type ErrorCode, isProblem, messageOf, Problem } from "../cor
 import { parseInput } from "../core/input.ts";
 import type { Entry } from "../core/registry.ts";
 import { type Fields, isRecord, memoize, randomId } from "../core/values.ts";
+import { isPass } from "../dashboard/sign-in.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
@@ -114,7 +115,7 @@ class Connection {
     const protocol = PROTOCOLS.find((version) => version >= minProtocol && version <= maxProtocol);
     if (!protocol) throw new Problem("BAD_INPUT", `This gateway speaks the protocols ${PROTOCOLS.join(" and ")}.`);
     const hasToken = [auth.token, auth.password].some((shown) => isGatewayToken(this.#host, shown));
-    if (!hasToken && !redeemPass(this.#host.paths, auth.pass)) {
+    if (!hasToken && !redeemPass(this.#host.paths, auth.pass) && !isPass(this.#host, auth.dashboardPass)) {
       throw new Problem("UNAUTHORIZED", "unauthorized: that is not the gateway's token", { fix: HOW_TO_GET_THE_TOKEN });
     }
     this.#client = client;

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { formatDuration } from "../../core/deadline.ts";
 import type { InstallRecord } from "../../plugins/install/shelf.ts";
-import { describePlace } from "../../plugins/isolation/confinement.ts";
+import { describePlace } from "../../plugins/isolation/place.ts";
 import { planPlugins } from "../../plugins/plan.ts";
 import { type PluginRecord, recordOf, unknownPlugin } from "../../plugins/record.ts";
 import type { PluginReport } from "../../plugins/report.ts";

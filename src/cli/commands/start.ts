@@ -63,7 +63,7 @@ async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Prom
   protectGateway(host);
   pluginsOf(host).options = { devPaths: pluginDev };
   const gateway = await host.scope.run(() => startGateway(host, { port }));
-  greet(host, gateway.url);
+  await greet(host, gateway.url);
   keepHeapSmall();
 
   const signal = await stopSignal;
@@ -99,7 +99,7 @@ function warnOfIneffective({ config, log }: Host): void {
   config.onChange(check);
 }
 
-function greet(host: Host, url: string): void {
+async function greet(host: Host, url: string): Promise<void> {
   const statuses = pluginsOf(host)
     .list()
     .map((standing) => recordOf(standing).status);
@@ -109,8 +109,15 @@ function greet(host: Host, url: string): void {
 
   if (logStyle(host.config.current) === "json") return;
   // `npm start` in a checkout has no `pulseclaw` on the path.
-  const cli = process.env.npm_lifecycle_event === "start" ? "npx pulseclaw" : "pulseclaw";
+  const isNpmStart = process.env.npm_lifecycle_event === "start";
+  const cli = isNpmStart ? "npx pulseclaw" : "pulseclaw";
+  // What a service prints is kept in a log, which is no place for a way in.
+  if (isNpmStart || process.stdout.isTTY) {
+    const { signInLink } = await import("../../dashboard/sign-in.ts");
+    print("", `Open the dashboard: ${await signInLink(host, url)}`);
+  }
   const steps = [
+    "dashboard             get a link that signs in to the dashboard",
     !hasModel(host) && "onboard               choose a model, or set OPENAI_API_KEY or ANTHROPIC_API_KEY",
     "chat                  talk with the assistant",
     "plugins install NAME  add an OpenClaw plugin",

@@ -20,7 +20,7 @@ export function removing(config: Config, path: string[], isUnwanted: (item: stri
   return list.some(isUnwanted) ? [{ path, value: list.filter((item) => !isUnwanted(item)) }] : [];
 }
 
-const SLOTS: Record<string, string[]> = {
+export const SLOTS: Record<string, string[]> = {
   memory: ["plugins", "slots", "memory"],
   "context-engine": ["plugins", "slots", "contextEngine"],
 };

@@ -26,15 +26,6 @@ declare module "../../core/registry.ts" {
   }
 }
 
-export function describePlace(isolation: OwnProcess | undefined): string {
-  if (!isolation) return "the gateway's process";
-  const under = {
-    node: "Node's permission model, with no OS sandbox",
-    sandbox: "Node's permission model and bubblewrap",
-  };
-  return `a process of its own${isolation.enforcement ? `, under ${under[isolation.enforcement]}` : ""}`;
-}
-
 /** Decides where a plugin runs, and answers nothing for the gateway's own process. */
 export function planConfinement(paths: Paths, plugin: PluginPackage, entry: PluginEntry): Confinement | undefined {
   const permissions = entry.permissions ?? plugin.permissions;

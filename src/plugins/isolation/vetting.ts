@@ -11,6 +11,7 @@ import type { PluginPlan } from "../plan.ts";
 import type { Restrictions } from "./child/guards.ts";
 import { confineProvider } from "./claims.ts";
 import type { SentRoute } from "./crossing.ts";
+import { withForeignPages } from "./foreign-pages.ts";
 import { denial } from "./permissions.ts";
 import { guardOfOwnTurns, isOwnSession, sessionPrefixOf, vetTool } from "./reach.ts";
 import { withoutGatewayToken } from "./secrecy.ts";
@@ -66,7 +67,7 @@ export async function vetCall(petitioner: Petitioner, subject: string, name: str
 /** What a restricted plugin registers, as the gateway is willing to have it. */
 export function vetItem(petitioner: Petitioner, kind: Kind, item: unknown): unknown {
   if (CLOSED_KINDS.includes(kind)) throw refusal(petitioner, `register "${kind}"`);
-  if (kind === "route") return withoutGatewayToken(petitioner.host, item as SentRoute);
+  if (kind === "route") return withForeignPages(withoutGatewayToken(petitioner.host, item as SentRoute));
   return kind === "modelProvider" ? confineProvider(petitioner, item as ModelProvider) : item;
 }
 

@@ -1,9 +1,8 @@
 import * as v from "valibot";
 import { flag, optionalText, positiveInteger, textList } from "../../config/setting.ts";
-import { parseInput } from "../../core/input.ts";
 import { LOG_LEVELS } from "../../core/log.ts";
-import type { Awaitable, Fields } from "../../core/values.ts";
 import type { MethodCall } from "../../gateway/endpoints.ts";
+import { type Handler, method } from "../../gateway/method.ts";
 import type { Host } from "../../host/host.ts";
 import type { Applied, InstallOptions } from "../install/request.ts";
 import { pluginsOf } from "../manager.ts";
@@ -15,19 +14,6 @@ const STOP_DELAY_MS = 20;
 export interface Restart {
   loaded: number;
   failures: Applied[];
-}
-
-type Handler = (host: Host, params: Fields, call: MethodCall) => Awaitable<unknown>;
-
-function method<Entries extends v.ObjectEntries>(
-  entries: Entries,
-  handle: (
-    host: Host,
-    params: v.InferOutput<v.StrictObjectSchema<Entries, undefined>>,
-    call: MethodCall,
-  ) => Awaitable<unknown>,
-): Handler {
-  return (host, params, call) => handle(host, parseInput(v.strictObject(entries), params, "The request"), call);
 }
 
 const id = v.string();
@@ -62,7 +48,7 @@ function installOptions(
   };
 }
 
-const switching = (isOn: boolean): Handler =>
+const switching = (isOn: boolean): Handler<Applied> =>
   method({ id }, async (host, params) => {
     await (await import("../install/manage.ts")).switchPlugin(host, params.id, isOn);
     return apply(host, params.id);

@@ -1,0 +1,90 @@
+import { useEffect, useState } from "react";
+import type { ImagePart } from "../../src/core/messages.ts";
+import { call } from "../gateway/connection.ts";
+import { type Query, useEvent, useQuery } from "../gateway/hooks.ts";
+import { dataUrlOf } from "../ui/media.tsx";
+import { afterAgentEvent, afterChatEvent, type Entry, entriesOf, entry, withEarlier, withReplies } from "./entries.ts";
+
+const PAGE_SIZE = 60;
+
+/** `randomUUID` is missing from a page that came over plain HTTP from another machine. */
+export const randomName = (): string =>
+  [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
+
+export interface Conversation {
+  history: Query<unknown>;
+  /** In full, once the gateway has said what it is. */
+  sessionKey: string;
+  entries: Entry[];
+  /** Whether this page waits for an answer. */
+  isWaiting: boolean;
+  showEarlier?(): Promise<void>;
+  send(text: string, images?: ImagePart[]): Promise<void>;
+}
+
+/** A session's latest messages, and all that happens in it from then on. */
+export function useConversation(name: string): Conversation {
+  const history = useQuery("chat.history", { sessionKey: name, limit: PAGE_SIZE });
+  const sessionKey = history.data?.sessionKey ?? name;
+  const [entries, setEntries] = useState<Entry[]>([]);
+  const [before, setBefore] = useState<number>();
+  const [awaited, setAwaited] = useState<string[]>([]);
+  const forget = (runId: string): void => setAwaited((runs) => runs.filter((each) => each !== runId));
+
+  useEffect(() => {
+    setEntries(entriesOf(history.data?.messages ?? []));
+    setBefore(history.data?.before);
+    setAwaited([]);
+  }, [history.data]);
+
+  const whenHere =
+    <Event extends { sessionKey: string }>(change: (entries: Entry[], event: Event) => Entry[]) =>
+    (event: Event): void => {
+      if (event.sessionKey === sessionKey) setEntries((now) => change(now, event));
+    };
+  useEvent("agent", whenHere(afterAgentEvent));
+  useEvent("chat", whenHere(afterChatEvent));
+  useEvent("chat", ({ runId, state }) => state !== "delta" && forget(runId));
+  useEvent(
+    "session.message",
+    whenHere((now, reply) => withReplies(now, [reply])),
+  );
+  useEvent(
+    "approval.finished",
+    whenHere((now, reply) => withReplies(now, [reply])),
+  );
+  useEvent("trace.step", (step) => {
+    // A turn that began elsewhere was seen only in part, if at all.
+    if (step.kind === "turn" && step.sessionKey === sessionKey && awaited.length === 0) history.refresh();
+  });
+
+  async function send(message: string, images: ImagePart[] = []): Promise<void> {
+    const runId = randomName();
+    const said = entry({ kind: "user", text: message, media: images.map(dataUrlOf) }, runId);
+    const attachments = images.map(({ mimeType, data }) => ({ mimeType, content: data }));
+    setAwaited((runs) => [...runs, runId]);
+    setEntries((now) => [...now, said]);
+    try {
+      await call("chat.send", { sessionKey, message, attachments, idempotencyKey: runId });
+    } catch (error) {
+      forget(runId);
+      setEntries((now) => now.filter((each) => each !== said));
+      throw error;
+    }
+  }
+
+  async function showEarlier(): Promise<void> {
+    const page = await call("chat.history", { sessionKey, limit: PAGE_SIZE, before });
+    setEntries((now) => withEarlier(now, page.messages));
+    setBefore(page.before);
+  }
+
+  return {
+    history,
+    sessionKey,
+    entries,
+    isWaiting: awaited.length > 0,
+    send,
+    showEarlier: before ? showEarlier : undefined,
+  };
+}

@@ -1,0 +1,6 @@
+// Apart from the other work on secrets, so that the dashboard can use it in a browser.
+
+const SECRET_NAME =
+  /(token|secret|password|passwd|passphrase|credentials?|authorization|cookie|(api|access|private|secret|signing|encrypt|aes)[-_]?keys?|[-_]key|serviceAccount)$/i;
+
+export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);

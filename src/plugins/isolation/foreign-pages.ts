@@ -1,0 +1,32 @@
+import { listOf } from "../../core/values.ts";
+import type { SentRoute } from "./crossing.ts";
+
+const POLICY = "content-security-policy";
+const SANDBOX = "sandbox allow-scripts allow-forms allow-popups allow-modals allow-downloads";
+
+/** On the gateway's own origin, a restricted plugin's page could read the dashboard's sign-in. This gives it none. */
+export function withForeignPages(route: SentRoute): SentRoute {
+  return {
+    ...route,
+    handle(exchange) {
+      let hasHead = false;
+      const writeHead: typeof exchange.writeHead = (status, message, headers) => {
+        const fields = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+        exchange.writeHead(status, message, { ...fields, [POLICY]: [SANDBOX, ...listOf(fields[POLICY]).map(String)] });
+        hasHead = true;
+      };
+      const afterHead =
+        <Chunk, Result>(send: (chunk: Chunk) => Result) =>
+        (chunk: Chunk): Result => {
+          if (!hasHead) writeHead(200, "OK", {});
+          return send(chunk);
+        };
+      return route.handle({
+        ...exchange,
+        writeHead,
+        write: afterHead(exchange.write),
+        end: afterHead(exchange.end) as typeof exchange.end,
+      });
+    },
+  };
+}
