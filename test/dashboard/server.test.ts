@@ -45,7 +45,8 @@ beforeAll(async () => {
     },
   });
   home.plugin("fleet", {
-    manifest: { multiInstance: true, configSchema: { required: ["size", "name"], properties: { name: text } } },
+    openclaw: { multiInstance: true },
+    manifest: { configSchema: { required: ["size", "name"], properties: { name: text } } },
   });
   home.plugin("squatter", {
     manifest: { permissions: [] },
