@@ -22,7 +22,13 @@ export async function recentSessions(host: Host, limit: number): Promise<RecentS
         sql`SELECT body FROM messages WHERE session_id = ${id} ORDER BY id LIMIT 1`,
       );
       const title = (first && textOf(JSON.parse(first.body)).trim().slice(0, LONGEST_TITLE)) || key;
-      return { key, title, channel: settings.conversation?.channel, updatedAt, isBusy: turnsOf(host).isBusy(key) };
+      return {
+        key,
+        title,
+        channel: settings.conversation?.channel,
+        updatedAt,
+        isBusy: await turnsOf(host).isBusy(key),
+      };
     }),
   );
 }

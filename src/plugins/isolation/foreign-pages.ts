@@ -12,7 +12,7 @@ export function withForeignPages(route: SentRoute): SentRoute {
       let hasHead = false;
       const writeHead: typeof exchange.writeHead = (status, message, headers) => {
         const fields = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
-        exchange.writeHead(status, message, { ...fields, [POLICY]: [SANDBOX, ...listOf(fields[POLICY]).map(String)] });
+        exchange.writeHead(status, message, { ...fields, [POLICY]: [SANDBOX, ...listOf(fields[POLICY])].join(", ") });
         hasHead = true;
       };
       const afterHead =
