@@ -2,6 +2,7 @@ import { cpSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { defineConfig, type OutputOptions, type RolldownOptions } from "rolldown";
 import packageJson from "./package.json" with { type: "json" };
+import { dashboardBuild } from "./scripts/dashboard-build.ts";
 import { lazyExports } from "./scripts/lazy-exports.ts";
 import { licenceNotices } from "./scripts/licence-notices.ts";
 
@@ -65,4 +66,8 @@ rmSync("dist", { recursive: true, force: true });
 
 const builtIns = readdirSync("extensions", { withFileTypes: true }).filter((entry) => entry.isDirectory());
 
-export default defineConfig([host, ...builtIns.map(({ name }) => builtIn(name))]);
+export default defineConfig([
+  host,
+  { ...dashboardBuild, onLog: failOnMissingImport },
+  ...builtIns.map(({ name }) => builtIn(name)),
+]);

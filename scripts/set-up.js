@@ -3,7 +3,7 @@ import { execSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import path from "node:path";
 
-const BUILD_INPUTS = ["src", "extensions", "scripts", "rolldown.config.ts", "package-lock.json"];
+const BUILD_INPUTS = ["src", "dashboard", "extensions", "scripts", "rolldown.config.ts", "package-lock.json"];
 
 const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const run = (command) => execSync(command, { stdio: ["ignore", process.stderr, process.stderr] });

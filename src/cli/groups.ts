@@ -7,6 +7,7 @@ export const GROUPS: Record<string, Group> = {
   onboard: ["Set up a model, by answering questions or with options", () => import("./commands/onboard.ts")],
   import: ["Copy the setup of an OpenClaw", () => import("./commands/import.ts")],
   start: ["Run the gateway", () => import("./commands/start.ts")],
+  dashboard: ["Print a link that signs in to the web dashboard", () => import("./commands/dashboard.ts")],
   chat: ["Talk with the assistant in the terminal", () => import("./commands/chat.ts")],
   agent: ["Send the assistant one message", () => import("./commands/agent.ts")],
   channels: ["Set up chat apps and see how they are doing", () => import("./commands/channels.ts")],

@@ -7,6 +7,7 @@ import { addApprovals } from "../approvals/feature.ts";
 import { addCapabilities } from "../capabilities/feature.ts";
 import { addChannels } from "../channels/feature.ts";
 import { addCluster } from "../cluster/feature.ts";
+import { addDashboard } from "../dashboard/feature.ts";
 import { addExec } from "../exec/feature.ts";
 import { addGatewayApi } from "../gateway/feature.ts";
 import { addMcp } from "../mcp/feature.ts";
@@ -40,5 +41,6 @@ export const FEATURES: ((host: Host) => void)[] = [
   addHeartbeats,
   addTurnWatchers,
   addChannels,
+  addDashboard,
   // The order here is the order of tools, commands and prompt sections.
 ];

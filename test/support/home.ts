@@ -145,7 +145,7 @@ export class Home {
   }
 
   /** A signed-in WebSocket client, with `call(method, params)`, the `events` so far, and `close()`. */
-  async connect({ token = TOKEN } = {}) {
+  async connect({ token = TOKEN, auth = { token } } = {}) {
     const socket = new WebSocket(this.url);
     const events = [];
     let lastId = 0;
@@ -162,7 +162,7 @@ export class Home {
       return payload;
     };
     await once(socket, "open");
-    const hello = await call("connect", { minProtocol: 3, maxProtocol: 4, client: { id: "test" }, auth: { token } });
+    const hello = await call("connect", { minProtocol: 3, maxProtocol: 4, client: { id: "test" }, auth });
     return { socket, hello, events, call, close: () => socket.close() };
   }
 }
