@@ -90,7 +90,12 @@ export function connect(pass: string, onRefused: () => void, retryMs: number = F
   socket.onopen = async () => {
     try {
       connection.set(
-        await call("connect", { minProtocol: 4, maxProtocol: 4, client: { id: "dashboard" }, auth: { pass } }),
+        await call("connect", {
+          minProtocol: 4,
+          maxProtocol: 4,
+          client: { id: "dashboard" },
+          auth: { dashboardPass: pass },
+        }),
       );
       await call("dashboard.watch");
     } catch (error) {

@@ -15,6 +15,7 @@ const TONES: Record<AccountStatus["state"], Tone> = {
   ready: "good",
   restarting: "warn",
   "not configured": "warn",
+  standby: "plain",
   disabled: "plain",
   error: "bad",
 };

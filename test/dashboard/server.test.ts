@@ -101,9 +101,9 @@ test("the link that npm start prints works once, and neither it nor the token is
 test("a pass opens the WebSocket, and an altered one does not", async () => {
   for (const proof of [{ token: "wrong" }, { code: 1 }, null]) expect((await signIn(proof)).status).toBe(401);
   const { pass } = (await signIn({ token: TOKEN })).body;
-  (await home.connect({ auth: { pass } })).close();
+  (await home.connect({ auth: { dashboardPass: pass } })).close();
   for (const wrong of [`9${pass}`, `${pass}x`, ""])
-    await expect(home.connect({ auth: { pass: wrong } })).rejects.toThrow("unauthorized");
+    await expect(home.connect({ auth: { dashboardPass: wrong } })).rejects.toThrow("unauthorized");
 });
 
 test("secrets are withheld however they are marked, and survive a save", async () => {
