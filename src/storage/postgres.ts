@@ -2,15 +2,8 @@ import type pg from "pg";
 import { clusterTables } from "../cluster/postgres/tables.ts";
 import { Problem } from "../core/errors.ts";
 import { MIGRATIONS } from "../host/migrations.ts";
-import {
-  connectionConfig,
-  inTransaction,
-  migrate,
-  nameOf,
-  storeFailure,
-  toParameter,
-  withClient,
-} from "../store/postgres.ts";
+import { connectionConfig, inTransaction, migrate, nameOf, storeFailure, withClient } from "../store/postgres.ts";
+import { toStored } from "../store/text.ts";
 import { columnsOf, copyTables, type RowCounts, type Side, type Table } from "./copy.ts";
 import { withSnapshot } from "./snapshot.ts";
 
@@ -32,10 +25,7 @@ function sideOf(client: pg.Client): Side {
     async write(table, rows) {
       let count = 0;
       const marks = rows.map((row) => `(${row.map(() => `$${++count}`)})`);
-      await client.query(
-        `INSERT INTO ${table.name} (${columnsOf(table)}) VALUES ${marks}`,
-        rows.flat().map(toParameter),
-      );
+      await client.query(`INSERT INTO ${table.name} (${columnsOf(table)}) VALUES ${marks}`, rows.flat().map(toStored));
     },
   };
 }

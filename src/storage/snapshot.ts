@@ -5,6 +5,7 @@ import { Problem } from "../core/errors.ts";
 import { MIGRATIONS } from "../host/migrations.ts";
 import type { SqlValue } from "../store/database.ts";
 import { openSqlite } from "../store/sqlite.ts";
+import { fromStored, toStored } from "../store/text.ts";
 import { columnsOf, type RowCounts, type Side, type Table } from "./copy.ts";
 
 const BUSY_TIMEOUT_MS = 5000;
@@ -29,12 +30,12 @@ export async function withSnapshot<T>(file: string, work: (side: Side, tables: T
     const side: Side = {
       *read(table) {
         for (const row of connection.prepare(`SELECT ${columnsOf(table)} FROM ${table.name}`).iterate())
-          yield Object.values(row) as SqlValue[];
+          yield (Object.values(row) as SqlValue[]).map(fromStored);
       },
       async write(table, rows) {
         const marks = table.columns.map(() => "?");
         const insert = connection.prepare(`INSERT INTO ${table.name} (${columnsOf(table)}) VALUES (${marks})`);
-        for (const row of rows) insert.run(...row);
+        for (const row of rows) insert.run(...row.map(toStored));
       },
     };
     connection.exec("BEGIN");
@@ -60,7 +61,10 @@ async function withConnection<T>(file: string, work: (connection: DatabaseSyncIn
   await prepare(file);
   const connection = new DatabaseSync(file);
   try {
-    return await work(connection);
+    const result = await work(connection);
+    // Only the main file is passed on, and closing does not empty the log into it while a prepared statement lives.
+    if (connection.prepare("PRAGMA wal_checkpoint(TRUNCATE)").get().busy) throw new Error(`${file} is in use`);
+    return result;
   } finally {
     connection.close();
   }

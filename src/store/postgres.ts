@@ -1,8 +1,9 @@
 import pg from "pg";
 import { isProblem, messageOf, Problem } from "../core/errors.ts";
 import { memoize } from "../core/values.ts";
-import { type Database, type Migration, type Query, type SqlValue, sql } from "./database.ts";
+import { type Database, type Migration, type Query, sql } from "./database.ts";
 import { MIGRATIONS_TABLE, pendingSteps } from "./schema.ts";
+import { fromStored, toStored } from "./text.ts";
 
 /** The server ends a connection that holds locks and has been silent this long. */
 export const SILENCE_MS = 8000;
@@ -16,16 +17,10 @@ const PAST_A_LIMIT = "54000";
 /** Lends a connection to `work` alone. */
 export type Borrow = <T>(work: (client: pg.ClientBase) => Promise<T>) => Promise<T>;
 
-// PostgreSQL's text cannot hold NUL, so it travels as a pair that starts with a noncharacter.
-const escapeText = (text: string): string => text.replaceAll("\uFFFF", "\uFFFF1").replaceAll("\0", "\uFFFF0");
-const unescapeText = (text: string): string => text.replaceAll("\uFFFF0", "\0").replaceAll("\uFFFF1", "\uFFFF");
-
-export const toParameter = (value: SqlValue): SqlValue => (typeof value === "string" ? escapeText(value) : value);
-
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-types.setTypeParser(pg.types.builtins.TEXT, unescapeText);
+types.setTypeParser(pg.types.builtins.TEXT, fromStored);
 
 /** The database without its credentials, for messages. */
 export function nameOf(url: string): string {
@@ -69,7 +64,7 @@ const statementOf = memoize((parts: TemplateStringsArray) => ({
 }));
 
 export function ask(client: pg.ClientBase, { parts, values }: Query): Promise<pg.QueryResult> {
-  return client.query({ ...statementOf(parts), values: values.map(toParameter) });
+  return client.query({ ...statementOf(parts), values: values.map(toStored) });
 }
 
 export async function inTransaction<T>(client: pg.ClientBase, work: () => Promise<T>): Promise<T> {

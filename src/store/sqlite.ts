@@ -6,6 +6,7 @@ import { isProblem, messageOf, Problem } from "../core/errors.ts";
 import { memoize } from "../core/values.ts";
 import type { Database, Migration, Query } from "./database.ts";
 import { MIGRATIONS_TABLE, pendingSteps } from "./schema.ts";
+import { fromStored, toStored } from "./text.ts";
 
 const BUSY_TIMEOUT_MS = 5000;
 
@@ -69,7 +70,9 @@ class SqliteDatabase implements Database {
   }
 
   async all<Row>({ parts, values }: Query): Promise<Row[]> {
-    return this.#prepare(parts).all(...values) as Row[];
+    const rows = this.#prepare(parts).all(...values.map(toStored));
+    for (const row of rows) for (const column in row) row[column] = fromStored(row[column]);
+    return rows as Row[];
   }
 
   async first<Row>(query: Query): Promise<Row | undefined> {
@@ -97,6 +100,6 @@ class SqliteDatabase implements Database {
   }
 
   #change({ parts, values }: Query): number {
-    return Number(this.#prepare(parts).run(...values).changes);
+    return Number(this.#prepare(parts).run(...values.map(toStored)).changes);
   }
 }

@@ -12,10 +12,11 @@ export async function ask(home, method, params?) {
   return operator.call(method, params).finally(operator.close);
 }
 
+export const gatewayPidOf = (home) => JSON.parse(readFileSync(path.join(home.stateDir, "gateway.json"), "utf8")).pid;
+
 /** Signals the gateway and its supervisor, as when their machine is frozen or thawed. */
 export function signalBoth(home, signal) {
-  const { pid } = JSON.parse(readFileSync(path.join(home.stateDir, "gateway.json"), "utf8"));
-  for (const each of [pid, home.child.pid]) process.kill(each, signal);
+  for (const each of [gatewayPidOf(home), home.child.pid]) process.kill(each, signal);
 }
 
 /** Each has a polling channel (Telegram), a webhook one (Pigeon), and the plugins that `prepare` gives the first. */
