@@ -10,6 +10,7 @@ const CLIENTS_EACH = 10;
 const TURNS_EACH = 400;
 const FAULTS = ["kill", "pause", "database", "kill", "pause", "kill", "database", "kill"];
 
+type Fleet = Awaited<ReturnType<typeof startFleet>>;
 type Postgres = Awaited<ReturnType<typeof startPostgres>>;
 
 export default async function (): Promise<void> {
@@ -19,8 +20,12 @@ export default async function (): Promise<void> {
   try {
     await query(postgres.url, "CREATE EXTENSION pg_stat_statements");
     model.script = () => sleep(MODEL_MS);
-    for (const size of [1, 2, 3]) await turns(postgres, model.config, size);
-    await faults(postgres, model.config);
+    const withFleet = async (size: number, measure: typeof turns): Promise<void> => {
+      const fleet = await startFleet(size, await postgres.newDatabase(), model.config);
+      await measure(postgres, fleet).finally(fleet.dispose);
+    };
+    for (const size of [1, 2, 3]) await withFleet(size, turns);
+    await withFleet(3, faults);
   } finally {
     model.close();
     await postgres.dispose();
@@ -33,15 +38,16 @@ async function workOf(postgres: Postgres): Promise<Record<"statements" | "commit
     `SELECT SUM(calls) AS statements, pg_snapshot_xmax(pg_current_snapshot()) AS commits,
       pg_current_wal_lsn() - '0/0' AS wal FROM pg_stat_statements`,
   );
-  // The time of connections that have ended is kept by their parent.
+  // A connection's process that ends while it is read cannot be measured, and afterwards its parent has its time.
+  await sleep(200);
   const stat = readFileSync(`/proc/${postgres.child.pid}/stat`, "utf8").replace(/.*\) /, "").split(" ");
   const cpuMs = usageOf(postgres.child.pid).cpuMs + (Number(stat[13]) + Number(stat[14])) * 10;
   return { statements: Number(row.statements), commits: Number(row.commits), walBytes: Number(row.wal), cpuMs };
 }
 
 /** A turn is a webhook's message, stored, answered and sent. Each session's turns go to the gateways in rotation. */
-async function turns(postgres: Postgres, config: object, size: number): Promise<void> {
-  const fleet = await startFleet(size, await postgres.newDatabase(), config);
+async function turns(postgres: Postgres, fleet: Fleet): Promise<void> {
+  const size = fleet.homes.length;
   const [clients, total] = [CLIENTS_EACH * size, TURNS_EACH * size];
   const times: number[] = [];
   const run = (count: number, tag: string): Promise<number> =>
@@ -67,14 +73,11 @@ async function turns(postgres: Postgres, config: object, size: number): Promise<
   report(`${name}: statements a turn`, (after.statements - before.statements) / total, "");
   report(`${name}: writing transactions a turn`, (after.commits - before.commits) / total, "");
   report(`${name}: write-ahead log a turn`, (after.walBytes - before.walBytes) / total / 1024, "KiB");
-  await fleet.dispose();
 }
 
-async function faults(postgres: Postgres, config: object): Promise<void> {
-  const fleet = await startFleet(3, await postgres.newDatabase(), config);
+async function faults(postgres: Postgres, fleet: Fleet): Promise<void> {
   const { failoverMs, ...counts } = await storm(fleet, postgres, { senders: 200, each: 25, faults: FAULTS });
   for (const [outcome, count] of Object.entries(counts))
     report(`5,000 messages through ${FAULTS.length} faults: ${outcome}`, count as number, "");
   report("longest failover of the polling account", failoverMs / 1000, "s");
-  await fleet.dispose();
 }

@@ -129,7 +129,6 @@ describe("one gateway on SQLite", () => {
 
   it("does not fall back on SQLite when storage.url is faulty or unreachable", async () => {
     const unreachable = `postgres://ann:secret-password@127.0.0.1:${await freePort()}/db`;
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is a reference in the config
     for (const url of ["${NOT_SET}", "mysql://ann:secret-password@127.0.0.1/db", unreachable]) {
       const home = await newHome({ storage: { url } });
       const { code, output } = await home.cli(["gateway", "run"]);
