@@ -23,6 +23,8 @@ export interface SpeechRequest {
   /** `telephony` asks for 16-bit mono PCM. */
   target: "audio-file" | "voice-note" | "telephony";
   voice?: string;
+  /** Settings in the shape of `tts`, laid over the config's for this request. */
+  overrides?: Fields;
 }
 
 export interface Speech {

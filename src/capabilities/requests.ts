@@ -28,9 +28,17 @@ function requireText(text: unknown, what: string): void {
   if (typeof text !== "string" || !text.trim()) throw new Problem("BAD_INPUT", `${what} is missing or empty.`);
 }
 
-export async function speak(host: Host, { text, target, voice, ...wishes }: SpeechRequest & Wishes): From<Speech> {
+export async function speak(host: Host, request: SpeechRequest & Wishes): From<Speech> {
+  const { text, target, voice, overrides, signal, model } = request;
+  const own = speechSettings({ tts: overrides });
+  const wishes = {
+    signal,
+    model,
+    provider: request.provider ?? own.provider,
+    timeoutMs: request.timeoutMs ?? own.timeoutMs,
+  };
   requireText(text, "The text to speak");
-  const { maxTextLength } = speechSettings(host.config.current);
+  const { maxTextLength } = overrides?.maxTextLength ? own : speechSettings(host.config.current);
   if (text.length > maxTextLength) {
     throw new Problem(
       "LIMIT_EXCEEDED",
@@ -41,7 +49,7 @@ export async function speak(host: Host, { text, target, voice, ...wishes }: Spee
     );
   }
   return askOwner(host, "speech", wishes, async (speaker, call) => {
-    const speech = await speaker.synthesize({ text, target, voice, ...call });
+    const speech = await speaker.synthesize({ text, target, voice, overrides, ...call });
     if (!speech.audioBuffer?.length) throw new Error("It gave no audio.");
     return speech;
   });

@@ -43,7 +43,7 @@ export function expandIncludes(root: unknown, configFile: string): { value: unkn
 }
 
 /** As in OpenClaw, objects merge and lists are joined. */
-function merge(under: unknown, over: unknown): unknown {
+export function merge(under: unknown, over: unknown): unknown {
   if (Array.isArray(under) && Array.isArray(over)) return [...under, ...over];
   if (!isRecord(under) || !isRecord(over)) return over;
   return { ...under, ...Object.fromEntries(Object.entries(over).map(([key, item]) => [key, merge(under[key], item)])) };

@@ -25,6 +25,10 @@ const namesIn = memoize((config: Config): Set<string> => {
     else if (isRecord(value)) Object.entries(value).forEach(collect);
   };
   for (const section of NAMING_SECTIONS) collect(config[section]);
+  // A plugin that speaks may have speech settings of its own.
+  for (const entry of Object.values(valueAt(config, ["plugins", "entries"]) ?? {})) {
+    collect(valueAt(entry, ["config", "tts"]));
+  }
   return names;
 });
 

@@ -49,6 +49,7 @@ export interface ProviderCall {
   headers?: Record<string, string | undefined>;
   /** A form is sent as one, and anything else as JSON. Without a body, the request is a GET. */
   body?: object;
+  method?: string;
   timeoutMs?: number;
   signal?: AbortSignal;
 }
@@ -59,10 +60,10 @@ const proxyDispatcher = lazy(async () => new (await import("undici")).EnvHttpPro
 export async function callProvider(label: string, call: ProviderCall): Promise<Response> {
   const { baseUrl, path, body, timeoutMs = DEFAULT_TIMEOUT_MS, signal } = call;
   const url = baseUrl.replace(/\/+$/, "") + path;
-  const isJson = body !== undefined && !(body instanceof FormData);
+  const isJson = body !== undefined && !(body instanceof FormData || body instanceof URLSearchParams);
   const headers = Object.entries({ "content-type": isJson ? "application/json" : undefined, ...call.headers });
   const response = await fetch(url, {
-    method: body ? "POST" : "GET",
+    method: call.method ?? (body ? "POST" : "GET"),
     headers: headers.filter((header): header is [string, string] => Boolean(header[1])),
     body: isJson ? JSON.stringify(body) : body,
     redirect: "manual",

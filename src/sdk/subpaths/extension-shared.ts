@@ -11,4 +11,4 @@ export { runStoppablePassiveMonitor } from "../ingress/turns.ts";
 export { resolveAmbientNodeProxyAgent } from "../network/proxy.ts";
 export { safeParseJsonWithSchema, safeParseWithSchema } from "../values/records.ts";
 export { normalizeOptionalStringifiedId as coerceStatusIssueAccountId } from "../values/strings.ts";
-export { buildTimeoutAbortSignal, createDeferred } from "../values/waiting.ts";
+export { buildTimeoutAbortSignal, createDeferred, type Deferred } from "../values/waiting.ts";

@@ -1,2 +1,3 @@
 export * from "../host-calls/environment.ts";
+export * from "../host-calls/gateway.ts";
 export * from "../host-calls/host-calls.ts";

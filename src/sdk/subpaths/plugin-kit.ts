@@ -1,6 +1,6 @@
 export { resolveUserPath } from "../../config/paths.ts";
 export type { Caller } from "../../core/caller.ts";
-export { formatDuration } from "../../core/deadline.ts";
+export { formatDuration, untilAborted, waitAtMost, withDeadline } from "../../core/deadline.ts";
 export { type ErrorCode, isProblem, messageOf, Problem, systemCodeOf } from "../../core/errors.ts";
 export { describeIssue, parseInput } from "../../core/input.ts";
 export { describeViolation, findViolation, type JsonSchema } from "../../core/json-schema.ts";

@@ -1,5 +1,6 @@
 import type { OwnerCall, Speaker, Understander } from "../../../capabilities/providers.ts";
 import { speechSettings, speechSettingsOf } from "../../../capabilities/settings.ts";
+import { merge } from "../../../config/includes.ts";
 import type { ProviderAccess, SpeechContext, SpeechProviderPlugin } from "../../../sdk/capabilities/types.ts";
 import type { PluginLink } from "../../link.ts";
 import { accessOf, asBuffer, namesOf } from "./access.ts";
@@ -25,11 +26,14 @@ export function speakerOf(link: PluginLink, provider: SpeechProviderPlugin): Spe
   return {
     ...names,
     isConfigured: async () => provider.isConfigured?.(await contextOf()) ?? true,
-    async synthesize({ text, target, voice, model, ...call }) {
+    async synthesize({ text, target, voice, model, overrides, ...call }) {
+      const context = await contextOf(call);
+      const own = speechSettingsOf({ tts: overrides }, provider.id);
       const request = {
-        ...(await contextOf(call)),
+        ...context,
+        providerConfig: merge(context.providerConfig, own) as SpeechContext["providerConfig"],
         text,
-        providerOverrides: { voice, voiceId: voice, model },
+        providerOverrides: { ...(voice && { voice, voiceId: voice }), ...(model && { model }) },
         signal: call.signal,
       };
       if (target !== "telephony") {
