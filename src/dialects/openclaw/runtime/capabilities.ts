@@ -42,6 +42,7 @@ export function speechRuntime(link: PluginLink): SpeechRuntime {
     const speech = await link.host.capabilities.speak({
       text: params.text,
       voice: params.voice,
+      overrides: params.overrides,
       target,
       ...wishesOf(params),
     });
