@@ -25,7 +25,7 @@ export const cliConfig = lazy(() => new LiveConfig(paths, SETTINGS, cliLog()));
 /** The gateway that runs on this state folder, if one does. */
 export async function findGateway(): Promise<GatewayClient | undefined> {
   if (!readAddress(paths)) return undefined;
-  return (await import("../gateway/client.ts")).GatewayClient.connect(paths, cliConfig().current);
+  return (await import("../gateway/client.ts")).GatewayClient.connect(paths);
 }
 
 export async function requireGateway(): Promise<GatewayClient> {

@@ -1,12 +1,11 @@
 import { once } from "node:events";
 import { WebSocket } from "ws";
 import type { Paths } from "../config/paths.ts";
-import type { Config } from "../config/setting.ts";
 import { type ErrorCode, messageOf, Problem, systemCodeOf } from "../core/errors.ts";
 import type { Fields } from "../core/values.ts";
 import { VERSION } from "../host/versions.ts";
 import { readAddress } from "./address.ts";
-import { gatewayToken } from "./token.ts";
+import { issuePass, redeemPass } from "./pass.ts";
 
 const HANDSHAKE_TIMEOUT_MS = 15_000;
 
@@ -30,7 +29,7 @@ export class GatewayClient {
   #lastId = 0;
 
   /** Connects to the gateway of this state folder, or resolves to nothing if none is running. */
-  static async connect(paths: Paths, config: Config): Promise<GatewayClient | undefined> {
+  static async connect(paths: Paths): Promise<GatewayClient | undefined> {
     const address = readAddress(paths);
     if (!address) return undefined;
     const client = new GatewayClient(new WebSocket(address.url, { handshakeTimeout: HANDSHAKE_TIMEOUT_MS }));
@@ -42,11 +41,11 @@ export class GatewayClient {
         cause,
       });
     }
-    await client.call("connect", {
-      ...{ minProtocol: 4, maxProtocol: 4, role: "operator" },
-      client: { id: "cli", version: VERSION, platform: process.platform, mode: "cli" },
-      auth: { token: gatewayToken(paths, config) },
-    });
+    const pass = issuePass(paths);
+    const identity = { id: "cli", version: VERSION, platform: process.platform, mode: "cli" };
+    await client
+      .call("connect", { minProtocol: 4, maxProtocol: 4, role: "operator", client: identity, auth: { pass } })
+      .finally(() => redeemPass(paths, pass));
     return client;
   }
 

@@ -6,12 +6,13 @@ import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
 import { holdLostGuards } from "./isolation/lost-guards.ts";
+import { closeServersOf } from "./isolation/servers.ts";
 import { type PlanOptions, type PluginPlan, planPlugins } from "./plan.ts";
 import { unknownPlugin } from "./record.ts";
 import { fingerprintOf, RunningPlugin } from "./running.ts";
 
 /** How long calls in flight may delay the stop of a plugin's services, and then the closing of its scope. */
-const DRAIN_BEFORE_STOP_MS = 2000;
+const DRAIN_BEFORE_STOP_MS = 10_000;
 const DRAIN_BEFORE_CLOSE_MS = 10 * 60_000;
 
 /** Where one plugin stands. With both `running` and `failure`, a change failed and the old load carries on. */
@@ -116,21 +117,31 @@ class PluginManager {
   async #replace(old: RunningPlugin | undefined, next: RunningPlugin): Promise<RunningPlugin> {
     try {
       await next.load();
-      if (old?.needsItsServices) await readinessOf(this.#host).holdDuring(() => this.#handOver(old, next));
+      if (old?.hasServices) await this.#handOverWhenIdle(old, next);
       else await this.#handOver(old, next);
     } catch (error) {
       await next.close();
+      if (!old) closeServersOf(next.id);
       throw error;
     }
     if (old) void this.#retire(old);
     return next;
   }
 
+  /** Calls may depend on the services, so new ones wait while those in flight finish and the services change. */
+  #handOverWhenIdle(old: RunningPlugin, next: RunningPlugin): Promise<void> {
+    const readiness = readinessOf(this.#host);
+    return readiness.holdPluginDuring(old.id, async () => {
+      await old.drain(DRAIN_BEFORE_STOP_MS);
+      const handOver = (): Promise<void> => this.#handOver(old, next);
+      await (old.needsItsServices ? readiness.holdDuring(handOver) : handOver());
+    });
+  }
+
   /** The old services stop before the new ones start, because they may hold a port. */
   async #handOver(old: RunningPlugin | undefined, next: RunningPlugin): Promise<void> {
     const [{ registry }, services] = [this.#host, servicesOf(this.#host)];
     const oldScopes = old?.scopes ?? [];
-    if (old?.needsItsServices) await old.drain(DRAIN_BEFORE_STOP_MS);
     await services.stop(oldScopes);
     try {
       await services.load(next.scopes);
@@ -151,8 +162,9 @@ class PluginManager {
     Object.assign(standing, { running: undefined, failure: undefined, attempt: undefined });
     if (!running) return;
     this.#host.registry.swap(running.scopes, []);
-    await running.drain(DRAIN_BEFORE_STOP_MS);
+    if (running.hasServices) await running.drain(DRAIN_BEFORE_STOP_MS);
     await servicesOf(this.#host).stop(running.scopes);
+    closeServersOf(running.id);
     void this.#retire(running);
   }
 

@@ -23,6 +23,7 @@ export function fingerprintOf({ plugin, entry, instances, confinement }: PluginP
 
 /** One load of one plugin: a scope for each of its instances. */
 export class RunningPlugin {
+  readonly id: string;
   readonly instances: Instance[];
   readonly scopes: Scope[];
   readonly fingerprint: string;
@@ -32,6 +33,7 @@ export class RunningPlugin {
 
   constructor(host: Host, plan: PluginPlan, order: number) {
     const { id } = plan.plugin;
+    this.id = id;
     this.#host = host;
     this.#plan = plan;
     this.fingerprint = fingerprintOf(plan, host.config.current);
@@ -52,6 +54,10 @@ export class RunningPlugin {
   exceeds({ confinement }: PluginPlan): boolean {
     const [held, allowed] = [this.#plan.confinement?.permissions, confinement?.permissions];
     return allowed !== undefined && (held?.some((permission) => !allowed.includes(permission)) ?? true);
+  }
+
+  get hasServices(): boolean {
+    return this.scopes.some((scope) => entriesOf(scope, "service").length > 0);
   }
 
   /** Whether it is unusable between the stop of its services and their start. */

@@ -1,11 +1,12 @@
 import type { Caller } from "../core/caller.ts";
-import { untilAborted } from "../core/deadline.ts";
+import { untilAborted, waitAtMost } from "../core/deadline.ts";
 import { detailsOf, isProblem, messageOf, Problem } from "../core/errors.ts";
 import type { ApprovalDemand } from "../core/hook-events.ts";
 import { fire, hasHook } from "../core/hooks.ts";
 import { describeViolation, findViolation } from "../core/json-schema.ts";
 import { type Fields, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
+import { readinessOf } from "../host/readiness.ts";
 import { findTool, type OfferedTool } from "./catalog.ts";
 import { coerced } from "./coerce.ts";
 import { toolTimeoutSeconds } from "./settings.ts";
@@ -31,6 +32,7 @@ export class ToolFailure extends Problem {
   }
 }
 
+const LONGEST_SWAP_MS = 20_000;
 const ID_PREFIX = `call_${Date.now().toString(36)}${process.pid.toString(36)}_`;
 let callCount = 0;
 
@@ -40,7 +42,7 @@ let callCount = 0;
  */
 export async function callTool(host: Host, request: ToolRequest): Promise<ToolResult> {
   const { name, caller, id = ID_PREFIX + ++callCount } = request;
-  const offered = await findTool(host, caller, name);
+  const offered = await findSettledTool(host, caller, name);
   const whyNot = typeof offered === "string" ? offered : request.whyHidden?.(offered);
   if (whyNot || typeof offered === "string") {
     throw new Problem("NOT_FOUND", `The tool "${name}" is not available: ${whyNot}.`);
@@ -67,6 +69,15 @@ export async function callTool(host: Host, request: ToolRequest): Promise<ToolRe
   } finally {
     request.signal?.removeEventListener("abort", abort);
   }
+}
+
+/** While a plugin is being swapped, a call waits for its successor. The limit is for a plugin that calls itself. */
+async function findSettledTool(host: Host, caller: Caller, name: string): Promise<OfferedTool | string> {
+  const offered = await findTool(host, caller, name);
+  const swap = typeof offered !== "string" && readinessOf(host).pendingByPlugin.get(offered.scope.id);
+  if (!swap) return offered;
+  await waitAtMost(swap, LONGEST_SWAP_MS);
+  return findTool(host, caller, name);
 }
 
 async function argumentsOf(offered: OfferedTool, { params, action, caller }: ToolRequest): Promise<Fields> {

@@ -120,10 +120,15 @@ test("gateway stop returns once the gateway has gone", async () => {
   expect((await home.exited)[0]).toBe(0);
 });
 
-test("a gateway can be stopped while its config is broken", async () => {
-  const other = await Home.create({ gateway: { auth: undefined } });
+test("a gateway can be asked, reloaded and stopped while the config that holds its token is broken", async () => {
+  const other = await Home.create();
   onTestFinished(() => other.dispose());
+  other.plugin("small");
   await other.start();
   fs.writeFileSync(other.configFile, "{ oops");
+  expect((await other.cli(["gateway", "status"])).stdout).toMatch(/is running.*Warning: .*openclaw.json:1/s);
+  expect((await other.cli(["plugins", "reload", "small"])).stdout).toMatch(/Reloaded.*last good config/s);
+  expect((await other.cli(["--help"])).code).toBe(0);
   expect((await other.cli(["gateway", "stop"])).stdout).toContain("has stopped");
+  expect(fs.readdirSync(path.join(other.stateDir, "credentials/passes"))).toEqual([]);
 });

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { withDeadline } from "../../core/deadline.ts";
-import { isProblem, Problem } from "../../core/errors.ts";
-import type { GatewayClient } from "../../gateway/client.ts";
+import { Problem } from "../../core/errors.ts";
 import type { Restart } from "../../plugins/live/methods.ts";
 import { findGateway, paths, requireGateway } from "../context.ts";
 import { count, print, show } from "../output.ts";
@@ -27,15 +26,8 @@ async function restart(flags: { json?: boolean }): Promise<void> {
   ]);
 }
 
-/** A gateway outlives a broken config, and unless its token was in that config, it can still be stopped. */
-async function connectWithoutConfig(error: unknown): Promise<GatewayClient | undefined> {
-  if (!isProblem(error, "CONFIG_INVALID")) throw error;
-  const { GatewayClient } = await import("../../gateway/client.ts");
-  return GatewayClient.connect(paths, {}).catch(() => Promise.reject(error));
-}
-
 async function stop(): Promise<void> {
-  const gateway = await findGateway().catch(connectWithoutConfig);
+  const gateway = await findGateway();
   if (!gateway) return print(`No gateway is running on ${paths.stateDir}.`);
   const { pid } = await gateway.call<{ pid: number }>("gateway.stop");
   await withDeadline(

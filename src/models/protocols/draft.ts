@@ -48,9 +48,11 @@ export class Draft {
   addText(text: string | null | undefined): void {
     if (!text) return;
     const last = this.message.content.at(-1);
+    // The parts of an answer are read as lines, and the stream must add up to the same text.
+    const startsLine = last?.type !== "text" && this.message.content.some(({ type }) => type === "text");
     if (last?.type === "text") last.text += text;
     else this.message.content.push({ type: "text", text });
-    this.#onDelta?.({ type: "text", text });
+    this.#onDelta?.({ type: "text", text: startsLine ? `\n${text}` : text });
   }
 
   startThinking(): ThinkingPart {

@@ -2,10 +2,12 @@ import type { Host } from "../../host/host.ts";
 import { startHeartbeat } from "../../supervisor/heartbeat.ts";
 import { containFaults } from "./containment.ts";
 import { faults } from "./faults.ts";
+import { watchServers } from "./servers.ts";
 
 /** Readies a gateway's process for other people's code. Call it before any plugin loads. */
 export function protectGateway({ paths, scope }: Host): void {
   containFaults(scope.log);
+  watchServers();
   const incident = startHeartbeat();
   if (!incident) return;
   const { plugin, ...fault } = incident;
