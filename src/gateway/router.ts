@@ -42,6 +42,8 @@ export async function routeRequest(host: Host, request: IncomingMessage, respons
         const message = `Send the gateway's token as "Authorization: Bearer TOKEN". ${HOW_TO_GET_THE_TOKEN}`;
         throw new HttpError(401, message, "unauthorized");
       }
+      const swap = readinessOf(host).pendingByPlugin.get(scope.id);
+      if (swap) return await swap.then(() => routeRequest(host, request, response));
       speaker = scope;
       const handled = await scope.call(route.path, Number.POSITIVE_INFINITY, () => route.handle(request, response));
       if (handled !== false || response.headersSent) return;

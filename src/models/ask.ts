@@ -32,6 +32,8 @@ export interface Question {
   temperature?: number;
   signal?: AbortSignal;
   onDelta?(delta: Delta): void;
+  /** The deltas reach no reader, so a second attempt may give them again. */
+  mayRepeat?: boolean;
 }
 
 export function thinkingLevelFor(host: Host, model: Model, agentId?: string, asked?: string): ThinkingLevel {
@@ -136,7 +138,7 @@ async function askInTurn(host: Host, question: Question): Promise<AssistantMessa
   // Once words have reached the reader, a second attempt would say them twice.
   let hasSpoken = false;
   const onDelta = (delta: Delta): void => {
-    hasSpoken ||= delta.type === "text";
+    hasSpoken ||= delta.type === "text" && !question.mayRepeat;
     question.onDelta?.(delta);
   };
   const watched = question.onDelta ? { ...question, onDelta } : question;

@@ -7,7 +7,7 @@ import type { GatewayClient } from "../../gateway/client.ts";
 export async function connectToGateway(): Promise<GatewayClient> {
   const link = currentLink();
   const { GatewayClient } = await import("../../gateway/client.ts");
-  const gateway = await GatewayClient.connect(link.paths, link.config());
+  const gateway = await GatewayClient.connect(link.paths);
   if (gateway) return gateway;
   throw new Problem("UNREACHABLE", `No gateway is running on ${link.paths.stateDir}`, {
     fix: 'Start one with "pulseclaw start".',
