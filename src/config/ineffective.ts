@@ -54,7 +54,7 @@ const REMARKS: [keys: string, Remark][] = [
 
   ["gateway.mode", fineAt("local")],
   ["gateway.{tailscale,terminal}", unlessOff()],
-  ["{browser,cron,acp,proxy}", unlessOff()],
+  ["{browser,cron,acp}", unlessOff()],
   ["tools.{elevated,agentToAgent,loopDetection,codeMode,toolSearch}", unlessOff()],
   ["tools.fs.workspaceOnly", fineAt(true)],
   ["commands.{native,nativeSkills}", fineAt("auto", true)],

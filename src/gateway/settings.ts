@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { type Declaration, flag, optionalText, section, setting, textList } from "../config/setting.ts";
+import { valueAt } from "../core/values.ts";
 
 export const gatewaySettings = setting(
   "gateway",
@@ -12,10 +13,22 @@ export const gatewaySettings = setting(
       token: optionalText,
       password: optionalText,
     }),
-    controlUi: section({ allowedOrigins: textList }),
+    controlUi: section({ enabled: flag(true), allowedOrigins: textList }),
     http: section({ endpoints: section({ chatCompletions: section({ enabled: flag(false) }) }) }),
     tools: section({ allow: textList, deny: textList }),
   }),
 );
 
-export const GATEWAY_SETTINGS: Declaration[] = [gatewaySettings];
+/** OpenClaw sends every request through this proxy. Nothing short of not starting would keep ours from going round it. */
+const egressProxy = setting(
+  "proxy",
+  v.pipe(
+    v.unknown(),
+    v.check(
+      (proxy) => !proxy || valueAt(proxy, ["enabled"]) === false || Object.keys(proxy).length === 0,
+      "asks for a proxy for all requests, which Pulseclaw does not have. Remove it to run without one",
+    ),
+  ),
+);
+
+export const GATEWAY_SETTINGS: Declaration[] = [egressProxy, gatewaySettings];

@@ -11,6 +11,9 @@ const FACTORY_TIMEOUT_MS = 15_000;
 /** The longest name that every provider accepts. */
 const LONGEST_NAME = 64;
 
+/** Whichever plugin fills the memory slot offers these. */
+const MEMORY_TOOLS = ["memory_search", "memory_get"];
+
 /** A tool under the name that models and clients call it by. */
 export interface OfferedTool extends Subject {
   name: string;
@@ -38,6 +41,7 @@ function catalogOf(sources: readonly Source[], made?: Map<Source, Tool[]>): Cata
       const tool = tools.find((each) => each.name === registered);
       const owner = scope.isCore ? ["group:openclaw"] : [scope.id, "group:plugins"];
       if (tool?.groups?.includes("mcp")) owner.push("bundle-mcp");
+      if (MEMORY_TOOLS.includes(registered)) owner.push("group:memory");
       const answersTo = [name, registered, ...owner, ...(tool?.groups ?? []).map((group) => `group:${group}`)];
       byName.set(name, { name, scope, tool, answersTo, optional: item.optional === true });
     }

@@ -34,7 +34,6 @@ const LEFT_TABLES: Record<string, [name: string, why: string]> = {
   device_pairing_paired: ["paired devices", NO_DEVICES],
   delivery_queue_entries: ["queued messages", UNSENT],
   mcp_oauth_stores: ["sign-ins to MCP servers", "Give each server a token in its `headers`."],
-  plugin_state_entries: ["values that plugins stored in the database", "Those plugins start without them."],
   plugin_blob_entries: ["files that plugins stored in the database", "Those plugins start without them."],
   current_conversation_bindings: ["chats bound to a session", "Bind them again."],
 };
@@ -45,7 +44,8 @@ const HOUSEKEEPING =
 
 export function planFiles(plan: Plan): void {
   const { dir, tables } = plan.source;
-  for (const ending of ["", "-wal", "-shm"]) plan.skipped.add(path.join(dir, "state", `openclaw.sqlite${ending}`));
+  for (const { name } of visibleEntries(path.join(dir, "state")))
+    if (/^openclaw.*\.sqlite/.test(name)) plan.skipped.add(path.join(dir, "state", name));
   for (const name of readdirSync(dir).sort()) {
     const location = path.join(dir, name);
     if (CONFIG_NAMES.includes(name) || HOUSEKEEPING.test(name) || name === "agents") continue;
@@ -58,7 +58,20 @@ export function planFiles(plan: Plan): void {
   for (const [table, [name, why]] of Object.entries(LEFT_TABLES)) {
     if (tables.count(table) > 0) plan.leave("data", `${name} (${tables.count(table)})`, why);
   }
+  copyWhatIsNamed(plan, { ...plan.source.config, logging: undefined, cron: undefined });
   noteOutsideWorkspaces(plan);
+}
+
+/** The config may keep a workspace, a plugin or a secret in a folder that is otherwise left behind. */
+function copyWhatIsNamed(plan: Plan, value: unknown): void {
+  const { source, relocation, copies } = plan;
+  if (typeof value === "object") for (const item of Object.values(value ?? {})) copyWhatIsNamed(plan, item);
+  if (typeof value !== "string" || relocation.rewrite(value) === value) return;
+  const location = relocation.locate(value);
+  const name = path.relative(source.dir, location);
+  const [top = ""] = name.split(path.sep);
+  const isLeft = Object.hasOwn(LEFT_ENTRIES, top) || HOUSEKEEPING.test(top);
+  if (isLeft && existsSync(location) && !copies.some((copied) => isInside(copied, name))) copy(plan, name);
 }
 
 function copy(plan: Plan, name: string): void {

@@ -13,6 +13,7 @@ import { planFiles } from "./files.ts";
 import { planKeys } from "./keys.ts";
 import { planOwners, planPairings } from "./people.ts";
 import { type Item, Plan } from "./plan.ts";
+import { planPluginState } from "./plugin-state.ts";
 import { planPlugins } from "./plugins.ts";
 import { Relocation } from "./relocation.ts";
 import { planSecretStore } from "./secret-store.ts";
@@ -74,6 +75,7 @@ function checkPlaces(from: string, { stateDir, configFile }: Paths): void {
 function makePlan(source: Source, { stateDir, configFile }: Paths): Plan {
   const plan = new Plan(source, new Relocation(source, stateDir));
   planPlugins(plan);
+  planPluginState(plan);
   planKeys(plan);
   planSecretStore(plan, stateDir);
   planPairings(plan);

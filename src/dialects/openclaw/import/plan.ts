@@ -37,6 +37,7 @@ export class Plan {
   readonly configChanges: ConfigChange[] = [];
   readonly plugins: PluginMove[] = [];
   readonly senders: Sender[] = [];
+  readonly pluginState: { pluginId: string; key: string; value: unknown }[] = [];
   profiles: Profiles = {};
 
   constructor(source: Source, relocation: Relocation) {

@@ -10,6 +10,7 @@ import type { Plan } from "./plan.ts";
 import { machineState, readJson, type Source } from "./source.ts";
 
 const INSTALLS = ["plugins", "installs"];
+const MANAGED_FOLDERS = ["extensions", "npm", "git"];
 const SHARED_CHANNEL_KEYS = ["defaults", "modelByChannel"];
 
 /** They have moved from the config to a file, and from there to the database. */
@@ -25,8 +26,11 @@ function installRecordsOf(source: Source): Record<string, Fields> {
 const packagesIn = (folder: string): PluginPackage[] =>
   visibleEntries(folder).flatMap(({ name }) => readPackage(path.join(folder, name), "global") ?? []);
 
+const loadPathsOf = ({ source, relocation }: Plan): string[] =>
+  listAt(source.config, LOAD_PATHS).map((written) => relocation.locate(written));
+
 export function planPlugins(plan: Plan): void {
-  const { source, relocation } = plan;
+  const { source } = plan;
   plan.skipped.add(path.join(source.dir, "plugins", "installs.json"));
   plan.configChanges.push({ path: INSTALLS, value: undefined });
 
@@ -36,9 +40,7 @@ export function planPlugins(plan: Plan): void {
   );
   const placed = [
     ...packagesIn(path.join(source.dir, "extensions")),
-    ...listAt(source.config, LOAD_PATHS)
-      .map((written) => relocation.locate(written))
-      .flatMap((dir) => readPackage(dir, "config") ?? packagesIn(dir)),
+    ...loadPathsOf(plan).flatMap((dir) => readPackage(dir, "config") ?? packagesIn(dir)),
   ].filter(({ id }) => !installed.some((other) => other.id === id));
   for (const { id, rootDir } of placed)
     plan.carry("plugin", id, isInside(source.dir, rootDir) ? undefined : `still linked to ${rootDir}`);
@@ -50,7 +52,9 @@ export function planPlugins(plan: Plan): void {
 
 function planInstalled(plan: Plan, id: string, record: Fields, builtIn: PluginPackage[]): PluginPackage | undefined {
   const dir = plan.relocation.locate(String(record.installPath ?? path.join("extensions", id)));
-  const plugin = isInside(plan.source.dir, dir) ? readPackage(dir, "global") : undefined;
+  const isManaged = MANAGED_FOLDERS.some((folder) => isInside(path.join(plan.source.dir, folder), dir));
+  const isLinked = loadPathsOf(plan).some((linked) => isInside(linked, dir));
+  const plugin = isManaged && !isLinked ? readPackage(dir, "global") : undefined;
   if (!plugin) return undefined;
   if (builtIn.some(({ manifest }) => listOf(manifest.replaces).includes(record.resolvedName))) {
     plan.skipped.add(dir);
@@ -102,5 +106,9 @@ function listMissing(plan: Plan, present: PluginPackage[]): void {
   for (const id of new Set(wanted.filter((each) => !known.includes(each)))) {
     const why = "It is not in the folder, nor built in here. Its settings are kept for `pulseclaw plugins install`.";
     plan.leave("plugin", id, why);
+    // OpenClaw writes entries for its own plugins unasked, and each would be warned of at every start.
+    const entry = valueAt(plan.source.config, entryPath(id));
+    if (isRecord(entry) && entry.enabled === undefined)
+      plan.configChanges.push({ path: [...entryPath(id), "enabled"], value: false });
   }
 }

@@ -3,10 +3,13 @@ import path from "node:path";
 import type { Paths } from "../../../config/paths.ts";
 import { messageOf, Problem } from "../../../core/errors.ts";
 import { isInside, realPathOf } from "../../../core/files.ts";
+import { DEFAULT_INSTANCE } from "../../../core/scope.ts";
 import { MIGRATIONS } from "../../../host/migrations.ts";
 import { storeProfiles } from "../../../models/credentials.ts";
 import { Shelf } from "../../../plugins/install/shelf.ts";
-import { sql } from "../../../store/database.ts";
+import { stateCollectionOf } from "../../../plugins/stored-state.ts";
+import { type Database, sql } from "../../../store/database.ts";
+import { Records } from "../../../store/records.ts";
 import { openSqlite } from "../../../store/sqlite.ts";
 import { Copier } from "./copy.ts";
 import type { Plan } from "./plan.ts";
@@ -56,11 +59,7 @@ async function writeDraft(plan: Plan, draft: Paths): Promise<void> {
 
   await storeProfiles(draft, plan.profiles);
   const db = openSqlite(path.join(draft.stateDir, "pulseclaw.db"), MIGRATIONS);
-  const approvals = plan.senders.map(
-    ({ channel, accountId, senderId }) =>
-      sql`INSERT INTO pairing VALUES (${channel}, ${accountId}, ${senderId}, NULL, NULL, ${Date.now()}) ON CONFLICT DO NOTHING`,
-  );
-  await db.batch(approvals).finally(() => db.close());
+  await writeRows(plan, db).finally(() => db.close());
 
   const { rewritten } = copier;
   const more = rewritten.length > MOST_NAMED_FILES ? ` and ${rewritten.length - MOST_NAMED_FILES} more` : "";
@@ -68,4 +67,14 @@ async function writeDraft(plan: Plan, draft: Paths): Promise<void> {
     plan.notes.push(
       `Paths into the old folder were changed in ${rewritten.slice(0, MOST_NAMED_FILES).join(", ")}${more}.`,
     );
+}
+
+async function writeRows({ senders, pluginState }: Plan, db: Database): Promise<void> {
+  for (const { channel, accountId, senderId } of senders) {
+    await db.run(sql`
+      INSERT INTO pairing (channel, account_id, sender_id, created_at)
+      VALUES (${channel}, ${accountId}, ${senderId}, ${Date.now()})`);
+  }
+  for (const { pluginId, key, value } of pluginState)
+    await new Records(db, stateCollectionOf(pluginId, DEFAULT_INSTANCE)).set(key, value);
 }
