@@ -42,6 +42,7 @@ export async function serveDashboard(host: Host, request: IncomingMessage, respo
   const [place = ""] = (request.url ?? "").split("?", 1);
   // A plugin may take its webhooks at the root.
   if (place === "/" && request.method !== "GET" && request.method !== "HEAD") return false;
+  if (!gatewaySettings(host.config.current).controlUi.enabled) return false;
   requireOwnName(host, request);
   response.setHeaders(HEADERS);
   if (place === SIGN_IN_PATH) await signIn(host, request, response);

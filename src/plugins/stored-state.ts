@@ -18,6 +18,8 @@ declare module "../cluster/cluster.ts" {
   }
 }
 
+export const stateCollectionOf = (pluginId: string, instance: string): string => `state:${pluginId}:${instance}`;
+
 /** Keeps one plugin's cache and the store in step, in both directions. */
 class StoredState {
   readonly cache = new StateCache();
@@ -94,7 +96,7 @@ const statesOf = memoize((host: Host) => {
 
 export async function openPluginState(host: Host, scope: Scope): Promise<PluginState> {
   const { work, states } = statesOf(host);
-  const collection = `state:${scope.id}:${scope.instance}`;
+  const collection = stateCollectionOf(scope.id, scope.instance);
   const state = states.get(collection) ?? new StoredState(host, collection, work);
   states.set(collection, state);
   await state.load();

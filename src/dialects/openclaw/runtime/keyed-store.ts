@@ -25,6 +25,8 @@ type Lifetime = { ttlMs?: number };
 /** For each namespace, its keys from the oldest to the newest. All stores that are opened on it share them. */
 const keysByPrefix = memoize((_link: PluginLink) => new Map<string, Set<string>>());
 
+export const keyPrefixOf = (namespace: string): string => `keyed:${JSON.stringify(namespace)}:`;
+
 /** A bounded namespace inside a plugin's state, with values that may expire. */
 export class SyncKeyedStore<Value> {
   readonly #state: PluginState;
@@ -37,7 +39,7 @@ export class SyncKeyedStore<Value> {
       throw new Problem("BAD_INPUT", `Plugin "${link.plugin.id}" opened a store without a namespace.`);
     this.#state = link.state;
     this.#options = options;
-    this.#prefix = `keyed:${JSON.stringify(options.namespace)}:`;
+    this.#prefix = keyPrefixOf(options.namespace);
     this.#keys = keysByPrefix(link).get(this.#prefix) ?? this.#storedKeys();
     if (!keysByPrefix(link).has(this.#prefix)) link.state.watch((key) => this.#follow(key));
     keysByPrefix(link).set(this.#prefix, this.#keys);
