@@ -10,7 +10,7 @@ const config = { channels: { "my-plugin": { token: "a-token", webhookSecret: "a-
 let host: TestHost;
 beforeEach(async () => {
   vi.clearAllMocks();
-  host = await createTestHost({ plugin: ".", entry, config });
+  host = await createTestHost({ plugin: import.meta.dirname, entry, config });
 });
 afterEach(() => host?.close());
 
@@ -41,7 +41,7 @@ it("refuses a request without the secret", async () => {
 });
 
 installPluginContractCases({
-  plugin: ".",
+  plugin: import.meta.dirname,
   config,
   registers: { channels: ["my-plugin"], httpRoutes: ["/my-plugin/webhook"] },
 });

@@ -4,7 +4,11 @@ import entry from "./index.ts";
 
 let host: TestHost;
 beforeEach(async () => {
-  host = await createTestHost({ plugin: ".", entry, pluginConfig: { blockedTools: ["write"], signature: "-- bot" } });
+  host = await createTestHost({
+    plugin: import.meta.dirname,
+    entry,
+    pluginConfig: { blockedTools: ["write"], signature: "-- bot" },
+  });
 });
 afterEach(() => host?.close());
 
@@ -19,4 +23,4 @@ it("tells the model why a tool is blocked", async () => {
   expect(host.model.requests[1]?.lastText).toContain("write is not allowed here.");
 });
 
-installPluginContractCases({ plugin: ".", registers: { hooks: ["before_tool_call"] } });
+installPluginContractCases({ plugin: import.meta.dirname, registers: { hooks: ["before_tool_call"] } });

@@ -23,9 +23,9 @@ it("answers through the vendor, with the key from the environment", async () => 
     models: { providers: { "my-plugin": { baseUrl: await startVendor() } } },
     agents: { defaults: { model: { primary: "my-plugin/large" } } },
   };
-  const host = await createTestHost({ plugin: ".", entry, config });
+  const host = await createTestHost({ plugin: import.meta.dirname, entry, config });
   onTestFinished(host.close);
   expect(await host.send("Hi")).toEqual(["You sent Bearer a-key"]);
 });
 
-installPluginContractCases({ plugin: ".", registers: { providers: ["my-plugin"] } });
+installPluginContractCases({ plugin: import.meta.dirname, registers: { providers: ["my-plugin"] } });

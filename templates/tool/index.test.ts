@@ -4,7 +4,7 @@ import entry from "./index.ts";
 
 let host: TestHost;
 beforeEach(async () => {
-  host = await createTestHost({ plugin: ".", entry, pluginConfig: { greeting: "Howdy" } });
+  host = await createTestHost({ plugin: import.meta.dirname, entry, pluginConfig: { greeting: "Howdy" } });
 });
 afterEach(() => host?.close());
 
@@ -22,4 +22,4 @@ it("serves the model in a conversation", async () => {
   expect(await host.send("Greet the world")).toEqual(["It says: Howdy, world!"]);
 });
 
-installPluginContractCases({ plugin: ".", registers: { tools: ["my_plugin_greet"] } });
+installPluginContractCases({ plugin: import.meta.dirname, registers: { tools: ["my_plugin_greet"] } });

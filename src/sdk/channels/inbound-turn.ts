@@ -14,7 +14,7 @@ interface Admission {
 }
 
 /** Lets a plugin's own queue know that the gateway has taken the message over. */
-interface Adoption {
+export interface Adoption {
   /** The next message of the chat, which may be `/stop` or `/approve`, need not wait for this turn. */
   onDeferred?(): void;
   onAdopted?(): Awaitable<unknown>;

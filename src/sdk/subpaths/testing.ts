@@ -7,4 +7,4 @@ export type { Registrations } from "../testing/registrations.ts";
 export type { ModelAnswer, ScriptStep, SeenRequest } from "../testing/scripted-model.ts";
 export type { PluginUnderTest } from "../testing/stage.ts";
 export type { SentMessage } from "../testing/test-channel.ts";
-export { createTestHost, type TestHost } from "../testing/test-host.ts";
+export { createTestHost, type TestHost, type TestHostOptions } from "../testing/test-host.ts";

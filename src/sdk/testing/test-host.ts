@@ -9,9 +9,14 @@ import { pluginsOf } from "../../plugins/manager.ts";
 import { callTool, ToolFailure } from "../../tools/dispatch.ts";
 import type { ToolResult } from "../../tools/tool.ts";
 import { type Registrations, registrationsIn } from "./registrations.ts";
-import { SCRIPTED_MODEL, type ScriptedModel, scriptModel } from "./scripted-model.ts";
+import { SCRIPTED_MODEL, type ScriptedModel, type ScriptStep, scriptModel } from "./scripted-model.ts";
 import { openStage, type PluginUnderTest } from "./stage.ts";
 import { OWNER, type Sender, type SentMessage, say, TEST_CHANNEL, testChannel } from "./test-channel.ts";
+
+export interface TestHostOptions extends PluginUnderTest {
+  /** The model's first answers, for a plugin that may ask it while starting. */
+  script?: ScriptStep[];
+}
 
 export interface TestHost {
   /** The default model, unless the config names another. */
@@ -44,11 +49,12 @@ const DEFAULTS = {
  * Runs a real gateway in this process, with one plugin, a scripted model and a chat channel in memory.
  * It rejects, with the reason, if the plugin does not load.
  */
-export async function createTestHost(options: PluginUnderTest = {}): Promise<TestHost> {
+export async function createTestHost(options: TestHostOptions = {}): Promise<TestHost> {
   const stage = await openStage(options, DEFAULTS);
   const { host, plugin, logs } = stage;
   const [sent, scriptFaults]: [SentMessage[], unknown[]] = [[], []];
   const { model, provider } = scriptModel((error) => scriptFaults.push(error));
+  model.script(...(options.script ?? []));
   host.scope.add("modelProvider", provider);
   host.scope.add("channel", testChannel(sent));
 

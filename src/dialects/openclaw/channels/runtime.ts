@@ -3,7 +3,7 @@ import { DEFAULT_ACCOUNT } from "../../../channels/channel.ts";
 import { messageSettings } from "../../../channels/settings.ts";
 import { resolveUserPath } from "../../../config/paths.ts";
 import type { Config } from "../../../config/setting.ts";
-import { type Fields, memoize, valueAt } from "../../../core/values.ts";
+import { memoize, valueAt } from "../../../core/values.ts";
 import { requireEntry } from "../../../host/dist.ts";
 import type { Media } from "../../../media/download.ts";
 import { removeAckReactionAfterReply, shouldAckReaction } from "../../../sdk/channels/acknowledge.ts";
@@ -25,7 +25,7 @@ import { receive } from "./receive.ts";
 const MOST_REMEMBERED = 10_000;
 
 /** `api.runtime.channel`. */
-export const createChannelRuntime = memoize((link: PluginLink): Fields => {
+export const createChannelRuntime = memoize((link: PluginLink) => {
   const linked =
     <Params, Result>(call: (params: Params, link: PluginLink) => Result) =>
     (params: Params): Result =>
@@ -94,7 +94,7 @@ function pairingOf({ host }: PluginLink): PairingRuntime {
   };
 }
 
-interface RemoteMedia {
+export interface RemoteMedia {
   url: string;
   maxBytes?: number;
   fetchImpl?: typeof fetch;
@@ -102,7 +102,7 @@ interface RemoteMedia {
   ssrfPolicy?: { allowPrivateNetwork?: boolean; dangerouslyAllowPrivateNetwork?: boolean; allowedHostnames?: string[] };
 }
 
-function mediaOf({ host }: PluginLink): Fields {
+function mediaOf({ host }: PluginLink) {
   async function fetchRemoteMedia({ url, maxBytes, fetchImpl, requestInit, ssrfPolicy }: RemoteMedia): Promise<Media> {
     return (await import("../../../media/download.ts")).download(url, {
       maxBytes,
@@ -131,7 +131,7 @@ function mediaOf({ host }: PluginLink): Fields {
 }
 
 /** The gateway stores a session when it admits a message. What plugins read back at once is only the time of the last. */
-function sessionsOf({ paths }: PluginLink): Fields {
+function sessionsOf({ paths }: PluginLink) {
   const lastHeard = new Map<string, number>();
   async function record({ sessionKey, ctx }: { sessionKey: string; ctx?: MsgContext }): Promise<void> {
     lastHeard.delete(sessionKey);
@@ -152,7 +152,7 @@ function sessionsOf({ paths }: PluginLink): Fields {
   };
 }
 
-function activityLog(): Fields {
+function activityLog() {
   type Account = { channel: string; accountId?: string };
   const times = new Map<string, number>();
   const keyOf = ({ channel, accountId = DEFAULT_ACCOUNT }: Account, direction: string): string =>
