@@ -5,7 +5,7 @@ const text = (description: string) => ({ type: "string", description });
 const PARAMETERS = {
   type: "object",
   properties: {
-    query: { type: "string", minLength: 1, maxLength: 400 },
+    query: { type: "string", minLength: 1, maxLength: 400, description: "Up to 50 words." },
     count: { type: "integer", minimum: 1, maximum: 10 },
     country: text("A two-letter code, such as DE."),
     language: text("A language code, such as de."),

@@ -1,10 +1,20 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { callProviderForJson } from "openclaw/plugin-sdk/provider-http";
 import * as sdk from "openclaw/plugin-sdk/provider-web-search";
 
 type Fields = Record<string, unknown>;
 
-/** The cheapest plans allow one request a second, and a model may ask for several at once. */
-const RETRY_DELAYS_MS = [1100, 2200];
+/** Where Brave's code for a language is not the usual one. */
+const LANGUAGES = new Map(
+  Object.entries({
+    ja: "jp",
+    no: "nb",
+    pt: "pt-br",
+    zh: "zh-hans",
+    "zh-cn": "zh-hans",
+    "zh-tw": "zh-hant",
+    "en-us": "en",
+  }),
+);
 
 interface BraveResult {
   title: string;
@@ -25,11 +35,12 @@ function queryOf(args: Fields, settings: Fields): URLSearchParams {
   const { dateAfter, dateBefore } = period;
   const range =
     (dateAfter || dateBefore) && `${dateAfter ?? "1970-01-01"}to${dateBefore ?? new Date().toISOString().slice(0, 10)}`;
+  const language = read("language")?.toLowerCase() ?? "";
   const fields = {
     q: sdk.readStringParam(args, "query", { required: true }),
     count: String(sdk.resolveSearchCount(args.count ?? settings.maxResults, sdk.DEFAULT_SEARCH_COUNT)),
     country: read("country")?.toUpperCase(),
-    search_lang: read("language")?.toLowerCase(),
+    search_lang: LANGUAGES.get(language) ?? language,
     freshness: period.freshness ?? range,
     text_decorations: "false",
   };
@@ -39,22 +50,15 @@ function queryOf(args: Fields, settings: Fields): URLSearchParams {
 export async function search(args: Fields, settings: Fields, signal?: AbortSignal): Promise<Fields> {
   const apiKey = sdk.readConfiguredSecretString(settings.apiKey) ?? sdk.readProviderEnvValue(["BRAVE_API_KEY"]);
   if (!apiKey) throw new Error("It has no key. Set BRAVE_API_KEY or plugins.entries.brave.config.webSearch.apiKey.");
-  const base = String(settings.baseUrl ?? "https://api.search.brave.com").replace(/\/$/, "");
-  const url = `${base}/res/v1/web/search?${queryOf(args, settings)}`;
+  const baseUrl = String(settings.baseUrl ?? "https://api.search.brave.com");
+  const path = `/res/v1/web/search?${queryOf(args, settings)}`;
   const ttlMs = sdk.resolveSearchCacheTtlMs(settings);
-  const cached = sdk.readCachedSearchPayload(url, ttlMs);
+  const cached = sdk.readCachedSearchPayload(baseUrl + path, ttlMs);
   if (cached) return cached;
 
-  const ask = (): Promise<Response> =>
-    fetch(url, { headers: { accept: "application/json", "x-subscription-token": apiKey }, redirect: "error", signal });
-  let response = await ask();
-  for (const delayMs of RETRY_DELAYS_MS) {
-    if (response.status !== 429) break;
-    await Promise.all([response.body?.cancel(), sleep(delayMs, undefined, { signal })]);
-    response = await ask();
-  }
-  if (!response.ok) await sdk.throwWebSearchApiError(response, "Brave Search");
-  const { web } = (await response.json()) as { web?: { results?: BraveResult[] } };
+  const headers = { accept: "application/json", "x-subscription-token": apiKey };
+  const call = { baseUrl, path, headers, signal };
+  const { web } = await callProviderForJson<{ web?: { results?: BraveResult[] } }>("Brave Search", call);
   const results = (web?.results ?? []).map(({ title, url, description, page_age }) => ({
     title,
     url,
@@ -62,6 +66,6 @@ export async function search(args: Fields, settings: Fields, signal?: AbortSigna
     published: page_age,
   }));
   const payload = { query: args.query, provider: "brave", count: results.length, results };
-  sdk.writeCachedSearchPayload(url, payload, ttlMs);
+  sdk.writeCachedSearchPayload(baseUrl + path, payload, ttlMs);
   return payload;
 }

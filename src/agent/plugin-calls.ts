@@ -11,9 +11,11 @@ import * as memory from "./context/memory.ts";
 import { notesDirOf } from "./context/notes.ts";
 import { compactionRequestFor } from "./context/on-request.ts";
 import * as beats from "./heartbeat/beats.ts";
+import { type RunTarget, separateFolder } from "./run-target.ts";
 import { deliveryTargetOf } from "./subagents/report.ts";
 import { type Errand, type Outcome, subagentsOf } from "./subagents/runs.ts";
 import { enqueueSystemEvent } from "./system-events.ts";
+import { discardSession } from "./transcript.ts";
 import { runTurn, type TurnRequest, type TurnResult } from "./turn.ts";
 import { speakUp } from "./unprompted.ts";
 
@@ -37,9 +39,14 @@ function callerAt({ host }: Asker, { sessionKey, agentId }: Target): Caller {
 }
 
 /** Runs a turn and gives its answer, which goes to no chat. Without a session key, nothing of it is kept. */
-export async function run(asker: Asker, target: Target, request: Omit<TurnRequest, "caller">): Promise<TurnResult> {
+export async function run(asker: Asker, target: RunTarget, request: Omit<TurnRequest, "caller">): Promise<TurnResult> {
   const { host, scope } = asker;
-  const caller = callerAt(asker, { ...target, sessionKey: target.sessionKey ?? `plugin:${scope.id}:${randomId()}` });
+  const caller = {
+    ...callerAt(asker, { ...target, sessionKey: target.sessionKey ?? `plugin:${scope.id}:${randomId()}` }),
+    isOwner: target.isOwner === true,
+    workspaceDir: separateFolder(host, target.workspaceDir),
+    onlyTools: target.onlyTools,
+  };
   const turns = turnsOf(scope);
   if (turns.inFlight >= MOST_TURNS_AT_ONCE) {
     throw new Problem("LIMIT_EXCEEDED", `${scope.title} already has ${MOST_TURNS_AT_ONCE} turns running.`);
@@ -49,7 +56,7 @@ export async function run(asker: Asker, target: Target, request: Omit<TurnReques
     return await runTurn(host, { ...request, caller });
   } finally {
     turns.inFlight--;
-    if (!target.sessionKey) await host.sessions.delete(caller.sessionKey);
+    if (!target.sessionKey) await discardSession(host, caller);
   }
 }
 
@@ -93,11 +100,7 @@ export async function messages(asker: Asker, sessionKey: string, limit?: number)
 
 export async function deleteSession(asker: Asker, sessionKey: string, keepTranscript?: boolean): Promise<void> {
   if (!sessionKey) throw new Problem("BAD_INPUT", "deleteSession needs a sessionKey.");
-  const { sessions } = asker.host;
-  const key = callerAt(asker, { sessionKey }).sessionKey;
-  const session = await sessions.find(key);
-  if (!keepTranscript) await sessions.delete(key);
-  else if (session) await sessions.end(session.id);
+  await discardSession(asker.host, callerAt(asker, { sessionKey }), keepTranscript);
 }
 
 /** For a context engine that leaves the summarising to the gateway. */
@@ -111,6 +114,7 @@ export async function notesDir(asker: Asker, caller: Partial<Caller>): Promise<s
     ...callerAt(asker, caller),
     isOwner: caller.isOwner === true,
     conversation: caller.conversation,
+    workspaceDir: caller.workspaceDir,
   });
 }
 

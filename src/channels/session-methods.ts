@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { agentIdOfSessionKey, locateSession } from "../agent/agents.ts";
+import { discardSession } from "../agent/transcript.ts";
 import { turnsOf } from "../agent/turns.ts";
 import { Problem } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
@@ -38,7 +39,9 @@ export const SESSION_METHODS = {
   async "sessions.delete"(host: Host, params: Fields) {
     const key = keyIn(host, params);
     // In its turn, so that no answer is being written to it.
-    const wasThere = await turnsOf(host).run(key, { timeoutMs: 60_000 }, () => host.sessions.delete(key));
+    const wasThere = await turnsOf(host).run(key, { timeoutMs: 60_000 }, () =>
+      discardSession(host, { origin: "operator", agentId: agentIdOfSessionKey(key), sessionKey: key }),
+    );
     if (!wasThere) throw noSession(key);
     return { deleted: true };
   },

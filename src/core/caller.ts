@@ -27,6 +27,10 @@ export interface Caller {
   runId?: string;
   /** The turn's model, as `provider/model`. */
   model?: string;
+  /** The folder that a plugin gave its run, in place of the agent's workspace. */
+  workspaceDir?: string;
+  /** The tools that a plugin gave its run. Policy may still take some away. */
+  onlyTools?: string[];
   /** What started the turn. Absent means a person. */
   trigger?: "heartbeat" | "subagent" | "plugin";
 }

@@ -56,10 +56,15 @@ export function readProfiles(paths: Paths): Profiles {
   return last.profiles;
 }
 
-/** A provider's newest profile that holds a secret. */
+/** A provider's newest profile that holds or names a secret. */
 export function profileOf(profiles: Profiles, providerId: string): [id: string, Credential] | undefined {
-  return Object.entries(profiles).findLast(([, one]) => one.provider === providerId && secretOf(one));
+  return Object.entries(profiles).findLast(
+    ([, one]) => one.provider === providerId && (secretOf(one) || referenceIn(one)),
+  );
 }
+
+/** A profile may name where its secret is kept, in place of holding it. */
+export const referenceIn = ({ keyRef, tokenRef }: Credential): unknown => keyRef ?? tokenRef;
 
 export function secretOf(credential: Credential): string | undefined {
   if (credential.type === "oauth") return credential.access;

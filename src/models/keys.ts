@@ -1,7 +1,9 @@
 import { unresolvedReference } from "../config/read.ts";
+import { resolveSecret } from "../config/secrets.ts";
 import { messageOf, Problem } from "../core/errors.ts";
+import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
-import { type Credential, profileOf, readProfiles, secretOf, updateProfiles } from "./credentials.ts";
+import { type Credential, profileOf, readProfiles, referenceIn, secretOf, updateProfiles } from "./credentials.ts";
 import { callHook, ownerOf, type ProviderKey } from "./provider.ts";
 import { providersInConfig } from "./settings.ts";
 
@@ -10,6 +12,18 @@ export const EXPIRY_MARGIN_MS = 60_000;
 
 const isStale = (credential: Credential): boolean =>
   credential.type === "oauth" && credential.expires - EXPIRY_MARGIN_MS <= Date.now();
+
+const referred = memoize((_: Credential): { secret?: string } => ({}));
+
+/** Looked up once for each version of the stored profiles, since it may take a program. */
+function referredSecret(host: Host, credential: Credential): string | undefined {
+  try {
+    referred(credential).secret ??= resolveSecret(referenceIn(credential), host.config.current);
+  } catch (error) {
+    host.scope.warn(`The stored profile of "${credential.provider}" is passed over: ${messageOf(error)}.`);
+  }
+  return referred(credential).secret;
+}
 
 function lookUp(host: Host, id: string, envVars: readonly string[]): ProviderKey | undefined {
   if (unresolvedReference(host.config.current, ["models", "providers", id])) return undefined;
@@ -20,7 +34,8 @@ function lookUp(host: Host, id: string, envVars: readonly string[]): ProviderKey
     return { apiKey: named?.trim() || configured, mode: "api_key", source: "config" };
   }
   const [name, credential] = profileOf(readProfiles(host.paths), id) ?? [];
-  if (credential) return { apiKey: secretOf(credential) ?? "", mode: credential.type, source: "profile", name };
+  const stored = credential && (secretOf(credential) || referredSecret(host, credential));
+  if (stored) return { apiKey: stored, mode: credential.type, source: "profile", name };
   for (const variable of envVars) {
     const apiKey = process.env[variable]?.trim();
     if (apiKey) return { apiKey, mode: "api_key", source: "env", name: variable };
@@ -67,7 +82,8 @@ export async function resolveKey(
   const stored = readProfiles(host.paths)[key.name];
   const credential = stored && isStale(stored) ? await refreshed(host, providerId, key.name) : stored;
   if (!credential) return undefined;
-  const apiKey = (await callHook(ownerOf(host, providerId), "formatKey", credential)) || secretOf(credential) || "";
+  const apiKey =
+    (await callHook(ownerOf(host, providerId), "formatKey", credential)) || secretOf(credential) || key.apiKey;
   host.log.addSecret(apiKey);
   return { ...key, apiKey, accountId: credential.type === "oauth" ? credential.accountId : undefined };
 }

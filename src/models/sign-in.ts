@@ -11,6 +11,7 @@ import { describeSource, findKey } from "./keys.ts";
 import { type AuthChoice, authChoicesOf } from "./manifest.ts";
 import { ownerOf, type Prompter, type ProviderOwner, type SignInResult } from "./provider.ts";
 import { announceSelection, primaryChange } from "./select.ts";
+import { allowedModels, modelOptions } from "./settings.ts";
 
 export interface SignedIn {
   provider: string;
@@ -93,8 +94,13 @@ export async function signIn(host: Host, choice: AuthChoice, prompter: Prompter,
   await storeProfiles(host.paths, Object.fromEntries(fresh));
 
   const chosen = configuredChoice(host).primary;
+  const wasOpen = Object.keys(modelOptions(host.config.current)).length === 0 && !allowedModels(host.config.current);
   // A sign-in never replaces the model that the user chose.
   await host.config.edit(changes.filter(({ path }) => !chosen || path.slice(0, 3).join() !== "agents,defaults,model"));
+  // Nor do the aliases that it adds shut other models out.
+  if (wasOpen && Object.keys(modelOptions(host.config.current)).length > 0) {
+    await host.config.edit([{ path: ["agents", "defaults", "modelPolicy", "allow"], value: [] }]);
+  }
   if (!chosen && suggestedModel) {
     await host.config.edit((config) => [primaryChange(config, suggestedModel)]);
     await announceSelection(host, suggestedModel, prompter);

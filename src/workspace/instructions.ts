@@ -43,7 +43,7 @@ function readFiles(host: Host, workspaceDir: string, names: string[]): Instructi
 /** The workspace's instruction files, for the system prompt. Hooks on `agent:bootstrap` may change the list. */
 export async function workspaceInstructions(host: Host, caller: Caller): Promise<string> {
   const { agentId, sessionKey, sessionId } = caller;
-  const workspaceDir = workspaceDirOf(host.paths, host.config.current, agentId);
+  const workspaceDir = caller.workspaceDir ?? workspaceDirOf(host.paths, host.config.current, agentId);
   const bootstrapFiles = readFiles(host, workspaceDir, namesFor(host, caller));
   const details = { workspaceDir, bootstrapFiles, agentId, sessionKey, sessionId };
   await announce(host, "agent:bootstrap", details, caller);

@@ -20,8 +20,9 @@ const CODE_FOLDERS = new Set([".openclaw", ".git", "node_modules"]);
 /** Where a caller's relative paths start, and all that they may write: the workspace, or for a guest a part of it. */
 export function homeOf(
   { paths, config }: Host,
-  { agentId, isOwner, conversation, sessionKey }: Partial<Caller>,
+  { agentId, isOwner, conversation, sessionKey, workspaceDir }: Partial<Caller>,
 ): string {
+  if (workspaceDir) return workspaceDir;
   const workspace = workspaceDirOf(paths, config.current, agentId);
   if (isOwner || workspaceIsShared(config.current)) return workspace;
   const chat = conversation ? [conversation.channel, conversation.accountId, conversation.chatId] : [sessionKey];

@@ -88,7 +88,11 @@ describe.each([
       models: { providers: { acme: { models: [{ id: "plain", maxTokens: 77 }] } } },
       agents: {
         list: [{ id: "main" }, { id: "sturdy", model: { primary: "broken/m", fallbacks: ["acme/plain"] } }],
-        defaults: { model: "acme/plain", models: { "acme/cached": long, "acme/uncached": long } },
+        defaults: {
+          model: "acme/plain",
+          modelPolicy: { allow: [] },
+          models: { "acme/cached": long, "acme/uncached": long },
+        },
       },
     });
     home.env.ACME_KEY = "acme-key-123";

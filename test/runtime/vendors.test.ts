@@ -57,11 +57,11 @@ afterAll(async () => {
 });
 
 test("Brave searches with the filters given, and remembers the answer", async () => {
-  const args = { query: "crabs & claws", freshness: "week", country: "de" };
+  const args = { query: "crabs & claws", freshness: "week", country: "de", language: "ja" };
   expect(await home.toolText("web_search", args)).toMatch(/^<untrusted.*All about them/s);
   await home.toolText("web_search", args);
   expect(requests.map(({ query }) => query)).toEqual([
-    { q: "crabs & claws", count: "5", freshness: "pw", country: "DE", text_decorations: "false" },
+    { q: "crabs & claws", count: "5", freshness: "pw", country: "DE", search_lang: "jp", text_decorations: "false" },
   ]);
 });
 

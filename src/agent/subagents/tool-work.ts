@@ -1,6 +1,7 @@
 import { Problem } from "../../core/errors.ts";
 import type { Fields } from "../../core/values.ts";
 import type { Host } from "../../host/host.ts";
+import { allowedModelRef } from "../../models/allowed.ts";
 import { type ToolCall, type ToolResult, textResult } from "../../tools/tool.ts";
 import { reportBack, reportOf } from "./report.ts";
 import { type Errand, subagentsOf } from "./runs.ts";
@@ -22,7 +23,7 @@ export async function spawn(host: Host, params: Fields, { caller, signal }: Tool
   const run = await subagentsOf(host).spawn({
     task,
     label,
-    model,
+    model: model ? await allowedModelRef(host, model, agentId) : undefined,
     agentId,
     parent: caller,
     timeoutMs: runTimeoutSeconds * 1000,

@@ -82,7 +82,7 @@ function drain(response: IncomingMessage, mostChars: number, take: (chunk: strin
 export const cutShort = (): AttemptFailed =>
   new AttemptFailed("the connection ended before the answer did", { kind: "cut", transient: true });
 
-function retryAfterMsOf(headers: IncomingHttpHeaders): number | undefined {
+export function retryAfterMsOf(headers: IncomingHttpHeaders): number | undefined {
   const given = headers["retry-after"] ?? "";
   const readings = [Number.parseFloat(String(headers["retry-after-ms"])), Number(given || Number.NaN) * 1000];
   const ms = [...readings, Date.parse(given) - Date.now()].find(Number.isFinite);
@@ -91,7 +91,14 @@ function retryAfterMsOf(headers: IncomingHttpHeaders): number | undefined {
 
 /** The words of an error body, wherever this vendor puts them. */
 export function reasonIn(body: unknown): string | undefined {
-  const places = [["error", "message"], [0, "error", "message"], ["error"], ["message"], ["detail"]];
+  const places = [
+    ["error", "message"],
+    [0, "error", "message"],
+    ["error"],
+    ["message"],
+    ["detail"],
+    ["detail", "message"],
+  ];
   const reason = places.map((path) => valueAt(body, path)).find((value) => typeof value === "string");
   return reason?.slice(0, MOST_QUOTED_CHARS);
 }

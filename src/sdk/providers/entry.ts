@@ -15,8 +15,10 @@ import { type ApiKeyAuthOptions, createProviderApiKeyAuthMethod } from "./auth.t
 import {
   buildManifestModelProviderConfig,
   buildSingleProviderApiKeyCatalog,
+  configuredProviderOf,
   readManifestProviderDefaultModelRef,
 } from "./catalog.ts";
+import type { LiveModelDiscovery } from "./live-models.ts";
 import type { ModelProviderConfig, ProviderAuthMethod, ProviderPlugin, ProviderPluginCatalog } from "./types.ts";
 
 type KeyMethod = Omit<ApiKeyAuthOptions, "providerId">;
@@ -30,6 +32,14 @@ export type ProviderPluginApi = OpenClawPluginApi & {
   registerEmbeddingProvider(provider: EmbeddingProviderAdapter): void;
 };
 
+/** A catalog that is offered once there is a key. */
+interface KeyedCatalog {
+  /** Absent means the manifest's `modelCatalog`. */
+  buildProvider?(): Awaitable<ModelProviderConfig>;
+  /** Adds the models that the server lists. */
+  liveModelDiscovery?: boolean | LiveModelDiscovery;
+}
+
 export interface SingleProvider extends Omit<ProviderPlugin, "id" | "auth" | "catalog"> {
   /** Absent means the plugin's. */
   id?: string;
@@ -37,7 +47,7 @@ export interface SingleProvider extends Omit<ProviderPlugin, "id" | "auth" | "ca
   auth?: KeyMethod[];
   manifestAuth?: Partial<KeyMethod>;
   extraAuth?: ProviderAuthMethod[];
-  catalog: ProviderPluginCatalog | { buildProvider?(): Awaitable<ModelProviderConfig> };
+  catalog: ProviderPluginCatalog | KeyedCatalog;
 }
 
 export interface SingleProviderPluginOptions extends Omit<PluginEntryOptions, "register"> {
@@ -62,24 +72,31 @@ function keyMethodsIn(manifest: unknown, providerId: string, overrides?: Partial
   return [{ methodId: "api-key", label: String(choice.choiceLabel ?? providerId), envVar, defaultModel, ...overrides }];
 }
 
-function expand(single: SingleProvider, { id: pluginId, manifest }: SingleProviderPluginOptions): ProviderPlugin {
-  const { id: providerId = pluginId, auth, manifestAuth, extraAuth = [], catalog, ...hooks } = single;
-  const keyMethods = auth ?? keyMethodsIn(manifest, providerId, manifestAuth);
+function runnerOf(providerId: string, manifest: unknown, catalog: KeyedCatalog): ProviderPluginCatalog["run"] {
   const inManifest = () =>
     buildManifestModelProviderConfig({
       providerId,
       catalog: valueAt(manifest, ["modelCatalog", "providers", providerId]),
     });
-  const run: ProviderPluginCatalog["run"] =
-    "run" in catalog
-      ? catalog.run
-      : (ctx) =>
-          buildSingleProviderApiKeyCatalog({ ctx, providerId, buildProvider: catalog.buildProvider ?? inManifest });
+  const { buildProvider = inManifest, liveModelDiscovery: live } = catalog;
+  return async (ctx) => {
+    const listed = await buildSingleProviderApiKeyCatalog({ ctx, providerId, buildProvider });
+    if (!live || !listed || !("provider" in listed)) return listed;
+    const { baseUrl = listed.provider.baseUrl } = configuredProviderOf(ctx.config, providerId);
+    const { withLiveModels } = await import("./live-models.ts");
+    const models = await withLiveModels({ ...listed.provider, baseUrl }, live === true ? {} : live);
+    return { provider: { ...listed.provider, models } };
+  };
+}
+
+function expand(single: SingleProvider, { id: pluginId, manifest }: SingleProviderPluginOptions): ProviderPlugin {
+  const { id: providerId = pluginId, auth, manifestAuth, extraAuth = [], catalog, ...hooks } = single;
+  const keyMethods = auth ?? keyMethodsIn(manifest, providerId, manifestAuth);
   return {
     ...hooks,
     id: providerId,
     auth: [...keyMethods.map((method) => createProviderApiKeyAuthMethod({ ...method, providerId })), ...extraAuth],
-    catalog: { order: ("run" in catalog && catalog.order) || "simple", run },
+    catalog: { order: "simple", ...("run" in catalog ? catalog : { run: runnerOf(providerId, manifest, catalog) }) },
   };
 }
 
