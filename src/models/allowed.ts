@@ -1,5 +1,6 @@
 import { Problem } from "../core/errors.ts";
 import { valueAt } from "../core/values.ts";
+import { matchesWildcard } from "../core/wildcard.ts";
 import type { Host } from "../host/host.ts";
 import { canonicalRef, configuredChoice, resolveModel } from "./choose.ts";
 import { refOf } from "./model.ts";
@@ -21,12 +22,9 @@ export async function allowedModelRef(host: Host, written: string, agentId: stri
   const ref = refOf(await resolveModel(host, written, agentId));
   const { entries, setting } = allowListOf(host, agentId);
   const allowed = [...new Set(entries.map((entry) => canonicalRef(host, entry, agentId)))];
-  const wanted = ref.toLowerCase();
-  const covers = (entry: string): boolean =>
-    entry.endsWith("*")
-      ? wanted.startsWith(entry.slice(0, -1))
-      : [wanted, wanted.replace(/^[^/]*\//, "")].includes(entry);
-  if (allowed.length === 0 || allowed.some((entry) => covers(entry.toLowerCase()))) return ref;
+  const matches = (entry: string): boolean =>
+    matchesWildcard((entry.includes("/") ? entry : `*/${entry}`).toLowerCase(), ref.toLowerCase());
+  if (allowed.length === 0 || allowed.some(matches)) return ref;
   throw new Problem("REFUSED", `The model "${ref}" is not allowed`, {
     fix: `Use one of: ${allowed.join(", ")}. The operator can add it to agents.defaults.${setting}.`,
   });

@@ -81,6 +81,25 @@ function messagesOf({ model, systemPrompt, messages }: ModelRequest): Fields[] {
   return sent;
 }
 
+const switchedByType = (isOn: boolean): Fields => ({ thinking: { type: isOn ? "enabled" : "disabled" } });
+
+/** How each dialect of this protocol turns thinking on and off, by a model's `compat.thinkingFormat`. */
+const THINKING_SWITCHES = new Map<unknown, (isOn: boolean, effort?: string) => Fields>([
+  ["deepseek", switchedByType],
+  ["zai", switchedByType],
+  ["qwen", (isOn) => ({ enable_thinking: isOn })],
+  ["qwen-chat-template", (isOn) => ({ chat_template_kwargs: { enable_thinking: isOn } })],
+  ["together", (isOn) => ({ reasoning: { enabled: isOn } })],
+  ["openrouter", (_isOn, effort = "none") => ({ reasoning: { effort } })],
+]);
+
+function thinkingFields({ model, thinking }: ModelRequest): Fields {
+  const { thinkingFormat, supportsReasoningEffort } = model.compat ?? {};
+  const effort = effortOf(model, thinking);
+  const own = model.reasoning ? THINKING_SWITCHES.get(thinkingFormat)?.(thinking !== "off", effort) : undefined;
+  return { ...own, reasoning_effort: (supportsReasoningEffort ?? !own) ? effort : undefined };
+}
+
 function readCall({ index, id, function: given, extra_content }: CallDelta, draft: Draft): void {
   const open = draft.call(index);
   // Some servers number every call 0, or not at all, and tell them apart by id alone.
@@ -95,7 +114,7 @@ function readCall({ index, id, function: given, extra_content }: CallDelta, draf
 
 export const openAiCompletions: Protocol<Chunk> = {
   request(request) {
-    const { model, params, thinking, apiKey } = request;
+    const { model, params, apiKey } = request;
     const { compat = {} } = model;
     const isOpenAi = model.baseUrl.startsWith("https://api.openai.com/");
     const limitField = String(compat.maxTokensField ?? (isOpenAi ? "max_completion_tokens" : "max_tokens"));
@@ -109,7 +128,7 @@ export const openAiCompletions: Protocol<Chunk> = {
       temperature: params.temperature,
       top_p: params.topP,
       prompt_cache_retention: longCacheOf(request),
-      reasoning_effort: compat.supportsReasoningEffort === false ? undefined : effortOf(model, thinking),
+      ...thinkingFields(request),
     };
     return { path: "/chat/completions", headers: { authorization: bearer(apiKey) }, body };
   },

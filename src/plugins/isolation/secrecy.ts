@@ -17,7 +17,9 @@ const PUBLIC_SETTINGS = [
   "gateway.port",
   "hooks.internal.enabled",
   "messages.groupChat",
+  "messages.tts.provider",
   "session",
+  "tts.provider",
 ].map((dotted) => dotted.split("."));
 
 /** The config as a restricted plugin sees it. It is built up from what is known to be safe, never cut down. */
@@ -30,7 +32,11 @@ export function configSeenBy({ host, plan, scope }: Petitioner, ownConfig: Field
     .map((id) => ["channels", id]);
   const providers = plugin.providers
     .filter((id) => !isOthersProvider(host, plan, id))
-    .flatMap((id) => ["models", "tts"].map((subject) => [subject, "providers", id]));
+    .flatMap((id) => [
+      ["models", "providers", id],
+      ["tts", "providers", id],
+      ["messages", "tts", "providers", id],
+    ]);
   const seen: Fields = {};
   for (const path of [...PUBLIC_SETTINGS, ...channels, ...providers, [...entry, "hooks"]])
     place(seen, path, valueAt(config, path));
