@@ -1,12 +1,10 @@
 import { describeOwners, formatOwnership } from "../capabilities/owners.ts";
 import { announce } from "../core/hooks.ts";
 import type { Reply } from "../core/messages.ts";
-import { matchesWildcard } from "../core/wildcard.ts";
 import type { Host } from "../host/host.ts";
 import { VERSION } from "../host/versions.ts";
-import { resolveModel } from "../models/choose.ts";
+import { allowedModelRef } from "../models/allowed.ts";
 import { announceSelection } from "../models/select.ts";
-import { choosableModels } from "../models/settings.ts";
 import { pluginsOf } from "../plugins/manager.ts";
 import { recordOf } from "../plugins/record.ts";
 import { toolsFor } from "../tools/catalog.ts";
@@ -57,11 +55,7 @@ export async function stop(host: Host, { caller }: CommandCall): Promise<Reply> 
 export async function model(host: Host, { caller, args }: CommandCall): Promise<Reply> {
   const session = await openSession(host, caller);
   if (args) {
-    const chosen = args === "default" ? undefined : await resolveModel(host, args, caller.agentId);
-    const patch = { model: chosen && `${chosen.provider}/${chosen.id}` };
-    const allowed = choosableModels(host.config.current, caller.agentId);
-    if (patch.model && allowed.length > 0 && !allowed.some((each) => matchesWildcard(each, patch.model as string)))
-      return { text: `modelPolicy.allow does not name ${patch.model}. It has: ${allowed.join(", ")}.`, isError: true };
+    const patch = { model: args === "default" ? undefined : await allowedModelRef(host, args, caller.agentId) };
     await host.sessions.configure(session, patch);
     await announce(host, "session:patch", { patch }, caller);
     if (patch.model) await announceSelection(host, patch.model);

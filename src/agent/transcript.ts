@@ -1,5 +1,6 @@
 import type { Caller } from "../core/caller.ts";
-import { announce, fire, hasHook } from "../core/hooks.ts";
+import type { HookEvent } from "../core/hook-events.ts";
+import { announce, fire, type HookContext, hasHook } from "../core/hooks.ts";
 import type { Message } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
 import type { Session } from "../store/sessions.ts";
@@ -27,8 +28,7 @@ export async function endSession(host: Host, caller: Caller, reason: "new" | "re
   const messages = isObserved ? (await host.sessions.transcript(session.id)).map(({ message }) => message) : [];
   await fire(host, "beforeReset", { messages, reason }, context);
   await host.sessions.end(session.id);
-  const ended = { sessionId: session.id, sessionKey: session.key, messageCount: messages.length, reason };
-  await fire(host, "sessionEnd", { ...ended, durationMs: Date.now() - session.createdAt }, context);
+  await fire(host, "sessionEnd", endingOf(session, messages.length, reason), context);
   return notes;
 }
 
@@ -37,6 +37,26 @@ export async function endIfStale(host: Host, caller: Caller): Promise<void> {
   const limit = staleBefore(host.config.current, caller);
   const session = limit === undefined ? undefined : await host.sessions.find(caller.sessionKey);
   if (limit && session && session.updatedAt < limit) await endSession(host, caller, "reset");
+}
+
+function endingOf({ id, key, createdAt }: Session, messageCount: number, reason: string): HookEvent<"sessionEnd"> {
+  return { sessionId: id, sessionKey: key, messageCount, reason, durationMs: Date.now() - createdAt };
+}
+
+/** Deletes all that is kept under the caller's session key, or only ends the session. Says whether there was any. */
+export async function discardSession(
+  host: Host,
+  caller: HookContext & { sessionKey: string },
+  keepTranscript = false,
+): Promise<boolean> {
+  const session = await host.sessions.find(caller.sessionKey);
+  const messages = session && hasHook(host, "sessionEnd") ? await host.sessions.transcript(session.id) : [];
+  if (session) await host.sessions.end(session.id);
+  const wasThere = keepTranscript ? Boolean(session) : await host.sessions.delete(caller.sessionKey);
+  if (session) {
+    await fire(host, "sessionEnd", endingOf(session, messages.length, "deleted"), { ...caller, sessionId: session.id });
+  }
+  return wasThere;
 }
 
 /** Stores messages as the transcript hooks leave them. */

@@ -15,6 +15,7 @@ import { type Answer, type Delta, type Model, type ModelRequest, refOf, type Too
 import { hasFailed } from "./protocols/draft.ts";
 import { sendRequest } from "./protocols/send.ts";
 import { callHook, ownerOf } from "./provider.ts";
+import { Retelling } from "./retelling.ts";
 import { defaultParams, modelOptions, retrySetting, thinkingDefault } from "./settings.ts";
 import { nearestThinkingLevel, parseThinkingLevel, THINKING_LEVELS, type ThinkingLevel } from "./thinking.ts";
 
@@ -32,8 +33,6 @@ export interface Question {
   temperature?: number;
   signal?: AbortSignal;
   onDelta?(delta: Delta): void;
-  /** The deltas reach no reader, so a second attempt may give them again. */
-  mayRepeat?: boolean;
 }
 
 export function thinkingLevelFor(host: Host, model: Model, agentId?: string, asked?: string): ThinkingLevel {
@@ -96,13 +95,9 @@ function retryDelayMs(host: Host, answer: Answer, attemptsMade: number): number 
   return delayMs <= maxDelayMs ? delayMs : undefined;
 }
 
-async function askOne(
-  host: Host,
-  ref: string,
-  question: Question,
-  hasSpoken: () => boolean,
-): Promise<AssistantMessage> {
-  const { caller, systemPrompt, messages, tools = [], signal, onDelta } = question;
+async function askOne(host: Host, ref: string, question: Question, retelling?: Retelling): Promise<AssistantMessage> {
+  const { caller, systemPrompt, messages, tools = [], signal } = question;
+  const onDelta = retelling?.add.bind(retelling);
   const { agentId, sessionId } = caller;
   const model = await resolveModel(host, ref, agentId);
   const params = {
@@ -117,6 +112,7 @@ async function askOne(
     const access = await accessTo(host, model);
     const { apiKey, baseUrl, idleTimeoutMs } = access;
     signal?.throwIfAborted();
+    retelling?.startAttempt();
     const answer = await attempt(
       host,
       { ...fixed, model: { ...model, id: model.upstreamId ?? model.id, baseUrl }, apiKey, idleTimeoutMs },
@@ -125,7 +121,7 @@ async function askOne(
     if (!hasFailed(answer)) return { ...answer, usage: priced(answer.usage, model) };
     signal?.throwIfAborted();
     if (isBadKey(answer) && forgetExchange(host, model) && attemptsMade === 1) continue;
-    const delayMs = hasSpoken() ? undefined : retryDelayMs(host, answer, attemptsMade);
+    const delayMs = retryDelayMs(host, answer, attemptsMade);
     if (delayMs === undefined) throw await explainFailure(host, model, access, answer);
     host.log.write("warn", "models", [
       `${refOf(model)}: ${answer.errorMessage}. Trying again in ${formatDuration(delayMs)}.`,
@@ -135,13 +131,7 @@ async function askOne(
 }
 
 async function askInTurn(host: Host, question: Question): Promise<AssistantMessage> {
-  // Once words have reached the reader, a second attempt would say them twice.
-  let hasSpoken = false;
-  const onDelta = (delta: Delta): void => {
-    hasSpoken ||= delta.type === "text" && !question.mayRepeat;
-    question.onDelta?.(delta);
-  };
-  const watched = question.onDelta ? { ...question, onDelta } : question;
+  const retelling = question.onDelta && new Retelling(question.onDelta);
   const { caller, noFallback } = question;
   const wanted = question.model ?? (await defaultModelRef(host, caller.agentId));
   if (!wanted) throw noModel();
@@ -150,9 +140,11 @@ async function askInTurn(host: Host, question: Question): Promise<AssistantMessa
     const last = problems.at(-1);
     if (last) host.log.write("warn", "models", [`${last.message} Falling back to ${ref}.`]);
     try {
-      return await askOne(host, ref, watched, () => hasSpoken);
+      const answer = await askOne(host, ref, question, retelling);
+      retelling?.finish();
+      return answer;
     } catch (error) {
-      if (!isProblem(error) || ["LIMIT_EXCEEDED", "BAD_INPUT"].includes(error.code) || hasSpoken) throw error;
+      if (!isProblem(error) || ["LIMIT_EXCEEDED", "BAD_INPUT"].includes(error.code)) throw error;
       problems.push(error);
     }
   }

@@ -86,8 +86,8 @@ export const modelOptions = agentSetting(
 /** Request parameters for every model, under those of `modelOptions`. */
 export const defaultParams = agentSetting("params", v.optional(params));
 
-/** The models that `/model` may choose, as `provider/model` or with `*`. None named means all. */
-export const choosableModels = agentSetting("modelPolicy.allow", textList);
+/** What `/model` may choose. Empty allows any, and absent leaves it to the keys of `models`. */
+export const allowedModels = agentSetting("modelPolicy.allow", v.optional(v.array(v.string())));
 
 export const thinkingDefault = agentSetting(
   "thinkingDefault",
@@ -101,6 +101,6 @@ export const MODEL_SETTINGS = [
   modelSetting,
   modelOptions,
   defaultParams,
-  choosableModels,
+  allowedModels,
   thinkingDefault,
 ];

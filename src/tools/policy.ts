@@ -82,6 +82,7 @@ export function policyFor(
   const layers = layersFor(config, caller);
   const restrictions = restrictionsFor(config, caller);
   return (subject) => {
+    if (caller.onlyTools && !isListed(caller.onlyTools, subject)) return "the plugin that started this run left it out";
     for (const { why, allow, deny } of restrictions)
       if (isListed(deny, subject) || (allow.length > 0 && !isListed(allow, subject))) return why;
     const isAdded = layers.some(({ rules }) => isListed(rules.alsoAllow, subject));

@@ -29,6 +29,7 @@ beforeAll(async () => {
     { id: "big", cost: { input: 3, output: 15 }, input: ["text", "image"] },
     { id: "small" },
     { id: "org/tiny", contextWindow: 8192 },
+    { id: "switched", reasoning: true, compat: { thinkingFormat: "qwen" } },
   ];
   local = await openLocalHost({
     models: {
@@ -65,6 +66,15 @@ describe("an answer", () => {
     expect(answer.usage).toMatchObject({ input: 1000, output: 200, totalTokens: 1200, cost: { total: 0.006 } });
     expect(vendor.last).toMatchObject({ path: "/v1/chat/completions", headers: { authorization: `Bearer ${KEY}` } });
     expect(vendor.last.body.messages.map(({ role }) => role)).toEqual(["system", "user"]);
+  });
+
+  it.each([
+    ["off", false],
+    ["high", true],
+  ])("at thinking %s is asked for in its server's dialect", async (thinking, isOn) => {
+    await local.ask({ model: "acme/switched", thinking });
+    expect(vendor.last.body.enable_thinking).toBe(isOn);
+    expect(vendor.last.body).not.toHaveProperty("reasoning_effort");
   });
 
   it("is the same wherever the stream is cut into packets", async () => {
@@ -199,10 +209,14 @@ describe("a failure", () => {
     await expect(local.ask({ model })).rejects.toMatchObject({ code, message: expect.stringMatching(words) });
   });
 
-  it("is not retried once words were shown", async () => {
-    vendor.next(events(chunk({ content: "Half a" })));
-    await expect(local.ask({ onDelta() {} })).rejects.toThrow(/ended before the answer did. Send the message again/);
-    expect(vendor.requests).toHaveLength(1);
+  it.each([
+    ["Half a loaf", "Half a loaf"],
+    ["No bread", "Half a\n\n[The answer was cut off, and starts again.]\n\nNo bread"],
+  ])("in the middle of a stream is made good by %s", async (whole, streamed) => {
+    vendor.next(events(chunk({ content: "Half a" })), completion(whole));
+    let read = "";
+    expect(textOf(await local.ask({ onDelta: ({ text }) => (read += text) }))).toBe(whole);
+    expect(read).toBe(streamed);
   });
 
   it("ends a silent request", async () => {

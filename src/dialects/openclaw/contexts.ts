@@ -26,7 +26,7 @@ export function factoryContext(link: PluginLink, caller: Caller): OpenClawPlugin
   return {
     config,
     runtimeConfig: config,
-    workspaceDir: workspaceDirOf(link.paths, config, agentId),
+    workspaceDir: caller.workspaceDir ?? workspaceDirOf(link.paths, config, agentId),
     agentDir: agentDirOf(link.paths, config, agentId),
     agentId,
     sessionKey,
@@ -51,7 +51,7 @@ export function hookContext(link: PluginLink, caller: Partial<Caller>, event: Fi
   const [modelProviderId, modelId] = caller.model?.split(/\/(.*)/) ?? [];
   return {
     ...{ agentId, sessionKey, sessionId, runId, modelProviderId, modelId },
-    workspaceDir: workspaceDirOf(link.paths, link.config(), agentId),
+    workspaceDir: caller.workspaceDir ?? workspaceDirOf(link.paths, link.config(), agentId),
     trigger: caller.trigger ?? "user",
     messageProvider: conversation?.channel,
     channelId: conversation?.channel,

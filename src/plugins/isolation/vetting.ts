@@ -1,3 +1,4 @@
+import { type RunTarget, separateFolder } from "../../agent/run-target.ts";
 import type { Arrival } from "../../channels/receive.ts";
 import type { ConfigChange } from "../../config/changes.ts";
 import { Problem } from "../../core/errors.ts";
@@ -77,7 +78,7 @@ function refusal({ pluginId }: Petitioner, action: string): Problem {
 
 function invokesTool(petitioner: Petitioner, [name, , options]: [string, unknown, InvokeOptions?]): Promise<void> {
   // The gateway cannot tell a caller that it handed out from one that the plugin made up.
-  if (options?.caller) options.caller.isOwner = false;
+  if (options?.caller) Object.assign(options.caller, { isOwner: false, workspaceDir: undefined });
   return vetTool(petitioner.host, petitioner, name, options?.caller);
 }
 
@@ -125,7 +126,9 @@ const guardTurnsOf = memoize((petitioner: Petitioner) =>
   petitioner.scope.add("hook", guardOfOwnTurns(petitioner.host, petitioner)),
 );
 
-function startsTurn(petitioner: Petitioner, [target]: [{ sessionKey?: string }]): void {
+function startsTurn(petitioner: Petitioner, [target]: [RunTarget]): void {
+  if (target.isOwner) throw refusal(petitioner, "start a turn with an owner's rights");
+  if (separateFolder(petitioner.host, target.workspaceDir)) throw refusal(petitioner, "give a turn another workspace");
   asksModel(petitioner);
   guardTurnsOf(petitioner);
   target.sessionKey = ownSessionKey(petitioner, target.sessionKey);

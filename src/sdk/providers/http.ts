@@ -1,12 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { getProxyForUrl } from "proxy-from-env";
 import { messageOf, Problem } from "../../core/errors.ts";
 import { lazy } from "../../core/values.ts";
 import { readBody } from "../../media/download.ts";
-import { reasonInBody } from "../../models/protocols/http.ts";
+import { reasonInBody, retryAfterMsOf } from "../../models/protocols/http.ts";
 import { parseJson } from "../../models/protocols/protocol.ts";
 
 const MOST_RESPONSE_BYTES = 64 * 1024 * 1024;
 const DEFAULT_TIMEOUT_MS = 60_000;
+
+/** The cheapest plans allow one request a second, and a model may ask for several at once. */
+const RETRY_DELAYS_MS = [1100, 2200];
+const LONGEST_RETRY_DELAY_MS = 10_000;
 
 type Limit = { maxBytes?: number };
 
@@ -56,13 +61,13 @@ export interface ProviderCall {
 
 const proxyDispatcher = lazy(async () => new (await import("undici")).EnvHttpProxyAgent());
 
-/** One call to a vendor's API, which succeeds or throws what to do. Redirects are not followed, so a key goes nowhere else. */
-export async function callProvider(label: string, call: ProviderCall): Promise<Response> {
+/** Redirects are not followed, so a key goes nowhere else. */
+async function send(label: string, call: ProviderCall): Promise<Response> {
   const { baseUrl, path, body, timeoutMs = DEFAULT_TIMEOUT_MS, signal } = call;
   const url = baseUrl.replace(/\/+$/, "") + path;
   const isJson = body !== undefined && !(body instanceof FormData || body instanceof URLSearchParams);
   const headers = Object.entries({ "content-type": isJson ? "application/json" : undefined, ...call.headers });
-  const response = await fetch(url, {
+  return fetch(url, {
     method: call.method ?? (body ? "POST" : "GET"),
     headers: headers.filter((header): header is [string, string] => Boolean(header[1])),
     body: isJson ? JSON.stringify(body) : body,
@@ -79,6 +84,17 @@ export async function callProvider(label: string, call: ProviderCall): Promise<R
       },
     );
   });
+}
+
+/** A call to a vendor's API, which succeeds or throws what to do. Only a rate limit is tried again, since nothing was done. */
+export async function callProvider(label: string, call: ProviderCall): Promise<Response> {
+  let response = await send(label, call);
+  for (const usualMs of RETRY_DELAYS_MS) {
+    const delayMs = retryAfterMsOf(Object.fromEntries(response.headers)) ?? usualMs;
+    if (response.status !== 429 || delayMs > LONGEST_RETRY_DELAY_MS) break;
+    await Promise.all([response.body?.cancel(), sleep(delayMs, undefined, { signal: call.signal })]);
+    response = await send(label, call);
+  }
   await assertOkOrThrowProviderError(response, label);
   return response;
 }

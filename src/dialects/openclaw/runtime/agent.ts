@@ -29,6 +29,13 @@ export interface EmbeddedRunParams extends ModelChoice {
   thinkLevel?: string;
   extraSystemPrompt?: string;
   disableTools?: boolean;
+  /** Names, patterns and groups, as in `tools.allow`. */
+  toolsAllow?: string[];
+  clientTools?: unknown[];
+  workspaceDir?: string;
+  senderIsOwner?: boolean;
+  streamParams?: { temperature?: number; maxTokens?: number };
+  authProfileId?: string;
   timeoutMs?: number;
   abortSignal?: AbortSignal;
   onPartialReply?(partial: { text: string }): unknown;
@@ -81,15 +88,30 @@ export function sessionFileOf(link: PluginLink, sessionId: string, agentId?: str
 async function runEmbedded(link: PluginLink, params: EmbeddedRunParams): Promise<EmbeddedRunResult> {
   const { prompt, agentId, sessionId, images, extraSystemPrompt, timeoutMs, onPartialReply } = params;
   if (typeof prompt !== "string" || !prompt.trim()) throw new Problem("BAD_INPUT", "runEmbeddedAgent needs a prompt.");
+  if (params.clientTools?.length) {
+    throw new Problem("UNSUPPORTED", "runEmbeddedAgent takes no clientTools", {
+      fix: "Register them with api.registerTool, and name them in toolsAllow.",
+    });
+  }
+  if (params.authProfileId)
+    link.warn("Its runs use the provider's usual key, and not the authProfileId that it names.");
   const startedAt = Date.now();
   const sessionKey = params.sessionKey ?? (sessionId && `plugin:${link.plugin.id}:${sessionId}`);
   let soFar = "";
   const turn = await link.host.agent.run(
-    { agentId, sessionKey },
+    {
+      agentId,
+      sessionKey,
+      workspaceDir: params.workspaceDir,
+      onlyTools: params.toolsAllow,
+      isOwner: params.senderIsOwner,
+    },
     {
       ...{ prompt, images, extraSystemPrompt, timeoutMs },
       model: modelRefOf(params),
       thinking: params.thinkLevel,
+      temperature: params.streamParams?.temperature,
+      maxTokens: params.streamParams?.maxTokens,
       noTools: params.disableTools,
       signal: params.abortSignal,
       onEvent(event) {
