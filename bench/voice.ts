@@ -7,6 +7,7 @@ import { encode, silence, startSpeech, tone } from "../test/voice/support/speech
 import { percentile, report, usageOf } from "./measure.ts";
 
 const SPEECH_MS = 20_000;
+const FRAME_COUNT = SPEECH_MS / FRAME_MS;
 
 /** Each frame's arrival against its time to be sent. The call's most punctual frame fixes where that schedule starts. */
 function latenessOf(frames: { at: number }[]): number[] {
@@ -28,7 +29,7 @@ async function measure(callCount: number): Promise<void> {
     for (const phone of phones) await phone.pickUp();
 
     const [before, startedAt] = [usageOf(exchange.home.child.pid), performance.now()];
-    for (let tick = 0; tick * FRAME_MS < SPEECH_MS; tick++) {
+    for (let tick = 0; tick < FRAME_COUNT; tick++) {
       for (const [index, phone] of phones.entries()) {
         const at = ((tick + index * 4) * FRAME_BYTES) % chatter.length;
         phone.sendAudio(chatter.subarray(at, at + FRAME_BYTES));
@@ -38,9 +39,9 @@ async function measure(callCount: number): Promise<void> {
     const after = usageOf(exchange.home.child.pid);
     await sleep(1000);
 
-    const lateness = phones.flatMap(({ frames }) => latenessOf(frames));
+    const lateness = phones.flatMap(({ frames }) => latenessOf(frames.slice(0, FRAME_COUNT)));
     const calls = callCount === 1 ? "1 call" : `${callCount} calls`;
-    report(`${calls}: frames that never came`, (callCount * SPEECH_MS) / FRAME_MS - lateness.length, "frames");
+    report(`${calls}: frames that never came`, callCount * FRAME_COUNT - lateness.length, "frames");
     report(`${calls}: frames too late to play`, lateness.filter((ms) => ms > LEAD_MS).length, "frames");
     report(`${calls}: lateness of a frame, median`, percentile(lateness, 0.5), "ms");
     report(`${calls}: lateness of a frame, p99`, percentile(lateness, 0.99), "ms");
