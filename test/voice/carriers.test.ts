@@ -118,6 +118,18 @@ describe.each(CARRIERS)("%s", (provider) => {
     expect((await exchange.act("status")).calls).toEqual([]);
   });
 
+  test("a hang-up that overtakes its own ring leaves no call", async () => {
+    const { carrier } = exchange;
+    const { deliver } = carrier;
+    carrier.deliver = async () => ({ status: 502, text: "" });
+    const phone = await exchange.ringIn(THEIR_NUMBER);
+    await phone.hangUp();
+    carrier.deliver = deliver;
+    expect(phone.webhooks).toHaveLength(2);
+    for (const webhook of phone.webhooks.toReversed()) expect((await deliver(webhook)).status).toBe(200);
+    expect((await exchange.act("status")).calls).toEqual([]);
+  });
+
   test("a refusal by the carrier is reported, and not tried again", async () => {
     const { carrier } = exchange;
     const before = carrier.requests.length;

@@ -96,3 +96,10 @@ test("expose hands Tailscale the webhook's path", async ({ onTestFinished }) => 
     "funnel --bg --yes --set-path /voice/webhook http://127.0.0.1:3334/voice/webhook",
   );
 });
+
+test("a speech provider that only the plugin's tts names is loaded", async ({ onTestFinished }) => {
+  const home = await Home.create(voiceConfig({ tts: { provider: "elevenlabs" } }));
+  onTestFinished(() => home.dispose());
+  const { plugins } = await home.json(["plugins", "list"]);
+  expect(plugins.find(({ id }) => id === "elevenlabs").status).toBe("loaded");
+});

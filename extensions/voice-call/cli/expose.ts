@@ -1,12 +1,8 @@
-import { type Fields, messageOf, Problem, runProgram, valueAt } from "openclaw/plugin-sdk/plugin-kit";
+import { type Fields, Problem, runProgram, valueAt } from "openclaw/plugin-sdk/plugin-kit";
 import { SETTINGS_PATH, type Settings } from "../settings.ts";
 
 async function tailscale(...args: string[]): Promise<string> {
-  const { code, stdout, stderr } = await runProgram("tailscale", args, { timeoutMs: 30_000 }).catch((cause) => {
-    throw new Problem("NOT_FOUND", `tailscale did not start: ${messageOf(cause)}`, {
-      fix: "Install Tailscale, or run another tunnel and set publicUrl.",
-    });
-  });
+  const { code, stdout, stderr } = await runProgram("tailscale", args, { timeoutMs: 30_000 });
   if (code === 0) return stdout;
   throw new Problem("UPSTREAM_FAILED", `"tailscale ${args.join(" ")}" failed: ${(stderr || stdout).trim()}`);
 }
