@@ -2,18 +2,16 @@ import { findAgent } from "../agent/agents.ts";
 import type { Finding } from "../doctor/check.ts";
 import type { Host } from "../host/host.ts";
 import { entriesNamed } from "./find.ts";
-import { agentBindings, channelSections } from "./settings.ts";
+import { agentBindings, channelSections, SHARED_CHANNEL_KEYS } from "./settings.ts";
 import { channelsStatus } from "./status.ts";
 
 /** Keys under `channels` that OpenClaw uses for settings shared by all of them. */
-const SHARED_KEYS = ["defaults", "modelByChannel"];
-
 export async function checkChannels(host: Host): Promise<Finding[]> {
   const config = host.config.current;
   const { accounts, queue } = await channelsStatus(host);
   const findings: Finding[] = [];
   for (const id of Object.keys(channelSections(config))) {
-    if (SHARED_KEYS.includes(id) || entriesNamed(host, id).length > 0) continue;
+    if (SHARED_CHANNEL_KEYS.includes(id) || entriesNamed(host, id).length > 0) continue;
     findings.push({
       level: "warning",
       problem: `channels.${id} is set, but no loaded plugin offers that channel.`,

@@ -58,6 +58,9 @@ export const messageSettings = setting(
 /** Targets that the model may write to besides its own conversation and admitted senders: `telegram:-100123`, `irc:*`. */
 export const allowedTargets = setting("tools.message.allowTargets", textList);
 
+/** The keys under `channels` that name no channel. */
+export const SHARED_CHANNEL_KEYS = ["defaults", "modelByChannel"];
+
 /** A mistake inside a section stops that channel alone, when its accounts are read. */
 export const channelSections = setting("channels", v.optional(v.record(v.string(), v.unknown()), {}));
 

@@ -11,6 +11,7 @@ import { setting, textList } from "./setting.ts";
 
 const SETTINGS = [
   setting("gateway.port", v.optional(v.number())),
+  setting("gateway.auth.token", v.optional(v.string())),
   setting("plugins.allow", textList),
   setting("channels.*.enabled", v.optional(v.boolean())),
 ];

@@ -64,16 +64,19 @@ export interface UndeclaredKey {
 
 /** The outermost keys that no declaration covers. */
 export function findUndeclared(config: Config, declarations: readonly Declaration[]): UndeclaredKey[] {
-  function within(parent: unknown, wrapped: Shape[], path: KeyPath): UndeclaredKey[] {
+  function within(parent: unknown, wrapped: Shape[], path: KeyPath, wasPassedOn = false): UndeclaredKey[] {
     if (typeof parent !== "object" || parent === null || isSecretRef(parent)) return [];
     const shapes = wrapped.flatMap(unwrap);
-    const isPassedOn = shapes.some(({ type }) => type === "unknown" || type === "loose_object");
+    // The steps on the way to a setting inside a plugin's part have no type, and are still the plugin's.
+    const isPassedOn =
+      shapes.some(({ type }) => type === "unknown" || type === "loose_object") ||
+      (wasPassedOn && shapes.every(({ type }) => type === undefined));
     return Object.entries(parent).flatMap(([key, value]) => {
       const here = [...path, Array.isArray(parent) ? Number(key) : key];
       const inner = shapes.flatMap(
         (shape) => (valueAt(shape.entries, [key]) as Shape | undefined) ?? shape.value ?? shape.item ?? [],
       );
-      if (inner.length > 0) return within(value, inner, here);
+      if (inner.length > 0) return within(value, inner, here, isPassedOn);
       if (path.length === 0 && OWN_SECTIONS.includes(key)) return [];
       const unset = shapes.flatMap(({ entries = {} }) => Object.keys(entries)).filter((known) => !(known in parent));
       return [{ path: here, value, unset, isPassedOn }];

@@ -14,7 +14,7 @@ describe("a key that has no effect", () => {
       tools: { alow: ["read"], elevated: { enabled: false } },
       agents: { list: [{ id: "a", sandbox: { mode: "off" } },
         { id: "b", sandbox: { mode: "all" }, compaction: { mode: "safeguard" } }] },
-      channels: { other: { enabled: false, anything: { at: "all" } } },
+      channels: { other: { enabled: false, anything: { at: "all" }, groups: { "*": { requireMention: true } } } },
       plugins: { entries: { other: { enabled: false, config: { anything: 1 } } } },
     }`;
     writeFiles(home.stateDir, { "openclaw.json": text });

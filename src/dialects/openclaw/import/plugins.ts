@@ -1,4 +1,5 @@
 import path from "node:path";
+import { SHARED_CHANNEL_KEYS } from "../../../channels/settings.ts";
 import { isInside, visibleEntries } from "../../../core/files.ts";
 import { findViolation, withDefaults } from "../../../core/json-schema.ts";
 import { type Fields, isRecord, listOf, valueAt } from "../../../core/values.ts";
@@ -11,7 +12,6 @@ import { machineState, readJson, type Source } from "./source.ts";
 
 const INSTALLS = ["plugins", "installs"];
 const MANAGED_FOLDERS = ["extensions", "npm", "git"];
-const SHARED_CHANNEL_KEYS = ["defaults", "modelByChannel"];
 
 /** They have moved from the config to a file, and from there to the database. */
 function installRecordsOf(source: Source): Record<string, Fields> {
