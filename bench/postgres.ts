@@ -79,5 +79,6 @@ async function faults(postgres: Postgres, fleet: Fleet): Promise<void> {
   const { failoverMs, ...counts } = await storm(fleet, postgres, { senders: 200, each: 25, faults: FAULTS });
   for (const [outcome, count] of Object.entries(counts))
     report(`5,000 messages through ${FAULTS.length} faults: ${outcome}`, count as number, "");
-  report("longest failover of the polling account", failoverMs / 1000, "s");
+  for (const [fault, ms] of Object.entries(failoverMs))
+    report(`longest absence of the polling account: ${fault}`, (ms as number) / 1000, "s");
 }

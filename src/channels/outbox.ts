@@ -21,6 +21,8 @@ const SEND_TIMEOUT_MS = 120_000;
 const LONGEST_WAIT_FOR_DELIVERY_MS = 30_000;
 const MOST_FAILED_ATTEMPTS = 5;
 const GIVE_UP_AFTER_MS = 24 * 60 * 60_000;
+const CUT_OFF: SendFailure = { failure: "uncertain", error: "the gateway stopped while it was being sent" };
+const NOT_BEGUN: SendFailure = { failure: "unavailable", error: "the store failed before it was sent" };
 
 /** One row of the outbox. */
 export interface Parcel {
@@ -86,6 +88,8 @@ class Outbox {
   readonly #host: Host;
   readonly #watchers = new Map<string, Watcher>();
   readonly #pausedUntil = new Map<string, number>();
+  /** What became of sends, until the store has it. An outage of the store then leaves none of them in doubt. */
+  readonly #unrecorded = new Map<number, SendOutcome>();
   readonly #slots = new KeyedQueue();
   #sends = 0;
 
@@ -130,15 +134,15 @@ class Outbox {
   }
 
   async #sendNext(lane: string, signal: AbortSignal): Promise<number | undefined> {
-    const { db } = this.#host;
+    const { cluster, db } = this.#host;
     const row = await db.first<Row>(
       sql`SELECT * FROM outbox WHERE lane = ${lane} AND state IN ('waiting', 'sending') ORDER BY id LIMIT 1`,
     );
     if (!row) return undefined;
     const parcel: Parcel = JSON.parse(row.body);
     if (row.state === "sending") {
-      await this.#finish(row, parcel, { failure: "uncertain", error: "the gateway stopped while it was being sent" });
-      return 0;
+      if (row.keeper && (await cluster.isPeer(row.keeper))) return this.lanes.refer(lane, row.keeper);
+      return this.#record(row, parcel, (row.keeper === cluster.id && this.#unrecorded.get(row.id)) || CUT_OFF);
     }
     const sender = await whoElseSends(this.#host, parcel.to, row.keeper, isLate(row));
     if (sender) return this.lanes.refer(lane, sender);
@@ -146,11 +150,16 @@ class Outbox {
       if (signal.aborted) return undefined;
       const waitMs = Math.max(row.due_at, this.#pausedUntil.get(accountKey(parcel.to)) ?? 0) - Date.now();
       if (waitMs > 0) return Math.min(waitMs, GIVE_UP_AFTER_MS);
-      const outcome = await this.#attempt(row, parcel);
-      if (outcome.failure && this.#deservesRetry(row, outcome)) await this.#defer(row, parcel, outcome);
-      else await this.#finish(row, parcel, outcome);
-      return 0;
+      return this.#record(row, parcel, await this.#attempt(row, parcel));
     });
+  }
+
+  async #record(row: Row, parcel: Parcel, outcome: SendOutcome): Promise<number> {
+    this.#unrecorded.set(row.id, outcome);
+    if (outcome.failure && this.#deservesRetry(row, outcome)) await this.#defer(row, parcel, outcome);
+    else await this.#finish(row, parcel, outcome);
+    this.#unrecorded.delete(row.id);
+    return 0;
   }
 
   /** Lets an account have a few sends in flight: a burst then meets a rate limit once, and a crash leaves few in doubt. */
@@ -180,7 +189,10 @@ class Outbox {
         mediaUrls: part.mediaUrls?.map((url) => (url === part.filePath ? filePath : url)),
       });
     }
-    await this.#host.db.run(sql`UPDATE outbox SET state = 'sending' WHERE id = ${row.id}`);
+    this.#unrecorded.set(row.id, NOT_BEGUN);
+    await this.#host.db.run(
+      sql`UPDATE outbox SET state = 'sending', keeper = ${this.#host.cluster.id} WHERE id = ${row.id}`,
+    );
     // Plugins report failures as outcomes, so a rejection means a timeout or the death of their process.
     return scope
       .call(`sending on "${to.channel}"`, SEND_TIMEOUT_MS, () => deliver(part))
@@ -201,7 +213,8 @@ class Outbox {
     // Platforms count their limits by account, so its other chats wait too.
     if (failure.retryAfterMs) this.#pausedUntil.set(accountKey(to), dueAt);
     await db.run(sql`
-      UPDATE outbox SET state = 'waiting', attempts = attempts + 1, due_at = ${dueAt}, error = ${error} WHERE id = ${row.id}`);
+      UPDATE outbox SET state = 'waiting', attempts = attempts + 1, due_at = ${dueAt}, error = ${error},
+        keeper = ${row.keeper} WHERE id = ${row.id}`);
     if (row.attempts === 0) scope.log.warn(`A message to ${to.chatId} on ${to.channel} will be tried again: ${error}`);
     const watcher = this.#watchers.get(row.delivery_id);
     if (!watcher?.isAwaited) return;

@@ -39,7 +39,7 @@ export const channelTables: Migration = {
     CREATE INDEX pairing_pending ON pairing (channel, code) WHERE code IS NOT NULL`,
 };
 
-/** A row's keeper is the gateway that has its plugin's callback in memory. Others leave the row to it while it lives. */
+/** A row's keeper is the gateway that has its callback, or its send, in hand. Others leave the row to it while it lives. */
 export const keeperColumns: Migration = {
   name: "channels-2",
   statements: () => "ALTER TABLE inbox ADD COLUMN keeper TEXT; ALTER TABLE outbox ADD COLUMN keeper TEXT",

@@ -54,13 +54,14 @@ export async function startFleet(size, url, config, prepare = (_home) => {}) {
 
 /**
  * Half of the senders write on Telegram and half to any gateway's webhook, while each of `faults` (`kill`, `pause` or
- * `database`) happens in turn. Resolves to how the messages ended, and the longest that the polling account was away.
+ * `database`) happens in turn. Resolves to how the messages ended, and the polling account's longest absence by fault.
  */
 export async function storm(fleet, postgres, { senders, each, faults }) {
   const { homes, telegram, pigeon } = fleet;
   const ids = Array.from({ length: senders }, (_, index) => String(index + 1));
   const heard = () => [...telegram.sent, ...pigeon.sent];
-  let [turn, allowed, failoverMs] = [0, 0, 0];
+  const failoverMs = {};
+  let [turn, allowed] = [0, 0];
   const writing = Promise.all(
     ids.map(async (sender, index) => {
       for (let serial = 0; serial < each; serial++) {
@@ -87,7 +88,7 @@ export async function storm(fleet, postgres, { senders, each, faults }) {
     else if (fault === "pause") signalBoth(victim, "SIGSTOP");
     else await postgres.stop("SIGQUIT").then(postgres.start);
     while ((await fleet.pollers(others)).length === 0) await sleep(100);
-    failoverMs = Math.max(failoverMs, Date.now() - struckAt);
+    failoverMs[fault] = Math.max(failoverMs[fault] ?? 0, Date.now() - struckAt);
     if (fault === "kill") await victim.start();
     if (fault === "pause") signalBoth(victim, "SIGCONT");
   }

@@ -199,6 +199,19 @@ describe.skipIf(!hasPostgres)("three gateways on PostgreSQL", () => {
     expect(a.log + b.log + c.log).not.toContain("secret-password");
   });
 
+  it("does not doubt a send that ended while the store could not record it", async () => {
+    const refuse = "CREATE TRIGGER refuse BEFORE DELETE ON pulseclaw.outbox EXECUTE FUNCTION refuse()";
+    await query(
+      url,
+      `CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no room''; END'; ${refuse}`,
+    );
+    const post = fleet.post(a, "ed", "hello");
+    await expect.poll(() => a.log).toContain("no room");
+    await query(url, "DROP TRIGGER refuse ON pulseclaw.outbox");
+    await post;
+    expect([fleet.pigeon.textsTo("ed"), await countIn("outbox")]).toEqual([["you said: hello"], 0]);
+  });
+
   it("acknowledges nothing while the database refuses writes", async () => {
     await query(url, "ALTER TABLE pulseclaw.inbox ADD CONSTRAINT no_room CHECK (false) NOT VALID");
     expect(await fleet.post(b, "di", "hello")).toBe(false);
