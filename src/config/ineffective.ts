@@ -9,6 +9,7 @@ import { findUndeclared } from "./validate.ts";
 type Remark = (value: unknown) => string | false;
 
 const NO_EFFECT = "has no effect in Pulseclaw.";
+const ONE_KEY = "A provider uses its newest stored key, with no order or rotation.";
 const FOR_PLUGINS = "has no effect in Pulseclaw, unless a plugin reads it.";
 
 const says =
@@ -47,6 +48,9 @@ const REMARKS: [keys: string, Remark][] = [
   ["agent.params.*", says(FOR_PLUGINS)],
   ["agent.{humanDelay,envelopeTimestamp,groupChat}", says("is read only by some channel plugins.")],
   ["agent.identity.{emoji,avatar,theme}", says(FOR_PLUGINS)],
+  ["diagnostics", says(FOR_PLUGINS)],
+  ["memory.citations", says(FOR_PLUGINS)],
+  ["session.threadBindings", says(FOR_PLUGINS)],
   ["plugins.entries.*.*", says(NO_EFFECT)],
   ["channels.defaults.groupPolicy", fine],
   ["channels.{defaults,modelByChannel}.*", says(NO_EFFECT)],
@@ -66,7 +70,7 @@ const REMARKS: [keys: string, Remark][] = [
   ["bindings.*.type", fineAt("route")],
   ["bindings.*.comment", fine],
   ["agent.skipBootstrap", fineAt(true)],
-  ["auth", (auth) => valueAt(auth, ["order"]) !== undefined && `${NO_EFFECT} A provider uses its newest stored key.`],
+  ["auth", (auth) => Object.keys(auth ?? {}).some((key) => key !== "profiles") && `${NO_EFFECT} ${ONE_KEY}`],
 ];
 
 /** Real keys of OpenClaw's that are a letter away from one of ours. */

@@ -1,3 +1,5 @@
+import path from "node:path";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { staleBefore } from "../../src/agent/expiry.ts";
 import { judgeCommand } from "../../src/exec/policy.ts";
@@ -50,7 +52,7 @@ describe("a key that has no effect", () => {
 describe("OpenClaw's restrictions", () => {
   let home, model, pigeon;
   const agents = {
-    main: { params: { temperature: 0.25 }, modelPolicy: { allow: ["mock/s*"] } },
+    main: { params: { temperature: 0.25 } },
     boxed: { sandbox: { mode: "all", workspaceAccess: "ro" } },
     half: { sandbox: { mode: "non-main" } },
     remote: { tools: { exec: { host: "node" } } },
@@ -63,7 +65,10 @@ describe("OpenClaw's restrictions", () => {
       tools: { profile: "coding", exec: { mode: "full" }, toolsBySender: { "id:cat": { deny: ["write"] } } },
       approvals: { approvers: ["pigeon:ann"] },
       commands: { allowFrom: { pigeon: ["cat"] } },
-      session: { sendPolicy: { rules: [{ action: "deny", match: { keyPrefix: "pigeon:direct:dan" } }] } },
+      session: {
+        reset: { mode: "idle", idleMinutes: 60 },
+        sendPolicy: { rules: [{ action: "deny", match: { keyPrefix: "pigeon:direct:dan" } }] },
+      },
       security: { installPolicy: { enabled: true } },
       channels: { pigeon: { token: "t", allowFrom: ["*"], guilds: { one: { tools: { deny: ["edit"] } } } } },
     });
@@ -102,13 +107,23 @@ describe("OpenClaw's restrictions", () => {
     expect(offered().filter((name) => /^(read|write|edit)$/.test(name))).toEqual(["read", "write"]);
   });
 
-  it("follows the lists for commands, models and sessions", async () => {
+  it("follows the lists for commands and sessions", async () => {
     expect(await textOf("bob", "/status")).toContain("not allowed");
-    expect(await textOf("cat", "/model mock/large")).toContain("modelPolicy.allow does not name");
     expect(await textOf("cat", "/model mock/small")).toBe("Model: mock/small");
     expect(await textOf("dan", "hi")).toBe("");
     expect(await textOf("cat", "hi")).toBe("you said: hi");
     expect(model.requests.at(-1).temperature).toBe(0.25);
+  });
+
+  it("starts afresh in a session that has been idle", async () => {
+    await pigeon.say("eve", "remember this");
+    await pigeon.say("eve", "soon after");
+    expect(JSON.stringify(model.requests.at(-1))).toContain("remember this");
+    const db = new DatabaseSync(path.join(home.stateDir, "pulseclaw.db"), { timeout: 5000 });
+    db.exec("UPDATE sessions SET updated_at = updated_at - 3700000");
+    db.close();
+    await pigeon.say("eve", "much later");
+    expect(JSON.stringify(model.requests.at(-1))).not.toContain("remember this");
   });
 
   it("stays on loopback, behind its token, and installs nothing", async () => {
