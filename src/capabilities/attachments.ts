@@ -3,6 +3,7 @@ import { messageOf } from "../core/errors.ts";
 import { announce } from "../core/hooks.ts";
 import type { ImagePart } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
+import { keepForChat } from "../media/chat-files.ts";
 import { detectMime, kindOfMime, mimeOfName } from "../media/mime.ts";
 import { loadMedia } from "../media/store.ts";
 import { maxBytesToUnderstand, understand } from "./requests.ts";
@@ -33,6 +34,11 @@ export async function understandAttachments(
     signal,
   }: { text: string; attachments: Attachment[]; caller: Caller; signal?: AbortSignal },
 ): Promise<{ text: string; images: ImagePart[]; hadVoice: boolean }> {
+  await keepForChat(
+    host,
+    caller,
+    attachments.map(({ path }) => path),
+  );
   const readings = await Promise.all(
     attachments.map((attachment, index): Promise<Reading> | Reading => {
       if (index >= MOST_ATTACHMENTS) return { note: `[Attached, not opened: ${attachment.path}]` };

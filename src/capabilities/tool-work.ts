@@ -1,9 +1,10 @@
 import { Problem } from "../core/errors.ts";
 import { type Fields, listOf, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
+import { keepForChat, loadMediaFor } from "../media/chat-files.ts";
 import type { Media } from "../media/download.ts";
 import { kindOfMime } from "../media/mime.ts";
-import { loadMedia, mediaDirOf, saveMedia } from "../media/store.ts";
+import { mediaDirOf, saveMedia } from "../media/store.ts";
 import { type ToolCall, type ToolResult, textResult } from "../tools/tool.ts";
 import { homeOf } from "../workspace/reach.ts";
 import type { DrawingRequest } from "./providers.ts";
@@ -55,6 +56,7 @@ export async function image_generate(host: Host, params: Fields, call: ToolCall)
     }),
   );
   const mediaUrls = saved.map(({ path }) => path);
+  await keepForChat(host, call.caller, mediaUrls);
   return textResult(`These go out with your reply:\n${mediaUrls.join("\n")}`, {
     provider,
     model,
@@ -71,5 +73,7 @@ export async function web_search(host: Host, params: Fields, { signal }: ToolCal
 
 function loadAll(host: Host, { image, images }: Sources, { caller, signal }: ToolCall): Promise<Media[]> {
   const roots = [homeOf(host, caller), mediaDirOf(host.paths)];
-  return Promise.all([...listOf(image), ...listOf(images)].map((source) => loadMedia(source, { roots, signal })));
+  return Promise.all(
+    [...listOf(image), ...listOf(images)].map((source) => loadMediaFor(host, caller, source, { roots, signal })),
+  );
 }

@@ -1,6 +1,7 @@
 import type { HookContext } from "../core/hooks.ts";
 import type { Host } from "../host/host.ts";
-import { loadMedia, mediaDirOf, mediaRootsOf, resolveLocalMedia, saveMedia } from "../media/store.ts";
+import { loadMediaFor } from "../media/chat-files.ts";
+import { mediaDirOf, mediaRootsOf, resolveLocalMedia, saveMedia } from "../media/store.ts";
 import { homeOf } from "../workspace/reach.ts";
 import type { Part } from "./channel.ts";
 import { type Line, maxBytesOf } from "./find.ts";
@@ -20,7 +21,7 @@ export async function outgoingFile(
       ? [homeOf(host, context), mediaDirOf(host.paths)]
       : mediaRootsOf(host.paths, host.config.current, context.agentId);
   const maxBytes = maxBytesOf(line);
-  const { buffer, ...media } = await loadMedia(source, { roots, maxBytes });
+  const { buffer, ...media } = await loadMediaFor(host, context, source, { roots, maxBytes });
   const filePath =
     isRemote || /^data:/i.test(source)
       ? (await saveMedia(host.paths, buffer, { ...media, folder: "outbound", maxBytes })).path

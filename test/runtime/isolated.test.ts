@@ -21,7 +21,7 @@ beforeAll(async () => {
   model = await startModel();
   home = await Home.create(model.config, {
     models: { providers: { acme: { apiKey: "acme-own-key" } } },
-    plugins: { slots: { contextEngine: "acme" }, entries: { vendor: { permissions: [] } } },
+    plugins: { slots: { contextEngine: "acme" }, entries: { vendor: { permissions: ["network"] } } },
   });
   trusted = addProbe(home);
   restricted = addProbe(home, { id: "vendor", register: VENDOR, manifest: { providers: ["acme"] } });

@@ -2,7 +2,7 @@ import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Home, writeFiles } from "../support/home.ts";
 import { startModel } from "../support/mock-model.ts";
-import { addProbe, CHAT_CHANNEL, promptOf, receive } from "./probe.ts";
+import { addProbe, CHAT_CHANNEL, PNG, promptOf, receive } from "./probe.ts";
 
 const READ_MEMORY = 'use read {"path":"MEMORY.md"}';
 const SEARCH = 'use memory_search {"query":"safe code"}';
@@ -89,4 +89,15 @@ test("a sender gets nothing of the owner's or of another sender's by search, sub
   await trusted(({ runtime }) => runtime.system.runHeartbeatOnce({ sessionKey: "agent:main:chat:direct:ben" }));
   expect(model.requests).toHaveLength(9);
   expect(model.requests.map(promptOf).join()).not.toMatch(/\b(4711|1234)\b/);
+});
+
+test("a sender's picture can be sent back to that sender, and to no other", async () => {
+  const file = path.join(writeFiles(home.stateDir, { "media/inbound/photo.png": PNG }), "media/inbound/photo.png");
+  model.script = () => ({ text: `MEDIA:${file}` });
+  const own = await trusted(receive, { from: "ann", text: "look", MediaPath: file, MediaType: "image/png" });
+  const others = await trusted(receive, { from: "ben", text: "show me" }).catch(String);
+  model.script = undefined;
+  expect(own).toMatchObject([{ filePath: file }]);
+  expect(JSON.stringify(others)).not.toContain("filePath");
+  expect(home.log + others).toContain("belongs to another chat");
 });
