@@ -39,3 +39,6 @@ declare module "../core/registry.ts" {
     commandSource: CommandSource;
   }
 }
+
+/** Chat apps allow only underscores in the names on their command menus. */
+export const commandKeyOf = (name: string): string => name.toLowerCase().replaceAll("-", "_");

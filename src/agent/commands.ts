@@ -4,7 +4,7 @@ import type { Entry } from "../core/registry.ts";
 import type { Scope } from "../core/scope.ts";
 import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
-import type { Command, CommandCall, CommandOutcome } from "./command.ts";
+import { type Command, type CommandCall, type CommandOutcome, commandKeyOf } from "./command.ts";
 
 const COMMAND_TIMEOUT_MS = 5 * 60_000;
 
@@ -17,15 +17,10 @@ export interface MatchedCommand extends OwnedCommand {
   args: string;
 }
 
-/** Chat apps allow only underscores in the names on their command menus. */
-const keyOf = (name: string): string => name.toLowerCase().replaceAll("-", "_");
-
 const indexOf = memoize((entries: readonly Entry<"command">[]) => {
   const byName = new Map<string, OwnedCommand>();
   for (const { item: command, scope } of entries) {
-    const holder = byName.get(keyOf(command.name))?.scope;
-    if (holder) scope.warn(`The command /${command.name} never runs. ${holder.title} has that name.`);
-    else byName.set(keyOf(command.name), { command, scope });
+    if (!byName.has(commandKeyOf(command.name))) byName.set(commandKeyOf(command.name), { command, scope });
   }
   return byName;
 });
@@ -35,7 +30,7 @@ export async function listCommands({ registry }: Host, caller: Caller): Promise<
   const commands = [...registered.values()];
   for (const { item, scope } of registry.list("commandSource")) {
     for (const command of await item.list(caller)) {
-      if (!registered.has(keyOf(command.name))) commands.push({ command, scope });
+      if (!registered.has(commandKeyOf(command.name))) commands.push({ command, scope });
     }
   }
   return commands;
@@ -43,7 +38,7 @@ export async function listCommands({ registry }: Host, caller: Caller): Promise<
 
 function match(text: string, lookUp: (key: string) => OwnedCommand | undefined): MatchedCommand | undefined {
   const [, name, args = ""] = /^\/([^\s:]+):?(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
-  const found = name === undefined ? undefined : lookUp(keyOf(name));
+  const found = name === undefined ? undefined : lookUp(commandKeyOf(name));
   return found && (found.command.acceptsArgs || !args) ? { ...found, args } : undefined;
 }
 
@@ -58,7 +53,7 @@ export async function findAnyCommand(host: Host, caller: Caller, text: string): 
   const registered = findCommand(host, text);
   if (registered) return registered;
   const all = await listCommands(host, caller);
-  return match(text, (key) => all.find(({ command }) => keyOf(command.name) === key));
+  return match(text, (key) => all.find(({ command }) => commandKeyOf(command.name) === key));
 }
 
 export function mayRun({ access = "authorized" }: Command, { caller, isAuthorized }: CommandCall): boolean {

@@ -1,10 +1,13 @@
 import { operatorCaller } from "../agent/agents.ts";
+import { GROUPS } from "../cli/groups.ts";
 import { findCodeFaults } from "../plugins/code-faults.ts";
 import { ALLOW, DENY, listAt } from "../plugins/install/entries.ts";
 import { neededSettings } from "../plugins/install/needed-config.ts";
 import { type PluginStanding, pluginsOf } from "../plugins/manager.ts";
 import { recordOf } from "../plugins/record.ts";
-import { hiddenTools } from "../tools/catalog.ts";
+import { hiddenTools, toolsFor } from "../tools/catalog.ts";
+import { isListed } from "../tools/policy.ts";
+import { toolRules } from "../tools/settings.ts";
 import type { Check, Finding } from "./check.ts";
 
 /** What each plugin's load went through, and what it asked for and did not get. */
@@ -54,3 +57,33 @@ export const checkHiddenTools: Check = async (host) => {
       problem: `The model cannot use its tool ${name}: ${reason}.`,
     }));
 };
+
+export const checkAllowedTools: Check = async (host) => {
+  const { current } = host.config;
+  const caller = operatorCaller(current);
+  const hidden = (await hiddenTools(host, caller)).map(({ name, scope }) => ({
+    answersTo: [name, scope.id],
+    optional: true,
+  }));
+  const tools = [...(await toolsFor(host, caller)), ...hidden];
+  return (["allow", "alsoAllow"] as const).flatMap((key) =>
+    toolRules(current)
+      [key].filter((entry) => !/\*|^group:/.test(entry) && !tools.some((tool) => isListed([entry], tool)))
+      .map((entry) => ({
+        level: "warning",
+        problem: `tools.${key} names "${entry}", which no loaded plugin offers.`,
+        fix: "Check its spelling, and that its plugin is installed and enabled.",
+      })),
+  );
+};
+
+export const checkCliNames: Check = async ({ registry }) =>
+  registry.list("cli").flatMap(({ item, scope }) =>
+    item.names
+      .filter((name) => Object.hasOwn(GROUPS, name))
+      .map((name) => ({
+        level: "warning",
+        plugin: scope.id,
+        problem: `Its command "pulseclaw ${name}" never runs, because Pulseclaw has one of that name.`,
+      })),
+  );

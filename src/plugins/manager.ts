@@ -5,6 +5,7 @@ import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
+import { warnOfClashes } from "./clashes.ts";
 import { holdLostGuards } from "./isolation/lost-guards.ts";
 import { closeServersOf } from "./isolation/servers.ts";
 import { type PlanOptions, type PluginPlan, planPlugins } from "./plan.ts";
@@ -64,6 +65,7 @@ class PluginManager {
       for (const [id, standing] of before) if (!this.#standings.has(id)) await this.#unload(standing);
       await Promise.all(this.list().map((each, at) => this.#apply(each, at + 1, isStale(each.plan.plugin.id))));
       holdLostGuards(this.#host, this.list());
+      warnOfClashes(this.#host.registry);
       activity.emit("broadcast", "plugins.changed", {});
     });
   }

@@ -30,3 +30,22 @@ test("the doctor names what keeps each plugin, tool and hook from working, and r
   expect(JSON.parse(fs.readFileSync(home.configFile, "utf8")).plugins).toEqual({ entries, load: { paths: [] } });
   expect(fs.statSync(home.configFile).mode & 0o777).toBe(0o600);
 });
+
+test("doctor names what is registered under a taken name, and an allowed tool that does not exist", async () => {
+  const home = await Home.create({ tools: { alsoAllow: ["wether"] } });
+  onTestFinished(() => home.dispose());
+  const register = `
+    api.registerCommand({ name: "same", handler: () => "" });
+    api.registerGatewayMethod("same.method", () => 1);
+    api.registerHttpRoute({ path: "/same", handler() {} });
+    api.registerCli(() => {}, { commands: ["logs"] });`;
+  for (const id of ["first", "second"]) home.plugin(id, { register });
+  const said = async () => (await home.cli(["doctor"])).stdout;
+  const before = await said();
+  for (const part of ["command /same", "method same.method", "serves /same", '"pulseclaw logs" never', '"wether"']) {
+    expect(before).toContain(part);
+  }
+  await home.start();
+  await home.cli(["plugins", "disable", "first"]);
+  expect(await said()).not.toContain("same");
+});
