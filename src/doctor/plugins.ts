@@ -1,5 +1,4 @@
 import { operatorCaller } from "../agent/agents.ts";
-import { GROUPS } from "../cli/groups.ts";
 import { findCodeFaults } from "../plugins/code-faults.ts";
 import { ALLOW, DENY, listAt } from "../plugins/install/entries.ts";
 import { neededSettings } from "../plugins/install/needed-config.ts";
@@ -76,14 +75,3 @@ export const checkAllowedTools: Check = async (host) => {
       })),
   );
 };
-
-export const checkCliNames: Check = async ({ registry }) =>
-  registry.list("cli").flatMap(({ item, scope }) =>
-    item.names
-      .filter((name) => Object.hasOwn(GROUPS, name))
-      .map((name) => ({
-        level: "warning",
-        plugin: scope.id,
-        problem: `Its command "pulseclaw ${name}" never runs, because Pulseclaw has one of that name.`,
-      })),
-  );

@@ -42,9 +42,10 @@ test("doctor names what is registered under a taken name, and an allowed tool th
   for (const id of ["first", "second"]) home.plugin(id, { register });
   const said = async () => (await home.cli(["doctor"])).stdout;
   const before = await said();
-  for (const part of ["command /same", "method same.method", "serves /same", '"pulseclaw logs" never', '"wether"']) {
+  for (const part of ["command /same", "method same.method", "serves /same", '"wether"']) {
     expect(before).toContain(part);
   }
+  expect((await home.cli(["plugins", "inspect", "first", "--runtime"])).stdout).toContain("logs (never runs");
   await home.start();
   await home.cli(["plugins", "disable", "first"]);
   expect(await said()).not.toContain("same");
