@@ -25,8 +25,6 @@ export interface TurnOptions {
   systemPrompt?: string;
   extraSystemPrompt?: string;
   noTools?: boolean;
-  /** Nobody reads the text before the turn ends, so an answer that breaks off can be asked for again. */
-  isUnstreamed?: boolean;
   timeoutMs?: number;
   signal?: AbortSignal;
   /** A tool waits for what this returns for its `toolStart`. */

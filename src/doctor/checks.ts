@@ -4,11 +4,12 @@ import { checkModels } from "../models/doctor.ts";
 import type { Check } from "./check.ts";
 import { checkFiles } from "./files.ts";
 import { checkConfig, checkDiscovery, checkInstalls } from "./installs.ts";
-import { checkHiddenTools, checkPlugins } from "./plugins.ts";
+import { checkAllowedTools, checkHiddenTools, checkPlugins } from "./plugins.ts";
 import { checkMcpServers, checkSkills } from "./skills-and-servers.ts";
 
 /** One row an area. This list is loaded only when the doctor runs. */
 export const CHECKS: Check[] = [
+  checkAllowedTools,
   checkChannels,
   checkConfig,
   checkDiscovery,

@@ -15,8 +15,6 @@ const tableOf = memoize((entries: readonly RouteEntry[]) => {
   const exact = new Map<string, RouteEntry[]>();
   for (const entry of entries.filter(({ item }) => item.match === "exact")) {
     const earlier = exact.get(trimmed(entry.item.path)) ?? [];
-    const holder = earlier.find(({ scope }) => scope.id !== entry.scope.id)?.scope;
-    if (holder) entry.scope.warn(`${holder.title} also serves ${entry.item.path}, and is asked first.`);
     exact.set(trimmed(entry.item.path), [...earlier, entry]);
   }
   const prefixed = entries.filter(({ item }) => item.match === "prefix");

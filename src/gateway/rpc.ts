@@ -31,11 +31,7 @@ type Frame = v.InferOutput<typeof Frame>;
 
 const methodsOf = memoize((entries: readonly Entry<"method">[]) => {
   const byName = new Map<string, Entry<"method">>();
-  for (const entry of entries) {
-    const holder = byName.get(entry.item.name)?.scope;
-    if (holder) entry.scope.warn(`The gateway method ${entry.item.name} never runs. ${holder.title} has that name.`);
-    else byName.set(entry.item.name, entry);
-  }
+  for (const entry of entries) if (!byName.has(entry.item.name)) byName.set(entry.item.name, entry);
   return byName;
 });
 

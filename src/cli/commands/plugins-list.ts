@@ -6,6 +6,7 @@ import { planPlugins } from "../../plugins/plan.ts";
 import { type PluginRecord, recordOf, unknownPlugin } from "../../plugins/record.ts";
 import type { PluginReport } from "../../plugins/report.ts";
 import { callMethod, cliConfig, cliLog, findGateway, paths } from "../context.ts";
+import { GROUPS } from "../groups.ts";
 import { show } from "../output.ts";
 
 type Report = Pick<PluginReport, "plugin"> & Partial<PluginReport> & { install?: InstallRecord };
@@ -95,7 +96,7 @@ function describeFully({ plugin, ...report }: Report): string[] {
     ["Hooks", report.typedHooks?.map(({ name }) => name)],
     ["Events", report.customHooks?.flatMap(({ events }) => events)],
     ["Commands", report.commands?.map((name) => `/${name}`)],
-    ["CLI commands", report.cliCommands],
+    ["CLI commands", report.cliCommands?.map(describeCliCommand)],
     ["Services", report.services],
     ["Methods", report.gatewayMethods],
     ["HTTP routes", report.httpRoutes],
@@ -110,3 +111,6 @@ function describeFully({ plugin, ...report }: Report): string[] {
     ...(report.tools || plugin.status !== "loaded" ? [] : ["  Add --runtime to load it and see what it registers."]),
   ];
 }
+
+const describeCliCommand = (name: string): string =>
+  Object.hasOwn(GROUPS, name) ? `${name} (never runs, because Pulseclaw has a command of that name)` : name;
