@@ -1,4 +1,6 @@
 import { Problem } from "../core/errors.ts";
+import { KeyedQueue } from "../core/keyed-queue.ts";
+import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { type Migration, sql } from "../store/database.ts";
 
@@ -12,6 +14,9 @@ export const systemEventsTable: Migration = {
     CREATE INDEX system_events_by_session ON system_events (session_key, id)`,
 };
 
+/** Plugins do not wait for one notice to be stored before they give the next, and a pool of connections keeps no order. */
+const writesOf = memoize((_host: Host) => new KeyedQueue());
+
 /** Keeps a notice for the session's next turn. One that repeats the notice before it is dropped. */
 export async function enqueueSystemEvent(host: Host, sessionKey: string, text: string): Promise<void> {
   if (text.length > LONGEST_EVENT) {
@@ -20,14 +25,16 @@ export async function enqueueSystemEvent(host: Host, sessionKey: string, text: s
       `A system event may have ${LONGEST_EVENT} characters, and this one has ${text.length}.`,
     );
   }
-  const [, dropped] = await host.db.batch([
-    sql`
+  const [, dropped] = await writesOf(host).enqueue(sessionKey, () =>
+    host.db.batch([
+      sql`
       INSERT INTO system_events (session_key, text, at) SELECT ${sessionKey}, ${text}, CAST(${Date.now()} AS BIGINT)
       WHERE ${text} <> COALESCE((SELECT text FROM system_events WHERE session_key = ${sessionKey} ORDER BY id DESC LIMIT 1), '')`,
-    sql`
+      sql`
       DELETE FROM system_events WHERE session_key = ${sessionKey} AND id <= (
         SELECT id FROM system_events WHERE session_key = ${sessionKey} ORDER BY id DESC LIMIT 1 OFFSET ${MOST_EVENTS})`,
-  ]);
+    ]),
+  );
   if (dropped)
     host.log
       .logger("events")
@@ -35,6 +42,7 @@ export async function enqueueSystemEvent(host: Host, sessionKey: string, text: s
 }
 
 export async function hasSystemEvents(host: Host, sessionKey: string): Promise<boolean> {
+  await writesOf(host).enqueue(sessionKey, () => {});
   return (
     (await host.db.first(sql`SELECT id FROM system_events WHERE session_key = ${sessionKey} LIMIT 1`)) !== undefined
   );

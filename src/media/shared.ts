@@ -23,7 +23,7 @@ export async function localCopy({ cluster, db, paths }: Host, file: string): Pro
   // Outside the media folder, where names are unique, one path may be another file on each machine.
   if (existsSync(file) && (!cluster.isShared || isInside(mediaDirOf(paths), file))) return file;
   const row = await db.first<{ bytes: Uint8Array }>(sql`SELECT bytes FROM media WHERE path = ${file}`);
-  if (!row) return file;
+  if (!row || (await readFile(file).catch(() => undefined))?.equals(row.bytes)) return file;
   const copy = path.join(mediaDirOf(paths), "shared", randomId(), path.basename(file));
   await mkdir(path.dirname(copy), { recursive: true, mode: 0o700 });
   await writeFile(copy, row.bytes, { mode: 0o600 });

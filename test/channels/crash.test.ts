@@ -39,6 +39,8 @@ it.each(["SIGKILL", "SIGTERM"])(
       await expect.poll(async () => (await ask("channels.status")).queue.inbound).toBe(index + 1);
     }
     const stopped = home.stop(signal);
+    // A gateway outlives its killed supervisor for a moment, in which it could take the answer.
+    if (signal === "SIGKILL") await stopped;
     release();
     await stopped;
     await home.start();

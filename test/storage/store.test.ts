@@ -73,7 +73,7 @@ describe.each(["SQLite", "PostgreSQL"])("%s", (kind) => {
       const sender = { channel: "chat", accountId: "work", senderId: "ann" };
       await approvePairing(other, "chat", (await requestPairing(host, sender)).code);
       expect(await isPaired(host, sender)).toBe(true);
-      for (const text of ["due", "due", "done"]) await enqueueSystemEvent(host, "events", text);
+      await Promise.all(["due", "due", "done"].map((text) => enqueueSystemEvent(host, "events", text)));
       expect(await takeSystemEvents(other, "events")).toMatch(/^System: \S+ due\nSystem: \S+ done$/);
     });
 
