@@ -130,6 +130,9 @@ const broken = (error: Error): ReactNode => (
 
 const Missing = (): ReactNode => <Page title="There is no such page">Choose one from the menu.</Page>;
 
+/** Each place starts afresh, as a page of its own would: at the top, and with the keyboard in it. */
+const takeFocus = (main: HTMLElement | null): void => main?.focus();
+
 function Shell(): ReactNode {
   const [name = "chat", ...parts] = useStore(route);
   const isOnline = useStore(connection) !== undefined;
@@ -137,13 +140,13 @@ function Shell(): ReactNode {
   return (
     <div className="shell">
       <Sidebar current={name} />
-      <main>
+      <main key={name === "logs" ? name : linkTo(name, parts[0] ?? "")} ref={takeFocus} tabIndex={-1}>
         {!isOnline && (
           <p className="offline" role="status">
             The gateway is not answering. Reconnecting…
           </p>
         )}
-        <Boundary key={name} instead={broken}>
+        <Boundary instead={broken}>
           <Suspense fallback={<Waiting />}>
             <Current parts={parts} />
           </Suspense>

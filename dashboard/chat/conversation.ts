@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import type { ImagePart } from "../../src/core/messages.ts";
-import { call } from "../gateway/connection.ts";
+import { call, connection, listen } from "../gateway/connection.ts";
 import { type Query, useEvent, useQuery } from "../gateway/hooks.ts";
 import { dataUrlOf } from "../ui/media.tsx";
 import { afterAgentEvent, afterChatEvent, type Entry, entriesOf, entry, withEarlier, withReplies } from "./entries.ts";
@@ -11,6 +11,11 @@ const PAGE_SIZE = 60;
 export const randomName = (): string =>
   [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
 
+/** The gateway stores a message only with its answer, so until then it is kept here, for when its chat is reopened. */
+const unanswered = new Map<string, { sessionKey: string; text: string; said: Entry }>();
+listen("chat", ({ runId, state }) => state !== "delta" && unanswered.delete(runId));
+connection.subscribe(() => unanswered.clear());
+
 export interface Conversation {
   history: Query<unknown>;
   /** In full, once the gateway has said what it is. */
@@ -18,6 +23,8 @@ export interface Conversation {
   entries: Entry[];
   /** Whether this page waits for an answer. */
   isWaiting: boolean;
+  /** Why the last turn failed, if it was begun elsewhere. */
+  failure?: string;
   showEarlier?(): Promise<void>;
   send(text: string, images?: ImagePart[]): Promise<void>;
 }
@@ -31,10 +38,17 @@ export function useConversation(name: string): Conversation {
   const [awaited, setAwaited] = useState<string[]>([]);
   const forget = (runId: string): void => setAwaited((runs) => runs.filter((each) => each !== runId));
 
+  const [failure, setFailure] = useState<string>();
+
   useEffect(() => {
-    setEntries(entriesOf(history.data?.messages ?? []));
+    const stored = entriesOf(history.data?.messages ?? []);
+    const lastSaid = stored.findLast((each) => each.kind === "user")?.text;
+    const unstored = [...unanswered].filter(
+      ([, message]) => message.sessionKey === history.data?.sessionKey && !lastSaid?.endsWith(message.text),
+    );
+    setEntries([...stored, ...unstored.map(([, { said }]) => said)]);
     setBefore(history.data?.before);
-    setAwaited([]);
+    setAwaited(unstored.map(([runId]) => runId));
   }, [history.data]);
 
   const whenHere =
@@ -43,8 +57,13 @@ export function useConversation(name: string): Conversation {
       if (event.sessionKey === sessionKey) setEntries((now) => change(now, event));
     };
   useEvent("agent", whenHere(afterAgentEvent));
-  useEvent("chat", whenHere(afterChatEvent));
-  useEvent("chat", ({ runId, state }) => state !== "delta" && forget(runId));
+  useEvent("chat", (event) => {
+    if (event.sessionKey !== sessionKey) return;
+    const isOwn = awaited.includes(event.runId);
+    setFailure(!isOwn && event.state === "error" ? event.errorMessage : undefined);
+    if (isOwn || event.state === "delta") setEntries((now) => afterChatEvent(now, event));
+    if (event.state !== "delta") forget(event.runId);
+  });
   useEvent(
     "session.message",
     whenHere((now, reply) => withReplies(now, [reply])),
@@ -62,12 +81,14 @@ export function useConversation(name: string): Conversation {
     const runId = randomName();
     const said = entry({ kind: "user", text: message, media: images.map(dataUrlOf) }, runId);
     const attachments = images.map(({ mimeType, data }) => ({ mimeType, content: data }));
+    unanswered.set(runId, { sessionKey, text: message, said });
     setAwaited((runs) => [...runs, runId]);
     setEntries((now) => [...now, said]);
     try {
       await call("chat.send", { sessionKey, message, attachments, idempotencyKey: runId });
     } catch (error) {
       forget(runId);
+      unanswered.delete(runId);
       setEntries((now) => now.filter((each) => each !== said));
       throw error;
     }
@@ -83,6 +104,7 @@ export function useConversation(name: string): Conversation {
     history,
     sessionKey,
     entries,
+    failure,
     isWaiting: awaited.length > 0,
     send,
     showEarlier: before ? showEarlier : undefined,

@@ -8,7 +8,7 @@ import { ProviderSetup } from "../pages/provider-setup.tsx";
 import { goTo, linkTo, type PageProps } from "../route.ts";
 import { ApprovalCard, useApprovals } from "../ui/approval.tsx";
 import { Confirm } from "../ui/confirm.tsx";
-import { Answered, Notices, Outcome, Waiting } from "../ui/feedback.tsx";
+import { Answered, Notice, Notices, Outcome, Waiting } from "../ui/feedback.tsx";
 import { Empty, Page } from "../ui/layout.tsx";
 import { stickToEnd } from "../ui/stick-to-end.ts";
 import { Composer } from "./composer.tsx";
@@ -128,7 +128,7 @@ function Transcript({
   isBusy: boolean;
   problems: string[];
 }): ReactNode {
-  const { history, sessionKey, entries, showEarlier, send } = conversation;
+  const { history, sessionKey, entries, failure, showEarlier, send } = conversation;
   const approvals = useApprovals().data?.approvals.filter(({ caller }) => caller.sessionKey === sessionKey) ?? [];
   const action = useAction();
   // One lasting function, so that an entry is not drawn again for each word of a later one.
@@ -161,6 +161,7 @@ function Transcript({
           <ApprovalCard key={approval.id} approval={approval} />
         ))}
         {isBusy && approvals.length === 0 && <Waiting>Working…</Waiting>}
+        {failure && <Notice tone="bad">{failure}</Notice>}
         <Notices tone="warn" texts={problems} />
         <Outcome of={action} />
       </div>

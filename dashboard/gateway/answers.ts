@@ -30,7 +30,7 @@ export interface ListedTool {
 
 export interface Answers
   extends AnswersOf<typeof DASHBOARD_METHODS & typeof CHANNEL_METHODS & typeof PLUGIN_METHODS>,
-    Record<"approvals.resolve" | "chat.send" | "models.set" | "models.auth.remove", unknown> {
+    Record<"approvals.resolve" | "chat.send" | "models.set", unknown> {
   connect: { server: { pulseclaw: string }; policy: { maxPayload: number; tickIntervalMs: number } };
   "approvals.list": { approvals: Approval[] };
   "capabilities.status": { capabilities: Ownership[] };

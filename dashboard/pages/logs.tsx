@@ -53,7 +53,7 @@ export default function LogsPage({ parts: [plugin] }: PageProps): ReactNode {
           options={[
             ["debug", "Every level"],
             ["info", "Info and up"],
-            ["warn", "Warnings and errors"],
+            ["warn", "Warn and up"],
             ["error", "Errors"],
           ]}
           onChange={setLevel}

@@ -6,7 +6,7 @@ import { linkTo } from "../route.ts";
 import { Form, Input } from "../ui/controls.tsx";
 import { Answered, Outcome } from "../ui/feedback.tsx";
 
-const OWN_SERVER = { id: "", label: "Another server", hint: "any that is compatible with OpenAI's" };
+const OWN_SERVER = { id: "", label: "Another server", hint: "compatible with OpenAI's" };
 
 function Questions({ choice }: { choice?: AuthChoice }): ReactNode {
   if (choice?.flag) {

@@ -14,6 +14,9 @@ import { Answered, Badge, Notice, Outcome } from "../ui/feedback.tsx";
 import { Code, Empty, Page, Row, Section } from "../ui/layout.tsx";
 import { Gallery, mediaIn } from "../ui/media.tsx";
 
+/** What the gateway calls itself where a plugin would have its id. Its own tools are listed last. */
+const isCore = ({ pluginId }: ListedTool): number => Number(pluginId === "gateway");
+
 const SchemaForm = lazy(() => import("../forms/schema-form.tsx"));
 
 export default function ToolsPage({ parts: [name] }: PageProps): ReactNode {
@@ -31,7 +34,9 @@ export default function ToolsPage({ parts: [name] }: PageProps): ReactNode {
       </div>
       <Answered query={catalog}>
         {({ tools }) => {
-          const shown = tools.filter((each) => mentions(words, each.name, each.description, each.pluginId));
+          const shown = tools
+            .filter((each) => mentions(words, each.name, each.description, each.pluginId))
+            .sort((a, b) => isCore(a) - isCore(b));
           if (shown.length === 0)
             return (
               <Empty icon={Wrench} title="No tool fits">

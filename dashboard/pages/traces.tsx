@@ -130,10 +130,15 @@ function Reasons({ id, steps }: { id: string; steps: Step[] }): ReactNode {
 function reasonsFor(report: PluginReport, steps: Step[]): [title: string, detail?: string][] {
   const { plugin, typedHooks, customHooks, tools, hiddenTools, commands } = report;
   if (plugin.status !== "loaded") return [["It is not running", plugin.error ?? plugin.disabledReason]];
-  const blocker = steps.find((step) => step.kind === "hook" && step.outcome === "blocked" && step.plugin !== plugin.id);
-  const blocked = blocker
-    ? ` Plugin "${blocker.plugin}" blocked at ${blocker.name}, which ends what would have followed.`
-    : "";
+  const blockers = steps.filter(({ kind, outcome }) => kind === "hook" && outcome === "blocked");
+  const hadTurn = steps.some(({ kind }) => kind === "turn");
+  const whyNoEvent = (hook: string): string => {
+    // A block ends its own event. Before the turn, it ends all that would have followed too.
+    const blocker = blockers.find(({ name }) => name === hook || !hadTurn);
+    return blocker
+      ? `Plugin "${blocker.plugin}" blocked first, at ${blocker.name}.`
+      : "No such event reached it in this turn.";
+  };
   const explain = (kind: Step["kind"], name: string, whyNot: string): [string, string] => {
     const outcomes = steps
       .filter((step) => step.kind === kind && step.name === name && step.plugin === plugin.id)
@@ -142,7 +147,7 @@ function reasonsFor(report: PluginReport, steps: Step[]): [title: string, detail
   };
   const hooks = new Set([...typedHooks.map(({ name }) => name), ...customHooks.flatMap(({ events }) => events)]);
   const reasons = [
-    ...[...hooks].map((name) => explain("hook", name, `No such event reached it in this turn.${blocked}`)),
+    ...[...hooks].map((name) => explain("hook", name, whyNoEvent(name))),
     ...tools
       .flatMap(({ names }) => names)
       .map((name) => {

@@ -72,8 +72,8 @@ function Group({ title, plugins }: { title: string; plugins: PluginRecord[] }): 
             >
               {stats && stats.calls > 0 && (
                 <span className="figure">
-                  {stats.calls} × {formatMs(stats.totalMs / stats.calls)}
-                  {stats.errors > 0 && `, ${stats.errors} failed`}
+                  Calls: {stats.calls} · {formatMs(stats.totalMs / stats.calls)} each
+                  {stats.errors > 0 && ` · ${stats.errors} failed`}
                 </span>
               )}
               <Status plugin={plugin} />

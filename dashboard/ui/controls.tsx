@@ -70,7 +70,11 @@ export function Search({ label, onChange }: { label: string; onChange(words: str
 export const mentions = (words: string, ...texts: (string | undefined)[]): boolean =>
   texts.join(" ").toLowerCase().includes(words.trim().toLowerCase());
 
-const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
+/** Closing it, and not only removing it, is what hands the focus back. */
+function showModal(dialog: HTMLDialogElement | null): () => void {
+  dialog?.showModal();
+  return () => dialog?.close();
+}
 
 export function Dialog({
   title,

@@ -41,8 +41,11 @@ function sectionsOf(host: Host, id: string): Section[] {
   const { plugin, entry } = pluginsOf(host).find(id).plan;
   const own = { schema: plugin.configSchema, hints: fieldsOr(plugin.manifest.uiHints) ?? {} };
   const basePath = [...entryPath(id), "config"];
+  const hasOwn = entry.config !== undefined || Object.keys(fieldsOr(own.schema?.properties) ?? {}).length > 0;
+  const main = { ...own, title: "Plugin", path: basePath, isPartial: entry.instances !== undefined };
   return [
-    { ...own, title: "Plugin", path: basePath, isPartial: entry.instances !== undefined },
+    // A channel's plugin mostly keeps all of its settings under the channel.
+    ...(hasOwn || plugin.channels.length === 0 ? [main] : []),
     ...Object.keys(entry.instances ?? {}).map((name) => {
       return { ...own, title: `Instance ${name}`, path: [...entryPath(id), "instances", name, "config"], basePath };
     }),

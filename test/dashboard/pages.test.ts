@@ -145,6 +145,10 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
     await page.say("use deploy {}");
     await page.sees("It goes live at once.");
     expect(await accessFaults(page)).toEqual([]);
+    await page.open("approvals");
+    await page.sees("What waits for a person");
+    await page.open("chat/approving");
+    await messages().getByText("use deploy {}").waitFor();
     await page.button("Allow once").click();
     await page.sees("tool said: deployed");
     await page.open("approvals");

@@ -1,0 +1,87 @@
+import { CHROMIUM, launch, visit } from "../test/dashboard/browser.ts";
+import { Home, toolSource } from "../test/support/home.ts";
+import { startModel } from "../test/support/mock-model.ts";
+import { medianMs, report, timed } from "./measure.ts";
+
+const PLUGINS = 200;
+const MESSAGES = 5000;
+const ANSWER = "Here is **what I found**:\n\n- one `thing`\n- and [another](https://example.com)\n\n";
+
+export default async function (): Promise<void> {
+  if (!CHROMIUM) throw new Error("This benchmark needs chromium on the PATH.");
+  const [browser, model] = await Promise.all([launch(), startModel({ record: false })]);
+  const home = await Home.create(model.config, {
+    models: { providers: { mock: { models: [{ id: "small", contextWindow: 10_000_000 }] } } },
+  });
+  for (let at = 0; at < PLUGINS; at++) {
+    const manifest = { description: `Does job ${at}.`, configSchema: { properties: { note: { type: "string" } } } };
+    home.plugin(`plugin-${at}`, { manifest, register: toolSource(`tool_${at}`, "return 1;") });
+  }
+  await home.start();
+  const history = Array.from({ length: MESSAGES }, (_, at) => ({
+    role: at % 2 ? "assistant" : "user",
+    content: at % 2 ? `${ANSWER}Answer ${at}.` : `Question ${at}.`,
+  }));
+  await home.request("/v1/chat/completions", {
+    model: "openclaw",
+    user: "long",
+    messages: [...history, { role: "user", content: "That is all." }],
+  });
+
+  const { url: link } = await home.json(["dashboard"]);
+  const page = await visit(browser, home, { link: `${home.url}/healthz` });
+  report(
+    "first screen: from the link to a chat",
+    await timed(() => page.goto(link).then(() => page.sees("Say hello"))),
+    "ms",
+  );
+  const scriptBytes = await page.evaluate(() =>
+    performance
+      .getEntriesByType("resource")
+      .reduce((sum, file) => sum + (file.name.endsWith(".js") ? file.encodedBodySize : 0), 0),
+  );
+  report("first screen: compressed script", scriptBytes / 1000, "kB");
+
+  const opening = (place: string, text: string): Promise<number> =>
+    timed(() => page.open(place).then(() => page.sees(text)));
+  report(`${PLUGINS} plugins: open the list`, await opening("plugins", "Does job 199."), "ms");
+  const search = async (run: number): Promise<void> => {
+    await page.field("Search plugins").fill(`job ${100 + run}.`);
+    await page.sees(`Does job ${100 + run}.`);
+  };
+  report(`${PLUGINS} plugins: search`, await medianMs(9, search), "ms");
+  report(`${PLUGINS} plugins: open a form`, await opening("plugins/plugin-7/settings", "Discard edits"), "ms");
+  await page.field("Note").fill("new");
+  report(
+    `${PLUGINS} plugins: save it`,
+    await timed(() =>
+      page
+        .button("Save")
+        .click()
+        .then(() => page.sees("Saved and applied.")),
+    ),
+    "ms",
+  );
+  report(`${PLUGINS} plugins: open the tools`, await opening("tools", "tool_199"), "ms");
+
+  const { sessions } = await (await home.connect()).call("sessions.recent");
+  report(
+    `${MESSAGES} messages: open the session`,
+    await opening(`chat/${sessions[0].key}`, "you said: That is all."),
+    "ms",
+  );
+  const pageBack = async (): Promise<void> => {
+    const shown = await page.locator(".said").count();
+    await page.button("Show earlier messages").click();
+    await page.locator(".said").nth(shown).waitFor();
+  };
+  report(`${MESSAGES} messages: page back`, await medianMs(9, pageBack), "ms");
+  await page.field("Message").focus();
+  report(`${MESSAGES} messages: type a letter`, await medianMs(21, () => page.keyboard.press("a")), "ms");
+  const turn = (run: number): Promise<void> => page.say(`ping ${run}.`).then(() => page.sees(`you said: ping ${run}.`));
+  report(`${MESSAGES} messages: send, and see the answer`, await medianMs(5, turn), "ms");
+
+  await browser.close();
+  await home.dispose();
+  model.close();
+}
