@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ClipboardEvent, type ComponentProps, type ReactNode, useState } from "react";
 import { isStandIn } from "../../src/dashboard/hints.ts";
 import { formatJson } from "../format.ts";
 import { Select } from "../ui/controls.tsx";
@@ -67,6 +67,13 @@ export function SecretControl({ plan, value, onChange, aria }: ControlProps): Re
   const [stored, setStored] = useState(isStandIn(value) ? value : undefined);
   if (isStandIn(value) && value !== stored) setStored(value);
   const text = isStandIn(value) ? "" : String(value ?? "");
+  /** The field would join the lines of a private key. */
+  function keepLines(event: ClipboardEvent): void {
+    const pasted = event.clipboardData.getData("text");
+    if (!pasted.trim().includes("\n")) return;
+    event.preventDefault();
+    onChange(pasted);
+  }
   function clear(): void {
     setStored(undefined);
     onChange(undefined);
@@ -82,6 +89,7 @@ export function SecretControl({ plan, value, onChange, aria }: ControlProps): Re
         }
         value={text}
         onChange={({ target }) => onChange(target.value || stored)}
+        onPaste={keepLines}
       />
       {stored && (
         <button type="button" onClick={clear}>

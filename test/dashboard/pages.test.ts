@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { installPigeon } from "../channels/pigeon.ts";
 import { Home, writeFiles } from "../support/home.ts";
 import { startModel } from "../support/mock-model.ts";
+import { serve } from "../support/server.ts";
 import { accessFaults, CHROMIUM, launch, visit } from "./browser.ts";
 import { PIXEL, wave, writePlugins } from "./plugins.ts";
 
@@ -72,6 +73,25 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
     expect(await messages().locator("td").innerText()).toBe("1 < 2");
     expect(await messages().innerText()).toMatch(/<b>hello<\/b>.*<img src=x/s);
     expect(await messages().locator("img, b, a[href^=javascript]").count()).toBe(0);
+  });
+
+  test("words appear as the model writes them", async () => {
+    let finish;
+    const event = (content, finish_reason) =>
+      `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content }, finish_reason }] })}\n\n`;
+    const slow = await serve((_request, response) => {
+      response.writeHead(200, { "content-type": "text/event-stream" }).write(event("First **half**"));
+      finish = () => response.end(`${event(", second half.", "stop")}data: [DONE]\n\n`);
+    });
+    onTestFinished(slow.close);
+    const operator = await home.connect();
+    await operator.call("models.server.add", { baseUrl: slow.url, modelId: "slow" });
+    operator.close();
+    await page.say(`/model custom-127-0-0-1-${slow.port}/slow`);
+    await page.say("go on");
+    await messages().locator("strong", { hasText: "half" }).waitFor();
+    finish();
+    await page.sees("First half, second half.");
   });
 
   test("a tool call unfolds, and pictures and sound play, then and later", async () => {
@@ -251,6 +271,22 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
     await expect.poll(() => page.field("Home city").inputValue()).toBe("Cairo");
   });
 
+  test("a plugin without a schema gets a JSON editor, which sends only JSON", async () => {
+    await page.open("plugins/guard/settings");
+    await page.field("Settings as JSON").fill('{ "level": ');
+    await page.sees("This is not JSON");
+    await page.button("Save").click();
+    expect(file()).not.toContain("guard");
+    await page.field("Settings as JSON").fill('{ "level": 2, "authToken": "typed-into-json" }');
+    await page.button("Save").click();
+    await page.sees("Saved and applied.");
+    expect(file()).toContain("typed-into-json");
+    expect(JSON.parse(await page.field("Settings as JSON").inputValue())).toEqual({
+      level: 2,
+      authToken: "[withheld 1]",
+    });
+  });
+
   test("a failed plugin says why, and runs once its form is filled in", async () => {
     await page.open("plugins");
     await page.sees("<img src=x onerror=alert(1)> draws");
@@ -283,6 +319,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
     await page.getByRole("dialog").getByRole("button", { name: "Update" }).click();
     await page.sees("clock 1.1.0 is updated.");
     await page.keyboard.press("Escape");
+    await expect.poll(() => page.evaluate(() => document.activeElement.textContent)).toBe("Update");
     await page.button("Disable").click();
     await page.button("Enable").click();
     await page.button("Reload").click();
