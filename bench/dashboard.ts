@@ -30,9 +30,15 @@ export default async function (): Promise<void> {
 
   const { url: link } = await home.json(["dashboard"]);
   const page = await visit(browser, home, { link: `${home.url}/healthz` });
+  // Looked for in each frame, since Playwright's own waiting backs off by up to half a second.
+  const drawn = (text: string): Promise<void> =>
+    page.evaluate(async (wanted: string) => {
+      do await new Promise(requestAnimationFrame);
+      while (!document.body.textContent?.includes(wanted));
+    }, text);
   report(
     "first screen: from the link to a chat",
-    await timed(() => page.goto(link).then(() => page.sees("Say hello"))),
+    await timed(() => page.goto(link).then(() => drawn("Say hello"))),
     "ms",
   );
   const scriptBytes = await page.evaluate(() =>
@@ -43,11 +49,11 @@ export default async function (): Promise<void> {
   report("first screen: compressed script", scriptBytes / 1000, "kB");
 
   const opening = (place: string, text: string): Promise<number> =>
-    timed(() => page.open(place).then(() => page.sees(text)));
+    timed(() => page.open(place).then(() => drawn(text)));
   report(`${PLUGINS} plugins: open the list`, await opening("plugins", "Does job 199."), "ms");
   const search = async (run: number): Promise<void> => {
     await page.field("Search plugins").fill(`job ${100 + run}.`);
-    await page.sees(`Does job ${100 + run}.`);
+    await drawn(`Does job ${100 + run}.`);
   };
   report(`${PLUGINS} plugins: search`, await medianMs(9, search), "ms");
   report(`${PLUGINS} plugins: open a form`, await opening("plugins/plugin-7/settings", "Discard edits"), "ms");
@@ -58,7 +64,7 @@ export default async function (): Promise<void> {
       page
         .button("Save")
         .click()
-        .then(() => page.sees("Saved and applied.")),
+        .then(() => drawn("Saved and applied.")),
     ),
     "ms",
   );
@@ -78,7 +84,7 @@ export default async function (): Promise<void> {
   report(`${MESSAGES} messages: page back`, await medianMs(9, pageBack), "ms");
   await page.field("Message").focus();
   report(`${MESSAGES} messages: type a letter`, await medianMs(21, () => page.keyboard.press("a")), "ms");
-  const turn = (run: number): Promise<void> => page.say(`ping ${run}.`).then(() => page.sees(`you said: ping ${run}.`));
+  const turn = (run: number): Promise<void> => page.say(`ping ${run}.`).then(() => drawn(`you said: ping ${run}.`));
   report(`${MESSAGES} messages: send, and see the answer`, await medianMs(5, turn), "ms");
 
   await browser.close();

@@ -141,7 +141,16 @@ function Transcript({
     <div className="transcript" ref={stickToEnd} role="log" aria-label="Messages" aria-busy={isBusy} tabIndex={0}>
       <div>
         {showEarlier && (
-          <button type="button" className="earlier" disabled={action.isBusy} onClick={() => action.run(showEarlier)}>
+          <button
+            type="button"
+            className="earlier"
+            disabled={action.isBusy}
+            onClick={({ currentTarget }) => {
+              // A browser keeps the reader's place when more appears above it, except at the very top.
+              currentTarget.closest(".transcript")?.scrollBy(0, 2);
+              void action.run(showEarlier);
+            }}
+          >
             Show earlier messages
           </button>
         )}

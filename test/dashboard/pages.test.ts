@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -152,8 +153,10 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
     await page.getByRole("link", { name: "line 0." }).click();
     await page.sees("line 69.");
     expect(await messages().innerText()).not.toContain("line 1.");
+    await messages().evaluate((box) => box.scrollTo(0, 0));
     await page.button("Show earlier messages").click();
     await page.sees("line 1.");
+    await expect.poll(() => messages().evaluate((box) => box.scrollTop)).toBeGreaterThan(200);
     await page.button("Delete this chat").click();
     await page.button("Delete").click();
     await page.getByRole("link", { name: "line 0." }).waitFor({ state: "detached" });
@@ -298,23 +301,33 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
   });
 
   test("a plugin is installed, updated, switched off and on, reloaded and removed", async () => {
-    const write = (version) =>
-      writeFiles(path.join(home.root, "clock"), {
+    const cwd = path.join(home.root, "clock");
+    const git = (...args) =>
+      execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], {
+        cwd,
+        stdio: "pipe",
+      });
+    function release(version) {
+      writeFiles(cwd, {
         "openclaw.plugin.json": { id: "clock" },
         "package.json": { name: "clock", version, openclaw: { extensions: ["./index.js"] } },
         "index.js":
           'module.exports = (api) => api.registerCommand({ name: "time", handler: () => ({ text: "noon" }) });',
       });
+      for (const args of [["init"], ["add", "."], ["commit", "-m", version]]) git(...args);
+    }
+    release("1.0.0");
     await page.open("plugins");
     await page.button("Install a plugin").click();
-    await page.field("Source").fill(write("1.0.0"));
+    await page.field("Source").fill(`git+file://${cwd}`);
     await page.button("Install").click();
+    await page.sees("Cloning");
     await page.sees("clock 1.0.0 is installed.");
     expect(await accessFaults(page)).toEqual([]);
     await page.getByRole("link", { name: "Open its settings" }).click();
     await page.getByRole("link", { name: "Overview" }).click();
     await page.sees("/time");
-    write("1.1.0");
+    release("1.1.0");
     await page.button("Update").click();
     await page.getByRole("dialog").getByRole("button", { name: "Update" }).click();
     await page.sees("clock 1.1.0 is updated.");
@@ -372,6 +385,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
       plugins: "Forecasts",
       "plugins/weather": "Mean latency",
       "plugins/weather/settings": "Home city",
+      "plugins/telegram/settings": "Bot token",
       tools: "coming days",
       traces: "Steps:",
       models: "Another server",

@@ -127,6 +127,13 @@ test("a save from a stale form is refused, and an edit of another part is no obs
   expect(readFileSync(home.configFile, "utf8")).toContain("rotated");
 });
 
+test("a channel's form saves under the channel, with its secret withheld", async () => {
+  const [form] = await formsOf("irc");
+  const { forms } = await save("irc", form, { enabled: false, password: "irc-password" });
+  expect(forms[0]).toMatchObject({ key: "channels.irc", value: { enabled: false, password: "[withheld 1]" } });
+  expect(JSON.parse(readFileSync(home.configFile, "utf8")).channels.irc.password).toBe("irc-password");
+});
+
 test("media comes from the workspace and the media folder alone", async () => {
   writeFiles(home.workspace, { "hum.wav": wave() });
   const read = (source) => operator.call("media.read", { source, sessionKey: "main" });
