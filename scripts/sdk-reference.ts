@@ -10,7 +10,13 @@ const INTRODUCTION = `# SDK reference
 A description stands once, under the narrowest subpath that has the export.`;
 
 const index = await readSdkIndex();
-const current = [...index].filter(([part]) => !isDeprecatedPart(part));
+const root: Exports = index.get("index") ?? new Map();
+const passesRootOn = (exports: Exports): boolean => [...root.keys()].every((name) => exports.has(name));
+const beyondRoot = (exports: Exports): Exports =>
+  new Map([...exports].filter(([name, each]) => root.get(name) !== each));
+const current = [...index]
+  .filter(([part]) => !isDeprecatedPart(part))
+  .map(([part, exports]) => [part, passesRootOn(exports) ? beyondRoot(exports) : exports] as const);
 
 const homes = new Map<Declared, string>();
 for (const [part, exports] of current.toSorted(([, a], [, b]) => b.size - a.size)) {
@@ -30,6 +36,7 @@ function section(part: string, exports: Exports): string[] {
   const bullets = described.map(([name, { isType, about }]) => `- \`${name}\`${isType ? " (type)" : ""}: ${about}`);
   return [
     `## \`${part}\``,
+    ...(passesRootOn(index.get(part) ?? exports) ? ["All that [the root](#deprecated) exports."] : []),
     ...(bullets.length > 0 ? [bullets.join("\n")] : []),
     ...listed(
       "Values",
@@ -42,15 +49,12 @@ function section(part: string, exports: Exports): string[] {
   ];
 }
 
-const withoutHome = (part: string): [string, Declared][] =>
-  sorted(index.get(part) ?? new Map()).filter(([, declared]) => !homes.has(declared));
-
 const paragraphs = [
   INTRODUCTION,
   ...current.flatMap(([part, exports]) => section(part, exports)),
   "## Deprecated",
   "The root, `compat` and `openclaw/extension-api` still work. [`plugins migrate`](publishing.md#leaving-deprecated-imports) moves a plugin off them.",
-  ...listed("Only in the root and `compat`", withoutHome("index")),
+  ...listed("In the root and `compat`", sorted(root)),
   ...listed("In `extension-api`", sorted(index.get("extension-api") ?? new Map())),
 ];
 writeFileSync(process.argv[2] ?? "docs/sdk-reference.md", `${paragraphs.join("\n\n")}\n`);

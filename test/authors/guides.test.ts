@@ -107,7 +107,8 @@ it("writes a reference with every current subpath, its values, its types and the
     const part = built.slice(0, -4);
     if (["index", "compat", "extension-api", "zod"].includes(part)) continue;
     const names = Object.keys(await import(path.join(CHECKOUT, "dist/sdk", built)));
-    const unlisted = names.filter((name) => !sections.get(part).includes(`\`${name}\``));
+    const text = sections.get(part) + (sections.get(part).includes("[the root]") ? sections.get("compat") : "");
+    const unlisted = names.filter((name) => !text.includes(`\`${name}\``));
     expect(
       unlisted.filter((name) => !["default", "__esModule", "module.exports"].includes(name)),
       part,
