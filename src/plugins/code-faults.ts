@@ -12,6 +12,8 @@ export interface CodeFaults {
   doubts: string[];
   /** The plugin's modules that were read. */
   files: string[];
+  /** Those of them that run when it loads. */
+  loadedAtOnce: string[];
 }
 
 /** Finds syntax errors and missing imports without running the plugin. */
@@ -33,7 +35,12 @@ export async function findCodeFaults(plugin: PluginPackage): Promise<CodeFaults>
     }
   }
   const doubts = imports.flatMap(({ problem }) => (problem && !errors.has(problem) ? [problem] : []));
-  return { errors: [...errors], doubts: [...new Set([...doubts, ...lackingExports(imports)])], files };
+  return {
+    errors: [...errors],
+    doubts: [...new Set([...doubts, ...lackingExports(imports)])],
+    files,
+    loadedAtOnce: [...loadedAtOnce],
+  };
 }
 
 const TOP_LEVEL_REQUIRE = /^(?:(?:const|let|var) [^=\n]+= *)?require\(["']([^"'\n]+)["']\)/gm;

@@ -77,6 +77,17 @@ describe("plugins check", () => {
     expect([existsSync(mark), existsSync(path.join(home.stateDir, "plugins"))]).toEqual([false, false]);
   });
 
+  it("follows the modules that a bundled entry names, and sees a missing export that they call at once", async () => {
+    const entry = `import { defineBundledChannelEntry } from "openclaw/plugin-sdk/channel-entry-contract";
+      export default defineBundledChannelEntry({ importMetaUrl: import.meta.url, plugin: { specifier: "./channel.js" } });`;
+    const channel = `import { early as now, guarded, late } from "openclaw/plugin-sdk/core";
+      export default [now(), typeof guarded === "function" && guarded(), () => late()];`;
+    expect(await home.json(["plugins", "check", plugin("eager", entry, {}, { "channel.js": channel })])).toMatchObject({
+      verdict: "fails",
+      errors: containing("channel.js needs early"),
+    });
+  });
+
   it("fails one that cannot load, and passes one that can", async () => {
     const broken = await home.cli([
       "plugins",

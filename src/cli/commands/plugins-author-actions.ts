@@ -15,7 +15,7 @@ interface Flags {
 
 const VERDICTS = {
   works: "should work: nothing was found in its code that Pulseclaw lacks.",
-  partly: "should load, but what needs the following will not work:",
+  partly: "may work in part. What needs the following will not:",
   fails: "will not load:",
 };
 

@@ -14,11 +14,12 @@ import { sourceFor } from "../install/sources.ts";
 import { readValidPackage } from "../install/vet.ts";
 import { readSource } from "../loader/cache.ts";
 import type { PluginPackage } from "../package.ts";
+import { findEarlyNeeds } from "./early-needs.ts";
 
 export interface Compatibility {
   id?: string;
   version?: string;
-  /** `partly`: it should load, and whatever in it needs one of `lacks` will not work. */
+  /** `partly`: nothing is sure to stop it from loading, and whatever in it needs one of `lacks` will not work. */
   verdict: "works" | "partly" | "fails";
   /** Each is sure to stop it from loading. */
   errors: string[];
@@ -64,7 +65,7 @@ async function examine(fetched: Fetched, job: Job): Promise<Omit<Compatibility, 
 
 /** What a plugin's code asks for and will not get, as far as its text shows. */
 export async function findNeeds(plugin: PluginPackage): Promise<Pick<Compatibility, "errors" | "lacks">> {
-  const { errors, doubts, files } = await findCodeFaults(withSetupEntry(plugin));
+  const { errors, doubts, files, loadedAtOnce } = await findCodeFaults(withSetupEntry(plugin));
   const sources = files.map(readSource);
   const used = (pattern: RegExp): string[] => [
     ...new Set(sources.flatMap((source) => Array.from(source.matchAll(pattern), ([, name = ""]) => name))),
@@ -82,6 +83,7 @@ export async function findNeeds(plugin: PluginPackage): Promise<Pick<Compatibili
       .filter((name) => !(name in HOOK_NAMES))
       .map((name) => `the hook "${name}"`),
   ];
+  if (errors.length === 0) errors.push(...loadedAtOnce.flatMap(findEarlyNeeds));
   return { errors, lacks: [...doubts, ...absent.map((what) => `It uses ${what}, which Pulseclaw does not have.`)] };
 }
 

@@ -82,7 +82,7 @@ export function rewriteImports(file: string, source: string, index: Map<string, 
 const memberFor = (name: string): string => `runtime.agent.${SESSION_MEMBERS.includes(name) ? "session." : ""}${name}`;
 
 function whyLeft(name: string, part: string, index: Map<string, Exports>): string {
-  if (!index.get(part)?.has(name)) return `Pulseclaw does not have ${name} there.`;
+  if (!index.get(part)?.has(name)) return `Pulseclaw does not have ${name}.`;
   if (part !== "extension-api") return `No other subpath has ${name}. It still works from this one.`;
   return `${name} is used where \`api\` is out of reach. Hand \`api\` over, and call api.${memberFor(name)}.`;
 }

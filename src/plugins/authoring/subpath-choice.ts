@@ -2,7 +2,7 @@ import { isDeprecatedPart } from "../loader/host-modules.ts";
 import type { Exports } from "./sdk-index.ts";
 
 /** Where OpenClaw's own docs send authors first. */
-const PREFERRED = ["plugin-entry", "runtime-store", "account-id", "keyed-async-queue", "core"];
+const PREFERRED = ["runtime-store", "plugin-entry", "account-id", "keyed-async-queue", "core"];
 /** OpenClaw lacks these, or they are for tests. */
 const UNSUITABLE = ["approvals", "host-calls", "object-sdk", "plugin-kit", "records", "testing"];
 /** OpenClaw made one subpath for each of its own channels, and has since removed them. */
@@ -13,7 +13,7 @@ const FOR_ONE_CHANNEL =
 export function subpathFor(index: Map<string, Exports>, deprecated: string, name: string): string | undefined {
   const wanted = index.get(deprecated)?.get(name);
   const holders = [...index]
-    .filter(([part, exports]) => wanted && exports.get(name) === wanted && isSuitable(part))
+    .filter(([part, exports]) => (wanted ? exports.get(name) === wanted : exports.has(name)) && isSuitable(part))
     .sort(([, a], [, b]) => a.size - b.size)
     .map(([part]) => part);
   return PREFERRED.find((part) => holders.includes(part)) ?? holders[0];

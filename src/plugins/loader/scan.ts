@@ -25,6 +25,8 @@ export interface Scan {
 
 const NAMED_IMPORT = /__vite_ssr_import__\(("[^"\n]+"), \{ importedNames: (\[[^\]]*\])/g;
 const REQUIRE = /(?<![\w$.])require\(["']([^"'\n]+)["']\)/g;
+/** How an entry that is made with `defineBundledChannelEntry` names the modules that the host loads for it. */
+const NAMED_MODULE = /\b(?:plugin|runtime):\s*\{\s*specifier:\s*["']([^"'\n]+)["']/g;
 
 /** Follows a plugin's imports from its entry files, without running any of it. */
 export async function scanPackage(plugin: { id: string; rootDir: string; entryFiles: string[] }): Promise<Scan> {
@@ -55,9 +57,14 @@ function importsOf(file: string): ScannedImport[] {
     names.set(specifier, [...(names.get(specifier) ?? []), ...JSON.parse(list)]);
   }
   const required = new Set(Array.from(code.matchAll(REQUIRE), ([, specifier = ""]) => specifier));
+  const named = code.includes("importMetaUrl") ? Array.from(code.matchAll(NAMED_MODULE), ([, name = ""]) => name) : [];
   const listed = (how: ScannedImport["how"], specifiers: Iterable<string>): ScannedImport[] =>
     [...specifiers].sort().map((specifier) => ({ file, specifier, how, names: names.get(specifier) ?? [] }));
-  return [...listed("static", imports), ...listed("dynamic", dynamicImports), ...listed("require", required)];
+  return [
+    ...listed("static", [...imports, ...named]),
+    ...listed("dynamic", dynamicImports),
+    ...listed("require", required),
+  ];
 }
 
 async function resolve(found: ScannedImport, importer: Importer): Promise<ScannedImport> {
