@@ -1,24 +1,10 @@
-import type { ProviderCall } from "openclaw/plugin-sdk/provider-http";
+import { bearerCall, type ProviderCall, type VendorAccess } from "openclaw/plugin-sdk/provider-http";
 
 /** Where the config names no address. OpenAI's own libraries read the same variable. */
 export const usualBaseUrl = (): string => process.env.OPENAI_BASE_URL || "https://api.openai.com/v1";
 
-type Access = Partial<Omit<ProviderCall, "path" | "body">> & { apiKey?: string };
-
-export function callTo(
-  path: string,
-  { baseUrl = usualBaseUrl(), apiKey, headers, timeoutMs, signal }: Access,
-  body: object,
-): ProviderCall {
-  return {
-    baseUrl,
-    path,
-    body,
-    timeoutMs,
-    signal,
-    headers: { authorization: apiKey && `Bearer ${apiKey}`, ...headers },
-  };
-}
+export const callTo = (path: string, access: Partial<VendorAccess>, body: object): ProviderCall =>
+  bearerCall(path, { ...access, baseUrl: access.baseUrl ?? usualBaseUrl() }, body);
 
 export function formOf(fields: Record<string, string | number | File | File[] | undefined>): FormData {
   const form = new FormData();

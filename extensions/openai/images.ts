@@ -1,13 +1,12 @@
-import type { ImageGenerationProvider, ImageGenerationRequest } from "openclaw/plugin-sdk/image-generation";
+import {
+  type ImageGenerationProvider,
+  type ImageGenerationRequest,
+  parseOpenAiCompatibleImageResponse,
+} from "openclaw/plugin-sdk/image-generation";
 import { callProviderForJson } from "openclaw/plugin-sdk/provider-http";
 import { callTo, formOf } from "./api.ts";
 
 const IMAGE_MODEL = "gpt-image-2";
-
-interface Drawn {
-  data?: { b64_json?: string; revised_prompt?: string }[];
-  output_format?: string;
-}
 
 /** The API takes a size and no ratio, so a ratio picks the size that leans the same way. */
 function sizeOf({ size, aspectRatio }: ImageGenerationRequest): string | undefined {
@@ -34,18 +33,8 @@ export const images: ImageGenerationProvider = {
       files.length > 0
         ? callTo("/images/edits", request, formOf({ ...fields, "image[]": files }))
         : callTo("/images/generations", request, fields);
-    const { data = [], output_format = "png" } = await callProviderForJson<Drawn>("OpenAI images", call);
-    const drawn = data.flatMap(({ b64_json, revised_prompt }) =>
-      b64_json
-        ? [
-            {
-              buffer: Buffer.from(b64_json, "base64"),
-              mimeType: `image/${output_format}`,
-              revisedPrompt: revised_prompt,
-            },
-          ]
-        : [],
-    );
-    return { images: drawn, model };
+    const answer = await callProviderForJson<{ output_format?: string }>("OpenAI images", call);
+    const defaultMimeType = `image/${answer.output_format ?? "png"}`;
+    return { images: parseOpenAiCompatibleImageResponse(answer, { defaultMimeType }), model };
   },
 };

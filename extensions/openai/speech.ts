@@ -1,7 +1,10 @@
-import type { MediaUnderstandingProvider } from "openclaw/plugin-sdk/media-understanding";
-import { callProvider, callProviderForJson, readProviderBinaryResponse } from "openclaw/plugin-sdk/provider-http";
+import {
+  type MediaUnderstandingProvider,
+  transcribeOpenAiCompatibleAudio,
+} from "openclaw/plugin-sdk/media-understanding";
+import { callProvider, readProviderBinaryResponse } from "openclaw/plugin-sdk/provider-http";
 import type { SpeechProviderPlugin, SpeechTelephonySynthesisRequest } from "openclaw/plugin-sdk/speech";
-import { callTo, formOf } from "./api.ts";
+import { callTo, usualBaseUrl } from "./api.ts";
 
 const SPEECH_MODEL = "gpt-4o-mini-tts";
 const TRANSCRIPTION_MODEL = "gpt-4o-mini-transcribe";
@@ -62,12 +65,11 @@ export const understanding: MediaUnderstandingProvider = {
   id: "openai",
   capabilities: ["image", "audio"],
   defaultModels: { image: "gpt-5.4-mini", audio: TRANSCRIPTION_MODEL },
-  async transcribeAudio(request) {
-    const { buffer, fileName, mime, language, prompt, model = TRANSCRIPTION_MODEL } = request;
-    // The API goes by the file's name, and knows a voice note only as `.ogg`.
-    const file = new File([buffer], fileName.replace(/\.(opus|oga)$/i, ".ogg"), { type: mime });
-    const call = callTo("/audio/transcriptions", request, formOf({ file, model, language, prompt }));
-    const { text } = await callProviderForJson<{ text: string }>("OpenAI transcription", call);
-    return { text, model };
-  },
+  transcribeAudio: (request) =>
+    transcribeOpenAiCompatibleAudio({
+      ...request,
+      label: "OpenAI transcription",
+      defaultBaseUrl: usualBaseUrl(),
+      defaultModel: TRANSCRIPTION_MODEL,
+    }),
 };

@@ -68,6 +68,7 @@ export async function answer(
       signal,
       text: understood.text,
       images: understood.images,
+      extraSystemPrompt: inbound.instructions,
       frame: (prompt) => frameForModel(inbound, prompt),
       onEvent: (event) => (event.type === "toolStart" ? beforeActing() : undefined),
     });

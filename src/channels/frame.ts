@@ -6,6 +6,7 @@ const SYSTEM_LINE =
   /^(?=\p{Cf}*[[<]?(?:system|assistant|developer|internal)(?: (?:message|event|note))?(?: \(\w+\))? ?[:\]>])/gimu;
 const LONGEST_NAME = 64;
 const LONGEST_QUOTE = 2000;
+const LONGEST_BACKGROUND = 20_000;
 
 /** A name that stays on one line and inside the brackets around it. */
 export function harmlessName(name: string): string {
@@ -14,13 +15,19 @@ export function harmlessName(name: string): string {
 }
 
 /** What the model reads for a message. Neither the sender's name nor their text can start a line of someone else's. */
-export function frameForModel({ conversation, quote }: Inbound, text: string): string {
+export function frameForModel({ conversation, quote, background }: Inbound, text: string): string {
   const { chatType, senderName = "", senderId = "unknown" } = conversation;
   const sender = `${harmlessName(senderName)} (${senderId.replaceAll(/[\s\p{Cc}[\]()]/gu, "")})`.trim();
   const body =
     chatType === "group"
       ? `[From ${sender}] ${text.split(LINE_BREAK).join("\n  ")}`
       : mapProse(text, (prose) => prose.replaceAll(SYSTEM_LINE, "> "));
-  if (!quote) return body;
-  return `[In reply to]\n> ${quote.slice(0, LONGEST_QUOTE).split(LINE_BREAK).join("\n> ")}\n\n${body}`;
+  const earlier = background && quoted("Earlier in this chat", background.slice(-LONGEST_BACKGROUND));
+  return [earlier, quote && quoted("In reply to", quote.slice(0, LONGEST_QUOTE)), body].filter(Boolean).join("\n\n");
 }
+
+const quoted = (title: string, text: string): string => `[${title}]\n> ${text.split(LINE_BREAK).join("\n> ")}`;
+
+/** One message of a chat's history. Its later lines are indented, so that they cannot pass for another sender's. */
+export const historyLine = (sender: string, text: string): string =>
+  `${harmlessName(sender)}: ${text.split(LINE_BREAK).join("\n  ")}`;

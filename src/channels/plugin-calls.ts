@@ -1,5 +1,6 @@
-import { locateSession } from "../agent/agents.ts";
+import { agentIdOfSessionKey, locateSession } from "../agent/agents.ts";
 import { listCommands as commandsFor } from "../agent/commands.ts";
+import { isApprover } from "../approvals/approvers.ts";
 import type { Conversation } from "../core/caller.ts";
 import { messageOf, Problem } from "../core/errors.ts";
 import type { Asker } from "../host/plugin-calls.ts";
@@ -75,6 +76,15 @@ export async function dispatch(
   return answered ?? { parts: 0 };
 }
 
+/** Sends what an agent's main session says unasked to this chat from now on, if an approver is at its other end. */
+export async function followOwner(asker: Asker, sessionKey: string, conversation: Conversation): Promise<void> {
+  const { config, sessions } = asker.host;
+  const line = await ownLine(asker, conversation.channel, conversation.accountId);
+  const isMain = sessionKey === `agent:${agentIdOfSessionKey(sessionKey)}:main`;
+  const session = line && isMain && isApprover(config.current, conversation) && (await sessions.find(sessionKey));
+  if (session) await sessions.configure(session, { conversation });
+}
+
 export async function listPaired(asker: Asker, channel: string, accountId: string): Promise<string[]> {
   await ownLine(asker, channel, accountId);
   return pairedSenders(asker.host, channel, accountId);
@@ -94,9 +104,15 @@ export async function saveMedia({ host }: Asker, buffer: Uint8Array, options: Sa
 }
 
 /** The slash commands that a platform's menu can offer. */
-export async function listCommands({ host }: Asker): Promise<{ name: string; description: string }[]> {
+export async function listCommands({
+  host,
+}: Asker): Promise<{ name: string; description: string; acceptsArgs: boolean }[]> {
   const commands = await commandsFor(host, { origin: "sender", isOwner: false, ...locateSession(host.config.current) });
-  return commands.map(({ command: { name, description } }) => ({ name, description }));
+  return commands.map(({ command: { name, description, acceptsArgs = false } }) => ({
+    name,
+    description,
+    acceptsArgs,
+  }));
 }
 
 export async function currentBinding({ host, scope }: Asker, conversation: Conversation): Promise<Binding | undefined> {

@@ -25,7 +25,9 @@ interface IncomingFile {
 }
 
 /** A message as a channel hands it in. */
-export interface Arrival extends Visitor, Pick<Inbound, "quote" | "press" | "attachments"> {
+export interface Arrival
+  extends Visitor,
+    Pick<Inbound, "quote" | "background" | "instructions" | "press" | "attachments"> {
   /** Given by a plugin that has done its own routing. */
   route?: Pick<Inbound, "agentId" | "sessionKey">;
   /** Given by a plugin that has checked the sender itself: whether they may run commands. */
@@ -62,7 +64,7 @@ export async function receive(
 }
 
 async function letIn(host: Host, line: Line | undefined, arrival: Arrival, attendant: Attendant): Promise<Receipt> {
-  const { conversation, quote, press } = arrival;
+  const { conversation, quote, background, instructions, press } = arrival;
   const verdict =
     line && arrival.isAuthorized === undefined
       ? await admit(host, line, arrival)
@@ -94,6 +96,8 @@ async function letIn(host: Host, line: Line | undefined, arrival: Arrival, atten
     isAuthorized,
     isVouchedFor: Boolean(line),
     quote,
+    background,
+    instructions,
     press,
   };
   // `/stop` and `/approve` are meant for the turn that the session's own lane is busy with.

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { compileFunction } from "node:vm";
 import type { OxcError } from "oxc-transform";
 import { Problem } from "../../core/errors.ts";
+import { matchesInCode, replaceInCode } from "./code-matches.ts";
 
 /** `async-module` is an ES module that awaits at its top level, so it cannot be required. */
 export type ModuleKind = "commonjs" | "module" | "async-module";
@@ -24,7 +25,7 @@ const DEFAULT_AND_NAMESPACE = /\bimport\s+([\w$]+)\s*,\s*(\*\s*as\s+[\w$]+\s+fro
 /** How plugins hide an `import()` from their own compiler. Node would resolve it, and not find the SDK. */
 const HIDDEN_IMPORT = /(?<![\w$.])(?:new\s+)?Function\(\s*(["'])(\w+)\1,\s*(["'`])return import\(\2\);?\3\s*\)/g;
 const MODULE_FILE = /\.m[jt]s$/;
-const MODULE_SYNTAX = /__vite_ssr_(?:exports|import|import_meta)__/;
+const MODULE_SYNTAX = /__vite_ssr_(?:exports|import|import_meta)__/g;
 
 export const isTypeScript = (file: string): boolean => /\.(?:[cm]?ts|[jt]sx)$/.test(file);
 
@@ -46,13 +47,25 @@ export function compile(file: string, source: string): Compilation {
 
   const options = { sourcemap: true, target: "node20", decorator: { legacy: true } };
   const plain = isTypeScript(file) ? step(oxc.transformSync(file, source, options)).code : source;
-  // The compiler loses the first name of `import a, * as b`, which bundlers write.
-  const script = plain
-    .replace(DEFAULT_AND_NAMESPACE, "import $1 from $3; import $2")
-    .replace(HIDDEN_IMPORT, "(($2) => import($2))");
+  const script = withPlainImports(plain);
   const { code, deps, dynamicDeps } = step(oxc.moduleRunnerTransformSync(scriptName(file, script), script, options));
   const kind = kindOf(file, code);
-  return { kind, code: code.replace(STATIC_IMPORT, "$1yield"), mappings, imports: deps, dynamicImports: dynamicDeps };
+  return { kind, code: withImportsBy("yield", code), mappings, imports: deps, dynamicImports: dynamicDeps };
+}
+
+function withPlainImports(source: string): string {
+  // The compiler loses the first name of `import a, * as b`, which bundlers write.
+  const split = replaceInCode(
+    source,
+    DEFAULT_AND_NAMESPACE,
+    ([, name, namespace, from]) => `import ${name} from ${from}; import ${namespace}`,
+  );
+  return replaceInCode(split, HIDDEN_IMPORT, ([, , name]) => `((${name}) => import(${name}))`);
+}
+
+/** Puts another keyword in place of the `await` that the compiler writes before each static import. */
+function withImportsBy(keyword: string, code: string): string {
+  return replaceInCode(code, STATIC_IMPORT, ([, declaration]) => declaration + keyword);
 }
 
 /** The compiler picks its grammar by extension. CommonJS is whatever V8 takes as a function body, as in Node. */
@@ -70,8 +83,8 @@ function parses(code: string): boolean {
 }
 
 function kindOf(file: string, code: string): ModuleKind {
-  if (!MODULE_FILE.test(file) && !MODULE_SYNTAX.test(code)) return "commonjs";
-  return awaitsAtTopLevel(code.replace(STATIC_IMPORT, "$1")) ? "async-module" : "module";
+  if (!MODULE_FILE.test(file) && matchesInCode(code, MODULE_SYNTAX).next().done) return "commonjs";
+  return awaitsAtTopLevel(withImportsBy("", code)) ? "async-module" : "module";
 }
 
 /** A static block takes any strict code except an `await` of its own, so V8's parser can answer this. */

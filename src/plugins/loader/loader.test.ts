@@ -152,3 +152,18 @@ test("decorators and `using` are lowered for Node", async () => {
   }).load();
   expect(seen).toEqual(["open", "disposed"]);
 });
+
+test("leaves text that looks like an import as it was written", async () => {
+  const lines = [
+    "import a, * as b from 'c'",
+    "new Function('m', 'return import(m)')",
+    "const __vite_ssr_import_0__ = await __vite_ssr_import__(",
+  ];
+  const { default: result } = await plugin({
+    "index.js": `import path, * as paths from "node:path";
+      import old from "./old.js";
+      export default [${JSON.stringify(lines[0])}, \`\${path.sep === paths.sep}\n${lines.join("\n")}\`, old.name];`,
+    "old.js": 'module.exports = { name: "__vite_ssr_exports__" };',
+  }).load();
+  expect(result).toEqual([lines[0], `true\n${lines.join("\n")}`, "__vite_ssr_exports__"]);
+});

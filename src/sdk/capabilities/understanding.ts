@@ -1,6 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
-import { listOf } from "../../core/values.ts";
 import { currentLink } from "../../dialects/link.ts";
+import { attachmentsOf } from "../channels/arrival.ts";
+import type { MsgContext } from "../channels/contract.ts";
 import { fromRuntime } from "../runtime-members.ts";
 
 export const describeImageFile = fromRuntime("mediaUnderstanding", "describeImageFile");
@@ -11,20 +12,9 @@ export const runMediaUnderstandingFile = fromRuntime("mediaUnderstanding", "runF
 
 export const formatAudioTranscriptForAgent = (transcript: string): string => `[Voice note, transcribed]\n${transcript}`;
 
-interface MessageMedia {
-  media?: { path?: string; contentType?: string }[];
-  MediaPath?: string;
-  MediaPaths?: string[];
-  MediaType?: string;
-  MediaTypes?: string[];
-}
-
 /** The words of a message's first voice note, which a channel looks through for a mention before it dispatches. */
-export async function transcribeFirstAudio({ ctx }: { ctx: MessageMedia }): Promise<string | undefined> {
-  const types = listOf(ctx.MediaTypes ?? ctx.MediaType);
-  const files =
-    ctx.media ?? listOf(ctx.MediaPaths ?? ctx.MediaPath).map((path, at) => ({ path, contentType: types[at] }));
-  const audio = files.find(({ path, contentType }) => path && contentType?.startsWith("audio/"));
+export async function transcribeFirstAudio({ ctx }: { ctx: MsgContext }): Promise<string | undefined> {
+  const audio = attachmentsOf(ctx).find(({ contentType }) => contentType?.startsWith("audio/"));
   if (!audio) return undefined;
   try {
     return (await transcribeAudioFile({ filePath: audio.path, mime: audio.contentType })).text;
@@ -36,7 +26,7 @@ export async function transcribeFirstAudio({ ctx }: { ctx: MessageMedia }): Prom
 
 export interface PreflightAudio<Audio> {
   isAudio(value: Audio): boolean;
-  resolve(params: { request: { ctx: MessageMedia }; abortSignal?: AbortSignal }): Promise<string | undefined>;
+  resolve(params: { request: { ctx: MsgContext }; abortSignal?: AbortSignal }): Promise<string | undefined>;
   /** Where OpenClaw repeats a transcript to its sender, if that is switched on. Pulseclaw has no such switch. */
   send(): Promise<void>;
 }

@@ -30,3 +30,38 @@ export function removeAckReactionAfterReply(params: {
     ?.then((wasSet) => wasSet && params.remove())
     .catch((error: unknown) => params.onError?.(error));
 }
+
+export interface AckReactionHandle {
+  /** Whether the reaction was set. */
+  ackReactionPromise: Promise<boolean>;
+  ackReactionValue: string;
+  remove(): Promise<unknown>;
+}
+
+/** Sets the reaction without waiting for the platform. A blank one means none. */
+export function createAckReactionHandle(params: {
+  ackReactionValue: string;
+  send(): Promise<unknown>;
+  remove(): Promise<unknown>;
+  onSendError?(error: unknown): void;
+}): AckReactionHandle | null {
+  const ackReactionValue = params.ackReactionValue.trim();
+  async function trySend(): Promise<boolean> {
+    try {
+      await params.send();
+      return true;
+    } catch (error) {
+      params.onSendError?.(error);
+      return false;
+    }
+  }
+  return ackReactionValue ? { ackReactionValue, ackReactionPromise: trySend(), remove: params.remove } : null;
+}
+
+export function removeAckReactionHandleAfterReply(params: {
+  removeAfterReply: boolean;
+  ackReaction?: AckReactionHandle | null;
+  onError?(error: unknown): void;
+}): void {
+  if (params.ackReaction) removeAckReactionAfterReply({ ...params, ...params.ackReaction });
+}

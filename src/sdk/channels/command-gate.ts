@@ -14,6 +14,19 @@ export function hasControlCommand(text?: string): boolean {
 
 export { hasControlCommand as isControlCommandMessage, hasControlCommand as shouldComputeCommandAuthorized };
 
+/** The command that a text begins with, such as `/new`. */
+export const maybeResolveTextAlias = (text: string): string | null =>
+  hasControlCommand(text) ? (/\/[\w-]+/.exec(text)?.[0].toLowerCase() ?? null) : null;
+
+export const hasInlineCommandTokens = (text = ""): boolean => /(?<!\S)[/!][a-z]/i.test(text);
+
+/** `/think: high`, and `/think@ourbot high`, as `/think high`. A command for another bot stays as it is. */
+export function normalizeCommandBody(text: string, options?: { botUsername?: string }): string {
+  const [, name, bot, rest = ""] = /^(\/[\w-]+)(?:@([^\s:]+))?(?:(?:\s*:|\s)(.*))?$/s.exec(text.trim()) ?? [];
+  const isOurs = !bot || bot.toLowerCase() === options?.botUsername?.trim().toLowerCase();
+  return name && isOurs ? `${name.toLowerCase()} ${rest.trim()}`.trimEnd() : text.trim();
+}
+
 export function shouldHandleTextCommands({ cfg, commandSource }: { cfg: Config; commandSource?: string }): boolean {
   return commandSource === "native" || valueAt(cfg, ["commands", "text"]) !== false;
 }
@@ -30,4 +43,16 @@ export function resolveControlCommandGate(
 ): { commandAuthorized: boolean; shouldBlock: boolean } {
   const commandAuthorized = resolveCommandAuthorizedFromAuthorizers(params);
   return { commandAuthorized, shouldBlock: params.allowTextCommands && params.hasControlCommand && !commandAuthorized };
+}
+
+/** The same gate for a chat that has two lists, such as the account's and the room's. */
+export function resolveDualTextControlCommandGate(
+  params: Omit<CommandAuthorizers, "authorizers"> &
+    Record<`${"primary" | "secondary"}${"Configured" | "Allowed"}` | "hasControlCommand", boolean>,
+): { commandAuthorized: boolean; shouldBlock: boolean } {
+  const authorizers = (["primary", "secondary"] as const).map((list) => ({
+    configured: params[`${list}Configured`],
+    allowed: params[`${list}Allowed`],
+  }));
+  return resolveControlCommandGate({ ...params, authorizers, allowTextCommands: true });
 }

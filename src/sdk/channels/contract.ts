@@ -35,6 +35,13 @@ export interface MsgContext extends Fields {
   MessageSid?: Id;
   MessageThreadId?: Id;
   ReplyToBody?: string;
+  /** What was said in a group since the assistant last answered. */
+  InboundHistory?: { sender: string; body: string }[];
+  ThreadStarterBody?: string;
+  ThreadHistoryBody?: string;
+  UntrustedContext?: string[];
+  /** The operator's own words for this chat. */
+  GroupSystemPrompt?: string;
   WasMentioned?: boolean;
   CommandAuthorized?: boolean;
   MediaPath?: string;
@@ -155,8 +162,16 @@ interface SetupCall {
 }
 
 export interface ChannelSetupAdapter<Account> extends Partial<AccountReaders<Account>> {
+  prepareAccountConfigInput?(call: SetupCall): Awaitable<Fields>;
   validateInput?(call: SetupCall): string | null | undefined;
   applyAccountConfig?(call: SetupCall): Config;
+}
+
+interface SetupContractField {
+  key: string;
+  kind: string;
+  sensitive?: boolean;
+  cli?: { description?: string };
 }
 
 interface WizardField {
@@ -209,6 +224,8 @@ export interface ChannelPlugin<Account = unknown> {
   /** Without this, `setup.resolveAccount` reads the accounts and the host checks every sender. */
   config?: ChannelConfigAdapter<Account>;
   setup?: ChannelSetupAdapter<Account>;
+  /** In place of `setup`: an adapter that names the fields that it takes. */
+  setupContract?: ChannelSetupAdapter<Account> & { metadata: { fields: SetupContractField[] } };
   setupWizard?: ChannelSetupWizard;
   security?: { resolveDmPolicy?(scope: AccountScope & { account: Account }): DmSecurityPolicy | null | undefined };
   pairing?: ChannelPairingAdapter;

@@ -1,14 +1,10 @@
-import { agentIdOfSessionKey, locateSession } from "../../agent/agents.ts";
-import { DEFAULT_ACCOUNT, type Deliver, type Part, withoutChannel } from "../../channels/channel.ts";
+import type { Deliver, Part } from "../../channels/channel.ts";
 import { outcomeOf } from "../../channels/failures.ts";
-import type { Attachment } from "../../channels/inbox.ts";
-import type { Arrival } from "../../channels/receive.ts";
-import { messageOf, Problem } from "../../core/errors.ts";
-import { type Awaitable, listOf } from "../../core/values.ts";
+import { messageOf } from "../../core/errors.ts";
+import type { Awaitable } from "../../core/values.ts";
 import { currentLink, findLink, type PluginLink } from "../../dialects/link.ts";
-import { hasControlCommand } from "./command-gate.ts";
+import { arrivalOf } from "./arrival.ts";
 import type { MsgContext, ReplyPayload } from "./contract.ts";
-import { finalizeInboundContext } from "./inbound-context.ts";
 import type { TypingCallbacks } from "./reply-pipeline.ts";
 
 type Kind = "tool" | "block" | "final";
@@ -147,57 +143,4 @@ export function dispatchReplyWithBufferedBlockDispatcher(
 function payloadOf(part: Part): ReplyPayload {
   const payload = { ...part, mediaUrl: part.mediaUrls?.[0] };
   return Object.fromEntries(Object.entries(payload).filter(([, value]) => value !== undefined));
-}
-
-const idText = (id: string | number | null | undefined): string | undefined => String(id ?? "") || undefined;
-
-function arrivalOf(link: PluginLink, given: MsgContext): Arrival {
-  const ctx = finalizeInboundContext({ ...given });
-  const channel = (
-    ctx.OriginatingChannel ??
-    ctx.Provider ??
-    ctx.Surface ??
-    link.plugin.channels[0] ??
-    link.plugin.id
-  ).toLowerCase();
-  const chatId = idText(ctx.OriginatingTo ?? ctx.To ?? ctx.From);
-  if (!chatId) {
-    throw new Problem(
-      "BAD_INPUT",
-      `Plugin "${link.plugin.id}" dispatched a message that says nothing of where it came from`,
-      {
-        fix: 'Set "OriginatingTo" or "To" in its context.',
-      },
-    );
-  }
-  const { SessionKey: sessionKey, BodyForCommands: command } = ctx;
-  const agentId = sessionKey && agentIdOfSessionKey(sessionKey);
-  return {
-    conversation: {
-      channel,
-      chatId,
-      accountId: ctx.AccountId ?? DEFAULT_ACCOUNT,
-      chatType: ["direct", "dm"].includes(ctx.ChatType?.toLowerCase() ?? "direct") ? "direct" : "group",
-      senderId: idText(ctx.SenderId) ?? (ctx.From && withoutChannel(channel, ctx.From)),
-      senderName: ctx.SenderName,
-      messageId: idText(ctx.MessageSid),
-      threadId: idText(ctx.MessageThreadId),
-    },
-    // Some plugins make agents of their own by naming them in the key, and those get the default agent's settings.
-    route: sessionKey ? (agentId ? { agentId, sessionKey } : locateSession(link.config(), sessionKey)) : undefined,
-    text: (hasControlCommand(command) ? command?.trim() : ctx.BodyForAgent) ?? "",
-    isAuthorized: ctx.CommandAuthorized,
-    wasMentioned: ctx.WasMentioned,
-    quote: ctx.ReplyToBody,
-    attachments: attachmentsOf(ctx),
-  };
-}
-
-function attachmentsOf(ctx: MsgContext): Attachment[] {
-  const types = listOf(ctx.MediaTypes ?? ctx.MediaType);
-  const sources = listOf(ctx.MediaPaths ?? ctx.MediaPath ?? ctx.MediaUrls ?? ctx.MediaUrl);
-  const facts = ctx.media?.length
-    ? ctx.media
-    : sources.map((path, index) => ({ path, url: undefined, contentType: types[index] }));
-  return facts.flatMap(({ url, path = url, contentType }) => (path ? [{ path, contentType }] : []));
 }

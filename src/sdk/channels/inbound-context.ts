@@ -24,16 +24,26 @@ export interface InboundFacts {
   conversation: { kind: string; id: string; label?: string; threadId?: string };
   route: { accountId?: string; routeSessionKey: string; dispatchSessionKey?: string };
   reply: { to: string; originatingTo?: string; replyToId?: string; messageThreadId?: string | number };
-  message: { rawBody: string; body?: string; bodyForAgent?: string; commandBody?: string };
+  message: {
+    rawBody: string;
+    body?: string;
+    bodyForAgent?: string;
+    commandBody?: string;
+    inboundHistory?: MsgContext["InboundHistory"];
+  };
   access?: { commands?: { authorized?: boolean }; mentions?: { wasMentioned?: boolean } };
   media?: MsgContext["media"];
-  supplemental?: { quote?: { body?: string } };
+  supplemental?: {
+    quote?: { body?: string };
+    thread?: { starterBody?: string; historyBody?: string };
+    groupSystemPrompt?: string;
+  };
   extra?: Fields;
 }
 
 /** The same context, from the grouped facts that newer plugins give. */
 export function buildChannelInboundEventContext(facts: InboundFacts): MsgContext {
-  const { channel, sender, conversation, route, reply, message, access } = facts;
+  const { channel, sender, conversation, route, reply, message, access, supplemental } = facts;
   return finalizeInboundContext({
     Body: message.body ?? message.rawBody,
     BodyForAgent: message.bodyForAgent,
@@ -56,7 +66,11 @@ export function buildChannelInboundEventContext(facts: InboundFacts): MsgContext
     MessageThreadId: reply.messageThreadId ?? conversation.threadId,
     Timestamp: facts.timestamp,
     ReplyToId: reply.replyToId,
-    ReplyToBody: facts.supplemental?.quote?.body,
+    ReplyToBody: supplemental?.quote?.body,
+    InboundHistory: message.inboundHistory,
+    ThreadStarterBody: supplemental?.thread?.starterBody,
+    ThreadHistoryBody: supplemental?.thread?.historyBody,
+    GroupSystemPrompt: supplemental?.groupSystemPrompt,
     WasMentioned: access?.mentions?.wasMentioned,
     CommandAuthorized: access?.commands?.authorized,
     media: facts.media,

@@ -30,6 +30,12 @@ export const resolveHumanDelayConfig = (cfg: Config, agentId: string): unknown =
 export const resolvePluginConfigObject = (cfg: Config | undefined, pluginId: string): Fields | undefined =>
   asOptionalRecord(valueAt(cfg, ["plugins", "entries", pluginId, "config"]));
 
+export const resolveLivePluginConfigObject = (
+  load: (() => Config | undefined) | undefined,
+  pluginId: string,
+  atStart?: Fields,
+): Fields | undefined => (load ? resolvePluginConfigObject(load(), pluginId) : atStart);
+
 export function requireRuntimeConfig(cfg: Config | undefined, action: string): Config {
   if (!cfg) throw new Problem("BAD_INPUT", `${action} was not given the config`, { fix: "Pass it as cfg." });
   return cfg;

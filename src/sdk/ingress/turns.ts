@@ -54,15 +54,6 @@ export const resolveInboundSessionEnvelopeContext = ({ cfg, agentId }: { cfg: Co
   envelopeOptions: resolveEnvelopeFormatOptions(cfg),
 });
 
-/** The command that a text begins with, such as `/new`, going by its shape. */
-export const maybeResolveTextAlias = (text: string): string | null =>
-  hasControlCommand(text)
-    ? (text
-        .trim()
-        .toLowerCase()
-        .split(/[\s@:]/, 1)[0] as string)
-    : null;
-
 /** Only plain text waits for more to follow. */
 export const shouldDebounceTextInbound = (message: {
   text?: string | null;

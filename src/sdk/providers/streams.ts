@@ -41,3 +41,13 @@ export function createDeepSeekV4OpenAICompatibleThinkingWrapper(wrapper: {
     return streamWithPayloadPatch(inner, model, context, options, (payload) => setDeepSeekThinking(payload, effort));
   };
 }
+
+/** Wraps `inner` in each wrapper in turn, so that the last one is the outermost. */
+export function composeProviderStreamWrappers(
+  inner: StreamFn | undefined,
+  ...wrappers: (((wrapped: StreamFn | undefined) => StreamFn | undefined) | false | null | undefined)[]
+): StreamFn | undefined {
+  let stream = inner;
+  for (const wrap of wrappers) if (wrap) stream = wrap(stream);
+  return stream;
+}

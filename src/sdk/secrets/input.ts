@@ -75,3 +75,11 @@ export function canResolveEnvSecretRefInReadOnlyPath({
   const allowlist = valueAt(cfg, ["secrets", "providers", provider, "allowlist"]);
   return !Array.isArray(allowlist) || allowlist.includes(id);
 }
+
+/** Whether a reference reads the environment directly, and not through a provider that the config sets up. */
+export function isBuiltInDefaultSecretProviderRef(cfg: Config, { source, provider }: SecretRef): boolean {
+  const byDefault = valueAt(cfg, ["secrets", "defaults", source]) ?? "default";
+  return (
+    source === "env" && provider === byDefault && valueAt(cfg, ["secrets", "providers", provider, "source"]) !== source
+  );
+}

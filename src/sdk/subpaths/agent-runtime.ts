@@ -2,6 +2,8 @@ export { resolveAgentIdFromSessionKey, resolveSessionAgentId } from "../access/s
 export {
   ensureAgentWorkspace,
   resolveAgentDir,
+  resolveAgentDir as resolveDefaultAgentDir,
+  resolveAgentDir as resolveOpenClawAgentDir,
   resolveAgentIdentity,
   resolveAgentTimeoutMs,
   resolveAgentWorkspaceDir,
@@ -10,6 +12,16 @@ export {
   runEmbeddedPiAgent,
 } from "../agent/members.ts";
 export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId, resolveHumanDelayConfig } from "../host/members.ts";
+export {
+  ensureAuthProfileStore,
+  findNormalizedProviderValue,
+  getApiKeyForModel,
+  listProfilesForProvider,
+  normalizeProviderId,
+  resolveApiKeyForProvider,
+  resolveAuthProfileOrder,
+  upsertAuthProfile,
+} from "../providers/profiles.ts";
 export type { AuthProfileCredential, ModelCatalogEntry, OAuthCredential } from "../providers/types.ts";
 export { resolveAckReaction } from "../replies/feedback.ts";
 export { formatReasoningMessage } from "../text/visible.ts";

@@ -18,6 +18,7 @@ export {
   resolveChannelConfigWrites,
   resolveOptionalConfigString,
 } from "../accounts/config-adapters.ts";
+export * from "../accounts/dm-access.ts";
 export { clearAccountFieldsFromConfigSection } from "../accounts/edit.ts";
 export { buildAccountScopedDmSecurityPolicy } from "../channels/chat-plugin.ts";
 export { normalizeStringEntries as formatTrimmedAllowFromEntries } from "../values/strings.ts";

@@ -1,3 +1,4 @@
 export { missingTargetError } from "../access/targets.ts";
-export { type AckReactionGateParams, removeAckReactionAfterReply, shouldAckReaction } from "../channels/acknowledge.ts";
+export * from "../channels/acknowledge.ts";
+export * from "../channels/status-reactions.ts";
 export { logAckFailure, logTypingFailure, resolveAckReaction } from "../replies/feedback.ts";

@@ -1,8 +1,20 @@
 export { resolveNativeCommandSessionTargets } from "../access/session-keys.ts";
 export {
   hasControlCommand,
+  maybeResolveTextAlias,
   resolveCommandAuthorizedFromAuthorizers,
   resolveControlCommandGate,
   shouldComputeCommandAuthorized,
 } from "../channels/command-gate.ts";
-export { maybeResolveTextAlias } from "../ingress/turns.ts";
+export {
+  buildCommandTextFromArgs,
+  type ChatCommandDefinition,
+  type CommandArgs,
+  findCommandByNativeName,
+  listChatCommands,
+  listNativeCommandSpecs,
+  listNativeCommandSpecs as listNativeCommandSpecsForConfig,
+  type NativeCommandSpec,
+  parseCommandArgs,
+  serializeCommandArgs,
+} from "../channels/command-list.ts";

@@ -3,5 +3,20 @@ export {
   resolveSenderCommandAuthorization,
   resolveSenderCommandAuthorizationWithRuntime,
 } from "../access/senders.ts";
-export { isControlCommandMessage, shouldHandleTextCommands } from "../channels/command-gate.ts";
+export {
+  hasControlCommand as isCommandMessage,
+  hasInlineCommandTokens,
+  isControlCommandMessage,
+  normalizeCommandBody,
+  resolveDualTextControlCommandGate,
+  shouldHandleTextCommands,
+} from "../channels/command-gate.ts";
+export {
+  buildCommandText,
+  isCommandEnabled,
+  listChatCommands as listChatCommandsForConfig,
+  listReservedChatSlashCommandNames,
+  resolveTextCommand,
+} from "../channels/command-list.ts";
 export * from "./command-auth-native.ts";
+export * from "./command-status.ts";

@@ -1,5 +1,6 @@
 export {
   hasControlCommand,
+  hasInlineCommandTokens,
   isControlCommandMessage,
   shouldComputeCommandAuthorized,
 } from "../channels/command-gate.ts";

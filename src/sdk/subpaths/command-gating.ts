@@ -1,1 +1,5 @@
-export { resolveControlCommandGate } from "../channels/command-gate.ts";
+export {
+  resolveCommandAuthorizedFromAuthorizers,
+  resolveControlCommandGate,
+  resolveDualTextControlCommandGate,
+} from "../channels/command-gate.ts";

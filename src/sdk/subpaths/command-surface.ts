@@ -1,1 +1,1 @@
-export { shouldHandleTextCommands } from "../channels/command-gate.ts";
+export { normalizeCommandBody, shouldHandleTextCommands } from "../channels/command-gate.ts";

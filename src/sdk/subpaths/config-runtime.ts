@@ -17,6 +17,7 @@ export {
   replaceConfigFile,
   requireRuntimeConfig,
   resolveDefaultAgentId,
+  resolveLivePluginConfigObject,
   resolvePluginConfigObject,
   resolveSessionStoreEntry,
   writeConfigFile,

@@ -46,6 +46,7 @@ export { getChatChannelMeta, resolveGatewayPort } from "../host/gateway.ts";
 export { createSubsystemLogger } from "../host/logging.ts";
 export { buildMemorySystemPromptAddition } from "../host/members.ts";
 export type { NormalizedLocation } from "../ingress/labels.ts";
+export { resolveTailscalePublishedHost } from "../network/tailnet.ts";
 export type {
   ProviderAuthContext,
   ProviderAuthMethod,

@@ -1,3 +1,4 @@
+export * from "../capabilities/images.ts";
 export type {
   GeneratedImageAsset,
   ImageGenerationProvider,

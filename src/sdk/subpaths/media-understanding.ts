@@ -1,3 +1,4 @@
+export { transcribeOpenAiCompatibleAudio } from "../capabilities/speech.ts";
 export type {
   AudioTranscriptionRequest,
   ImageDescriptionRequest,

@@ -1,3 +1,5 @@
+export { resolveAgentDir as resolveOpenClawAgentDir } from "../agent/members.ts";
 export * from "../providers/auth.ts";
+export * from "../providers/profiles.ts";
 export type * from "../providers/types.ts";
-export { coerceSecretRef, normalizeSecretInput } from "../secrets/input.ts";
+export { coerceSecretRef, hasConfiguredSecretInput, normalizeSecretInput } from "../secrets/input.ts";

@@ -6,6 +6,7 @@ export {
 export {
   coerceSecretRef,
   hasConfiguredSecretInput,
+  isBuiltInDefaultSecretProviderRef,
   isSecretRef,
   normalizeResolvedSecretInputString,
   normalizeSecretInput,

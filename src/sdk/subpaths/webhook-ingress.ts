@@ -1,6 +1,7 @@
 export {
   DEFAULT_WEBHOOK_MAX_BODY_BYTES,
   isRequestBodyLimitError,
+  rawDataToString,
   readJsonWebhookBodyOrReject,
   readRequestBodyWithLimit,
   readWebhookBodyOrReject,

@@ -178,3 +178,8 @@ export function installRequestBodyLimitGuard(
     code: () => tripped,
   };
 }
+
+/** A WebSocket message, in whichever form `ws` gave it, as text. */
+export function rawDataToString(data: Buffer | ArrayBuffer | Buffer[], encoding?: BufferEncoding): string {
+  return Buffer.concat(data instanceof ArrayBuffer ? [Buffer.from(data)] : [data].flat()).toString(encoding);
+}

@@ -13,15 +13,31 @@ type Ask = (question: Question) => Promise<string>;
 const refusal = ({ id }: ChannelPlugin, why: string, fix?: string): Problem =>
   new Problem("BAD_INPUT", `Channel "${id}" was not set up: ${why}`, { fix });
 
-function fieldsOf({ setupWizard }: ChannelPlugin): Field[] {
+/** The wizard's questions, unless there are none or `given` names a field that only the contract has. */
+function fieldsOf(plugin: ChannelPlugin, given: string[]): Field[] {
+  const { setupWizard, setupContract } = plugin;
   const credentials = (setupWizard?.credentials ?? []).map((field) => ({
     ...field,
     message: field.inputPrompt,
     secret: true,
   }));
-  const fields = [...credentials, ...(setupWizard?.textInputs ?? [])];
-  return fields.length > 0 ? fields : [{ inputKey: "token", message: "Token", secret: true }];
+  const asked = [...credentials, ...(setupWizard?.textInputs ?? [])];
+  const needsContract = given.some((key) => isInContract(plugin, key) && !isAmong(asked, key));
+  if (asked.length > 0 && !needsContract) return asked;
+  if (!setupContract) return [{ inputKey: "token", message: "Token", secret: true }];
+  return setupContract.metadata.fields.map(({ key, kind, cli, sensitive }) => ({
+    inputKey: key,
+    message: cli?.description ?? key,
+    secret: sensitive,
+    required: false,
+    shouldPrompt: () => !needsContract && kind !== "boolean",
+  }));
 }
+
+const isAmong = (fields: Field[], key: string): boolean => fields.some(({ inputKey }) => inputKey === key);
+
+const isInContract = ({ setupContract }: ChannelPlugin, name: string): boolean =>
+  setupContract?.metadata.fields.some(({ key }) => key === name) ?? false;
 
 function withSettings(cfg: Config, channel: string, accountId: string, values: Fields): Config {
   const channels = (cfg.channels ?? {}) as Record<string, Fields & { accounts?: Record<string, Fields> }>;
@@ -42,7 +58,7 @@ export async function configure(
   ask?: Ask,
 ): Promise<Fields> {
   const { token, ...settings } = given;
-  const fields = fieldsOf(plugin);
+  const fields = fieldsOf(plugin, Object.keys(settings));
   // `--token` is the channel's first secret, whatever the channel calls that.
   const input =
     token === undefined
@@ -50,7 +66,7 @@ export async function configure(
       : { ...settings, [fields.find(({ secret }) => secret)?.inputKey ?? "token"]: token };
   const before = link.config();
   const filled = await fillIn(plugin, fields, structuredClone(before), accountId, input, ask);
-  const others = Object.entries(settings).filter(([key]) => !fields.some(({ inputKey }) => inputKey === key));
+  const others = Object.entries(settings).filter(([key]) => !isAmong(fields, key));
   const after = withSettings(filled, plugin.id, accountId, { ...Object.fromEntries(others), enabled: true });
 
   const [account] = await readAccounts(plugin, after, accountId);
@@ -91,13 +107,22 @@ async function fillIn(
     if (value === undefined || field.applySet) delete input[inputKey];
   }
 
-  const { setup } = plugin;
-  if (!setup?.applyAccountConfig) return withSettings(cfg, plugin.id, accountId, input);
-  if (Object.keys(input).length === 0) return cfg;
-  const call = { cfg, accountId, input: { ...credentialValues, ...input } };
-  const objection = setup.validateInput?.(call);
-  if (objection) throw refusal(plugin, objection);
-  return setup.applyAccountConfig(call);
+  const { setupContract } = plugin;
+  const adapter = setupContract ?? plugin.setup;
+  if (!adapter?.applyAccountConfig) return withSettings(cfg, plugin.id, accountId, input);
+  // A contract refuses what it does not name. Such a key is an ordinary setting of the channel.
+  const isTaken = (key: string): boolean => !setupContract || isInContract(plugin, key);
+  const plain = Object.entries(input).filter(([key]) => !isTaken(key));
+  if (Object.keys(input).some(isTaken)) {
+    const taken = Object.entries({ ...credentialValues, ...input }).filter(([key]) => isTaken(key));
+    const call = { cfg, accountId, input: Object.fromEntries(taken) };
+    call.input = (await adapter.prepareAccountConfigInput?.(call)) ?? call.input;
+    const objection = adapter.validateInput?.(call);
+    if (objection)
+      throw refusal(plugin, objection, `--set takes ${fields.map(({ inputKey }) => inputKey).join(", ")}.`);
+    cfg = adapter.applyAccountConfig(call);
+  }
+  return withSettings(cfg, plugin.id, accountId, Object.fromEntries(plain));
 }
 
 /** Some wizards know of one account only, and some channels stop reading their own section once it has `accounts`. */

@@ -1,6 +1,7 @@
 import type { AccountReport } from "../../../channels/channel.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { isRecord } from "../../../core/values.ts";
+import { learnCommands } from "../../../sdk/channels/command-list.ts";
 import type { ChannelAccountSnapshot, ChannelGatewayContext, ChannelPlugin } from "../../../sdk/channels/contract.ts";
 import { waitUntilAbort } from "../../../sdk/channels/lifecycle.ts";
 import type { PluginLink } from "../../link.ts";
@@ -47,6 +48,7 @@ export async function runAccount(
     listCommands: () => link.host.channels.listCommands(),
   };
 
+  await learnCommands(link);
   if (signal.aborted) return;
   signal.addEventListener("abort", end);
   const stopped = waitUntilAbort(run.signal, () => plugin.gateway?.stopAccount?.(context)).catch((error: unknown) => {

@@ -4,7 +4,7 @@ import { type Message, noUsage, textOf } from "../../../core/messages.ts";
 import type { Fields } from "../../../core/values.ts";
 import type { PluginLink } from "../../link.ts";
 
-interface ProviderAuth {
+export interface ProviderAuth {
   apiKey?: string;
   mode: string;
   source: string;

@@ -1,0 +1,1 @@
+export { mapAllowlistResolutionInputs } from "../access/allow-lists.ts";

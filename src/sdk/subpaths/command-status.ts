@@ -1,0 +1,1 @@
+export { buildCommandsMessage, buildCommandsMessage as buildHelpMessage } from "../channels/command-list.ts";

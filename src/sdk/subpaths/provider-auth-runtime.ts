@@ -1,0 +1,1 @@
+export { resolveApiKeyForProvider } from "../providers/profiles.ts";
