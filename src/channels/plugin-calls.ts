@@ -11,6 +11,7 @@ import { entriesNamed, findLine, type Line } from "./find.ts";
 import { pairedSenders, requestPairing as request, type Sender } from "./pairing.ts";
 import type { Answered } from "./queue.ts";
 import { type Arrival, receive as letIn, type Receipt } from "./receive.ts";
+import { mainKey } from "./settings.ts";
 
 export { detachBinding, requestBinding } from "./bindings.ts";
 
@@ -80,7 +81,7 @@ export async function dispatch(
 export async function followOwner(asker: Asker, sessionKey: string, conversation: Conversation): Promise<void> {
   const { config, sessions } = asker.host;
   const line = await ownLine(asker, conversation.channel, conversation.accountId);
-  const isMain = sessionKey === `agent:${agentIdOfSessionKey(sessionKey)}:main`;
+  const isMain = sessionKey === `agent:${agentIdOfSessionKey(sessionKey)}:${mainKey(config.current)}`;
   const session = line && isMain && isApprover(config.current, conversation) && (await sessions.find(sessionKey));
   if (session) await sessions.configure(session, { conversation });
 }

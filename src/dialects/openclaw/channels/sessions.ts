@@ -1,17 +1,19 @@
 import { DEFAULT_ACCOUNT, withoutChannel } from "../../../channels/channel.ts";
-import { type Fields, lazy } from "../../../core/values.ts";
+import { lazy } from "../../../core/values.ts";
 import type { MsgContext } from "../../../sdk/channels/contract.ts";
 import type { PluginLink } from "../../link.ts";
 import { runtimeOf } from "../api.ts";
 
 const MOST_REMEMBERED = 10_000;
 
-interface Heard {
+export interface Heard {
+  /** Where OpenClaw would keep the session. */
+  storePath?: string;
   sessionKey: string;
   ctx?: MsgContext;
 }
 
-interface Route {
+export interface Route {
   channel?: string;
   to?: string;
   accountId?: string;
@@ -19,8 +21,16 @@ interface Route {
 
 type RouteUpdate = Heard & Route & { deliveryContext?: Route };
 
+export interface ChannelSessions {
+  recordInboundSession(heard: Heard & { updateLastRoute?: RouteUpdate }): Promise<void>;
+  recordSessionMetaFromInbound(heard: Heard): Promise<void>;
+  updateLastRoute(update: RouteUpdate): Promise<void>;
+  readSessionUpdatedAt(heard: Heard): number | undefined;
+  resolveStorePath(store?: string, options?: { agentId?: string }): string;
+}
+
 /** `api.runtime.channel.session`. The gateway itself stores a message's own session and route when it admits it. */
-export function sessionsOf(link: PluginLink): Fields {
+export function sessionsOf(link: PluginLink): ChannelSessions {
   const times = lazy(() =>
     runtimeOf(link).state.openSyncKeyedStore<number>({
       namespace: "channel-session-times",
@@ -42,13 +52,12 @@ export function sessionsOf(link: PluginLink): Fields {
   return {
     updateLastRoute,
     recordSessionMetaFromInbound: noteTime,
-    async recordInboundSession(heard: Heard & { updateLastRoute?: RouteUpdate }) {
+    async recordInboundSession(heard) {
       await noteTime(heard);
       const route = heard.updateLastRoute;
       if (route && route.sessionKey !== heard.sessionKey) await updateLastRoute({ ...route, ctx: heard.ctx });
     },
-    readSessionUpdatedAt: ({ sessionKey }: Heard) => times().lookup(sessionKey),
-    resolveStorePath: (store?: string, options?: { agentId?: string }) =>
-      runtimeOf(link).agent.session.resolveStorePath(store, options),
+    readSessionUpdatedAt: ({ sessionKey }) => times().lookup(sessionKey),
+    resolveStorePath: (store, options) => runtimeOf(link).agent.session.resolveStorePath(store, options),
   };
 }
