@@ -59,6 +59,21 @@ export interface ProviderCall {
   signal?: AbortSignal;
 }
 
+export type VendorAccess = Omit<ProviderCall, "path" | "body"> & { apiKey?: string };
+
+/** A call to an API that takes its key as a bearer token. */
+export function bearerCall(path: string, access: VendorAccess, body: object): ProviderCall {
+  const { baseUrl, apiKey, headers, timeoutMs, signal } = access;
+  return {
+    baseUrl,
+    path,
+    body,
+    timeoutMs,
+    signal,
+    headers: { authorization: apiKey && `Bearer ${apiKey}`, ...headers },
+  };
+}
+
 const proxyDispatcher = lazy(async () => new (await import("undici")).EnvHttpProxyAgent());
 
 /** Redirects are not followed, so a key goes nowhere else. */
