@@ -24,6 +24,10 @@ export interface Inbound {
   attachments?: Attachment[];
   /** The message that this one answers. */
   quote?: string;
+  /** What others said before it, as the channel tells it. */
+  background?: string;
+  /** What the operator has written for this chat, to go in the system prompt. */
+  instructions?: string;
   /** Set when `text` is the data of a button. */
   press?: { messageId?: string; messageText?: string };
 }

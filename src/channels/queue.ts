@@ -128,7 +128,11 @@ class Queue {
 }
 
 const isPlainText = ({ inbound }: Queued): boolean =>
-  !inbound.text.startsWith("/") && !inbound.press && !inbound.quote && !inbound.attachments?.length;
+  !inbound.text.startsWith("/") &&
+  !inbound.press &&
+  !inbound.quote &&
+  !inbound.background &&
+  !inbound.attachments?.length;
 
 /** The first rows that are plain text from one sender in one chat, and so can be answered as one. */
 function burstOf(rows: Queued[]): Queued[] {

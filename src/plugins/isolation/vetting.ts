@@ -45,7 +45,7 @@ const CHECKS: Record<string, Record<string, Check>> = {
     accessTo: wantsKey,
   },
   channels: {
-    ...openTo("listPaired", "requestPairing", "saveMedia", "listCommands"),
+    ...openTo("listPaired", "requestPairing", "saveMedia", "listCommands", "followOwner"),
     ...openTo("currentBinding", "requestBinding", "detachBinding"),
     ...{ receive: handsInMessage, dispatch: handsInMessage },
   },

@@ -1,14 +1,11 @@
-import path from "node:path";
 import { DEFAULT_ACCOUNT } from "../../../channels/channel.ts";
 import { messageSettings } from "../../../channels/settings.ts";
-import { resolveUserPath } from "../../../config/paths.ts";
 import type { Config } from "../../../config/setting.ts";
 import { memoize, valueAt } from "../../../core/values.ts";
 import { requireEntry } from "../../../host/dist.ts";
 import type { Media } from "../../../media/download.ts";
 import { removeAckReactionAfterReply, shouldAckReaction } from "../../../sdk/channels/acknowledge.ts";
 import * as commands from "../../../sdk/channels/command-gate.ts";
-import type { MsgContext } from "../../../sdk/channels/contract.ts";
 import { createInboundDebouncer, resolveInboundDebounceMs } from "../../../sdk/channels/debounce.ts";
 import * as dispatcher from "../../../sdk/channels/dispatcher.ts";
 import * as envelope from "../../../sdk/channels/envelope.ts";
@@ -21,8 +18,7 @@ import { buildAgentSessionKey, type RouteInput, resolveAgentRoute } from "../../
 import * as text from "../../../sdk/channels/text.ts";
 import type { PluginLink } from "../../link.ts";
 import { receive } from "./receive.ts";
-
-const MOST_REMEMBERED = 10_000;
+import { sessionsOf } from "./sessions.ts";
 
 /** `api.runtime.channel`. */
 export const createChannelRuntime = memoize((link: PluginLink) => {
@@ -127,28 +123,6 @@ function mediaOf({ host }: PluginLink) {
       maxBytes?: number,
       fileName?: string,
     ) => host.channels.saveMedia(buffer, { contentType, folder, maxBytes, fileName }),
-  };
-}
-
-/** The gateway stores a session when it admits a message. What plugins read back at once is only the time of the last. */
-function sessionsOf({ paths }: PluginLink) {
-  const lastHeard = new Map<string, number>();
-  async function record({ sessionKey, ctx }: { sessionKey: string; ctx?: MsgContext }): Promise<void> {
-    lastHeard.delete(sessionKey);
-    lastHeard.set(sessionKey, Number(ctx?.Timestamp) || Date.now());
-    const [oldest = ""] = lastHeard.keys();
-    if (lastHeard.size > MOST_REMEMBERED) lastHeard.delete(oldest);
-  }
-  return {
-    recordInboundSession: record,
-    recordSessionMetaFromInbound: record,
-    updateLastRoute: record,
-    readSessionUpdatedAt: ({ sessionKey }: { sessionKey: string }) => lastHeard.get(sessionKey),
-    resolveStorePath: (store?: string, { agentId = "main" } = {}) =>
-      resolveUserPath(
-        (store ?? path.join("agents", "{agentId}", "sessions", "sessions.json")).replaceAll("{agentId}", agentId),
-        paths.stateDir,
-      ),
   };
 }
 
