@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { toolSource, writeFiles } from "../support/home.ts";
 import { startModel, textIn } from "../support/mock-model.ts";
@@ -138,7 +138,13 @@ describe.skipIf(!hasPostgres)("three gateways on PostgreSQL", () => {
       "--media",
       `${other.workspace}/report.txt`,
     ];
-    expect((await other.cli(send)).output).toMatch(/^Sent/);
+    // The file is gone before its sender looks for it, as it would be on another machine.
+    signalBoth(owner, "SIGSTOP");
+    const sending = other.cli(send);
+    await expect.poll(() => countIn("outbox")).toBe(1);
+    rmSync(`${other.workspace}/report.txt`);
+    signalBoth(owner, "SIGCONT");
+    expect((await sending).output).toMatch(/^Sent/);
     expect(fleet.telegram.sentTo(77).map(({ params }) => params.upload)).toEqual(["figures"]);
     expect([owner, other].map((home) => existsSync(`${home.stateDir}/media/shared`))).toEqual([true, false]);
   });
