@@ -4,6 +4,7 @@ import { readdirSync, statSync } from "node:fs";
 import path from "node:path";
 
 const BUILD_INPUTS = ["src", "dashboard", "extensions", "scripts", "rolldown.config.ts", "package-lock.json"];
+const SDK_PACKAGE = "dist/sdk/package.json";
 
 const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const run = (command) => execSync(command, { stdio: ["ignore", process.stderr, process.stderr] });
@@ -13,9 +14,11 @@ function lastModified(input) {
   return Math.max(modified(input), ...inside.map((file) => modified(path.join(input, file))));
 }
 
+// A build removes the SDK's types. Tests need them, and so does any plugin that was linked to them before.
+const wantsTypes = process.argv.includes("--types") || modified(SDK_PACKAGE) > 0;
+
 if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
   run("npm ci --include=dev --ignore-scripts --loglevel=error");
 }
 if (modified("dist/cli.cjs") < Math.max(...BUILD_INPUTS.map(lastModified))) run("npm run --silent build");
-// A build removes the SDK's types. Only tests and plugin authors need them.
-if (process.argv.includes("--types") && !modified("dist/sdk/package.json")) run("npm run --silent build:types");
+if (wantsTypes && !modified(SDK_PACKAGE)) run("npm run --silent build:types");

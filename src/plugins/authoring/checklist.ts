@@ -61,6 +61,7 @@ const CHECKLIST: Record<string, (subject: Subject) => Awaitable<Outcome>> = {
   "npm run check": (subject) => runScript("check", subject),
   "npm test": (subject) => runScript("test", subject),
 };
+const FOR_NPM: unknown[] = [checkPackageJson, checkPublishedFiles, checkVersion];
 
 /** Goes through what should hold before a plugin is published. It loads the plugin, and runs its scripts. */
 export async function validatePlugin(dir: string, options: ChecklistOptions): Promise<Finding[]> {
@@ -69,7 +70,8 @@ export async function validatePlugin(dir: string, options: ChecklistOptions): Pr
   const subject = { ...options, plugin, scan, packageJson: readPackageJson(dir) };
   const findings: Finding[] = [];
   for (const [item, check] of Object.entries(CHECKLIST)) {
-    const run = async (): Promise<Outcome> => check(subject);
+    const isMoot = plugin.bundle && !subject.packageJson.name && FOR_NPM.includes(check);
+    const run = async (): Promise<Outcome> => (isMoot ? { skipped: "This bundle is no npm package." } : check(subject));
     findings.push(findingOf(item, await run().catch((error: unknown) => ({ errors: [messageOf(error)] }))));
   }
   return findings;

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { Home, writeFiles } from "../support/home.ts";
+import { Home, writeFiles } from "../../test/support/home.ts";
 
 let home;
 const workflows = (...args) => home.cli(["workflows", ...args]);

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { Home } from "../support/home.ts";
-import { startModel, textIn } from "../support/mock-model.ts";
+import { Home } from "../../test/support/home.ts";
+import { startModel, textIn } from "../../test/support/mock-model.ts";
 
 let home;
 let model;

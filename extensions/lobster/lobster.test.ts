@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { Home, TOKEN, toolSource, writeFiles } from "../support/home.ts";
-import { startModel } from "../support/mock-model.ts";
+import { Home, TOKEN, toolSource, writeFiles } from "../../test/support/home.ts";
+import { startModel } from "../../test/support/mock-model.ts";
 
 let home;
 let model;

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { Home, writeFiles } from "../support/home.ts";
-import { startModel } from "../support/mock-model.ts";
-import { BOT, BOT_TOKEN, startMockTelegram } from "./mock-telegram.ts";
+import { BOT, BOT_TOKEN, startMockTelegram } from "../../test/channels/mock-telegram.ts";
+import { Home, writeFiles } from "../../test/support/home.ts";
+import { startModel } from "../../test/support/mock-model.ts";
 
 const [ANN, BOB, STRANGER, GROUP] = [11, 12, 99, -1001];
 const PIXEL = Buffer.from(

@@ -5,9 +5,9 @@ import { connect } from "node:net";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
-import { Home, writeFiles } from "../support/home.ts";
-import { startModel } from "../support/mock-model.ts";
-import { freePort } from "../support/server.ts";
+import { Home, writeFiles } from "../../test/support/home.ts";
+import { startModel } from "../../test/support/mock-model.ts";
+import { freePort } from "../../test/support/server.ts";
 
 const NGIRCD = "/usr/sbin/ngircd";
 
