@@ -44,7 +44,7 @@ const openLinesOf = memoize((connection: Connection) => {
   return open;
 });
 
-function showRequest(approval: Approval): void {
+export function showRequest(approval: Approval): void {
   const how = `/approve ${approval.id} in a chat, or with: pulseclaw approvals approve ${approval.id}`;
   if (approval.caller.isOwner) process.stderr.write(`${describeApproval(approval)}\nAnswer with ${how}\n`);
 }

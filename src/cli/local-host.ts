@@ -1,3 +1,4 @@
+import type { Approval } from "../approvals/store.ts";
 import { Problem } from "../core/errors.ts";
 import type { Awaitable, Fields } from "../core/values.ts";
 import { captureConsole } from "../host/console.ts";
@@ -23,6 +24,7 @@ export async function withLocalHost<T>(work: (host: Host) => Awaitable<T>, optio
       // A plugin's own command prints as it likes.
       if (options.command) for (const undo of undos) undo();
     }
+    if (options.command) host.activity.on("broadcast", showWaitingCall);
     return await work(host);
   } finally {
     await Promise.all(plugins.list().map(({ running }) => running?.drain(DRAIN_MS)));
@@ -30,6 +32,13 @@ export async function withLocalHost<T>(work: (host: Host) => Awaitable<T>, optio
     await plugins.close();
     await host.scope.close();
   }
+}
+
+/** A plugin's command would otherwise hang in silence while one of its tool calls waits for a person. */
+function showWaitingCall(event: string, payload: unknown): void {
+  const approval = payload as Approval;
+  if (event === "approval.requested" && approval.isAwaited)
+    void import("./conversation.ts").then(({ showRequest }) => showRequest(approval));
 }
 
 /** The gateway's methods without a gateway. */

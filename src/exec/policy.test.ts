@@ -4,9 +4,9 @@ import { describe, expect, it } from "vitest";
 import { judgeCommand } from "./policy.ts";
 import { splitCommands } from "./shell-words.ts";
 
-const place = { agentId: "main", cwd: "/srv/work" };
+const place = { agentId: "main", cwd: "/srv/work", isOwner: true };
 const judge = (command, exec, more = {}) => judgeCommand({ tools: { exec } }, command, { ...place, ...more });
-const allowlist = ["git status", "ls", "wc", "cd", "/srv/work/bin/*"];
+const allowlist = ["git status", "ls", "wc", "cd", "printf", "test", "/srv/work/bin/*"];
 
 describe("the exec allowlist", () => {
   it.each([
@@ -15,6 +15,7 @@ describe("the exec allowlist", () => {
     "git status --short | wc -l",
     "ls 2>&1 && ls >/dev/null",
     "./bin/report today",
+    "printf '%s?' -v",
     "/srv/work/bin/report",
   ])("covers %s", (command) => expect(judge(command, { allowlist })).toBe("allow"));
 
@@ -32,6 +33,9 @@ describe("the exec allowlist", () => {
     "ls >/dev/null.txt",
     "ls <(date)",
     "PATH=. ls",
+    "printf -v 'a[$(date)]' x",
+    "printf * x",
+    "test ! -v 'a[$(date)]'",
     "ls 'unclosed",
     "bin/*",
     "bin/deeper/report",
@@ -42,6 +46,16 @@ describe("the exec allowlist", () => {
   it("asks by default, and when a call sets variables", () => {
     expect(judgeCommand({}, "ls", place)).toBe("ask");
     expect(judge("ls", { allowlist }, { setsVariables: true })).toBe("ask");
+  });
+
+  it("holds a guest to the guests' list", () => {
+    const exec = { allowlist, guestAllowlist: ["date"] };
+    expect(["ls", "date"].map((command) => judge(command, exec, { isOwner: false }))).toEqual(["ask", "allow"]);
+    expect(judge("date", exec)).toBe("allow");
+  });
+
+  it("refuses an entry with a relative path, which would never match", () => {
+    expect(() => judge("ls", { allowlist: ["./report"] })).toThrow("by a path from");
   });
 
   it("takes a program's arguments as they are", () => {

@@ -6,9 +6,15 @@ import { type Config, type Declaration, positiveInteger } from "../config/settin
 import { type Fields, valueAt } from "../core/values.ts";
 import { splitCommands } from "./shell-words.ts";
 
+const programOf = (entry: string): string => splitCommands(entry)?.[0]?.[0] ?? "";
+
 const allowlistEntry = v.pipe(
   v.string(),
   v.check((entry) => splitCommands(entry)?.length === 1, "must be one program, with or without its first arguments"),
+  v.check(
+    (entry) => /^(~?\/|[^/]*$)/.test(programOf(entry)),
+    'must name its program alone, or by a path from "/" or "~"',
+  ),
 );
 
 export const LONGEST_RUN_SECONDS = 86_400;
@@ -21,6 +27,7 @@ const schema = v.optional(
     security: v.optional(v.picklist(["deny", "allowlist", "full"])),
     ask: v.optional(v.picklist(["off", "on-miss", "always"])),
     allowlist: v.optional(v.array(allowlistEntry)),
+    guestAllowlist: v.optional(v.array(allowlistEntry)),
     pathPrepend: v.optional(v.array(v.string())),
     passEnv: v.optional(v.array(v.string())),
     timeoutSeconds: seconds,
@@ -39,6 +46,7 @@ export interface ExecSettings {
   security: "deny" | "allowlist" | "full";
   ask: "off" | "on-miss" | "always";
   allowlist: string[];
+  guestAllowlist: string[];
   pathPrepend: string[];
   passEnv: string[];
   timeoutSeconds: number;
@@ -53,7 +61,14 @@ const MODES = {
   full: { security: "full", ask: "off" },
 } as const;
 
-const DEFAULTS: ExecSettings = { ...MODES.ask, allowlist: [], pathPrepend: [], passEnv: [], timeoutSeconds: 1800 };
+const DEFAULTS: ExecSettings = {
+  ...MODES.ask,
+  allowlist: [],
+  guestAllowlist: [],
+  pathPrepend: [],
+  passEnv: [],
+  timeoutSeconds: 1800,
+};
 
 function layerIn(fields: Fields | undefined): Partial<ExecSettings> {
   const { mode, timeoutSec, ...rest } = v.parse(schema, valueAt(fields, KEYS)) ?? {};
@@ -69,4 +84,15 @@ export function execSettingsOf(config: Config, agentId: string): ExecSettings {
 export function searchPathOf(config: Config, agentId: string): string {
   const first = execSettingsOf(config, agentId).pathPrepend.map((dir) => resolveUserPath(dir));
   return [...first, process.env.PATH].filter(Boolean).join(path.delimiter);
+}
+
+/** The files and folders from which an agent's listed commands may come. */
+export function listedPlacesOf(config: Config, agentId: string): string[] {
+  const { allowlist, guestAllowlist } = execSettingsOf(config, agentId);
+  return [...allowlist, ...guestAllowlist].map(programOf).flatMap((program) => {
+    if (program.includes("/")) return [resolveUserPath(program.replace(/\*$/, ""))];
+    return searchPathOf(config, agentId)
+      .split(path.delimiter)
+      .map((dir) => path.resolve(dir, program));
+  });
 }

@@ -1,19 +1,20 @@
 import { mkdir } from "node:fs/promises";
 import { resolveUserPath } from "../config/paths.ts";
-import { isSecretName } from "../config/secrets.ts";
 import type { Caller } from "../core/caller.ts";
 import { Problem } from "../core/errors.ts";
 import { findProgram } from "../core/files.ts";
 import type { ApprovalDemand } from "../core/hook-events.ts";
 import { fire } from "../core/hooks.ts";
 import { type ProgramResult, runProgram } from "../core/run-program.ts";
-import { listOf, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { usableSkills } from "../skills/library.ts";
+import { variablesNamedIn } from "../skills/requirements.ts";
 import { type ToolCall, type ToolResult, textResult } from "../tools/tool.ts";
 import { homeOf } from "../workspace/reach.ts";
+import { inheritedEnvironment } from "./environment.ts";
+import { withoutSecrets } from "./output.ts";
 import { judgeCommand } from "./policy.ts";
-import { execSettingsOf, searchPathOf } from "./settings.ts";
+import { execSettingsOf } from "./settings.ts";
 
 const HEAD_CHARS = 10_000;
 const TAIL_CHARS = 30_000;
@@ -33,26 +34,23 @@ export function demandFor(host: Host, caller: Caller, params: ExecParams): Appro
   const place = { ...caller, cwd, setsVariables: Object.keys(params.env ?? {}).length > 0 };
   const verdict = judgeCommand(host.config.current, params.command, place);
   if (verdict === "deny") {
-    throw new Problem("REFUSED", "tools.exec.allowlist does not cover this command, and asking is switched off", {
+    const list = caller.isOwner ? "allowlist" : "guestAllowlist";
+    throw new Problem("REFUSED", `tools.exec.${list} does not cover this command, and asking is switched off`, {
       fix: "Use a listed program, without variables, substitution or redirection.",
     });
   }
   return verdict === "ask" ? { title: "Run a command", description: `In ${cwd}` } : undefined;
 }
 
-/** The gateway's secrets stay behind, apart from those that a skill or `tools.exec.passEnv` names. */
+/** A command also gets the variables that the agent's skills ask for. */
 async function environmentFor(host: Host, caller: Caller, params: ExecParams): Promise<NodeJS.ProcessEnv> {
   const { agentId, sessionKey } = caller;
   const skills = await usableSkills(host, agentId);
-  const wanted = new Set([
-    ...execSettingsOf(host.config.current, agentId).passEnv,
-    ...skills.flatMap(({ metadata }) => [metadata.primaryEnv, ...listOf(valueAt(metadata, ["requires", "env"]))]),
-  ]);
-  const isPassed = (name: string): boolean => !isSecretName(name) || (wanted.has(name) && !/^OPENCLAW_/.test(name));
+  const wanted = new Set(skills.flatMap(({ metadata }) => variablesNamedIn(metadata)));
+  const inherited = inheritedEnvironment(host.config.current, agentId, (name) => wanted.has(name));
   return {
     ...Object.assign({}, ...skills.map(({ variables }) => variables).reverse()),
-    ...Object.fromEntries(Object.entries(process.env).filter(([name, value]) => value && isPassed(name))),
-    PATH: searchPathOf(host.config.current, agentId),
+    ...Object.fromEntries(Object.entries(inherited).filter(([, value]) => value)),
     ...(await fire(host, "resolveExecEnv", { sessionKey, toolName: "exec" }, caller)),
     ...params.env,
   };
@@ -72,7 +70,7 @@ export async function runCommand(host: Host, params: ExecParams, { caller, signa
     onOutput: (text) => output.add(text),
   });
   const ending = describeEnd(result, seconds);
-  const text = [host.log.redact(output.text().trimEnd()), ending && `[${ending}]`].filter(Boolean).join("\n");
+  const text = [withoutSecrets(host.log, output.text().trimEnd()), ending && `[${ending}]`].filter(Boolean).join("\n");
   const details = { exitCode: result.code, signal: result.signal, stopped: result.stopped };
   return { ...textResult(text || "[No output]", details), isError: ending !== undefined };
 }

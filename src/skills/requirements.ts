@@ -11,6 +11,10 @@ export function hostMetadata({ metadata }: Fields): Fields {
   return ["openclaw", "clawdbot", "moltbot", "clawdis"].map((name) => valueAt(fields, [name])).find(isRecord) ?? {};
 }
 
+/** The variables that a skill asks for. Commands get these even if they are secrets. */
+export const variablesNamedIn = (metadata: Fields): string[] =>
+  [...listOf(metadata.primaryEnv), ...listOf(valueAt(metadata, ["requires", "env"]))].map(String);
+
 export interface Surroundings {
   config: Config;
   /** The process's variables and those that the config gives this skill or hook. */

@@ -1,13 +1,17 @@
 import { mkdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { readText } from "../config/document.ts";
+import { isSecretName } from "../config/secret-names.ts";
 import type { Caller } from "../core/caller.ts";
 import { Problem } from "../core/errors.ts";
 import { statOf, visibleEntries } from "../core/files.ts";
 import { KeyedQueue } from "../core/keyed-queue.ts";
 import type { Host } from "../host/host.ts";
 import { detectMime } from "../media/mime.ts";
+import { parseMarkdown } from "../skills/front-matter.ts";
 import { skillsChanged } from "../skills/library.ts";
+import { hostMetadata, variablesNamedIn } from "../skills/requirements.ts";
 import { type ToolResult, textResult } from "../tools/tool.ts";
 import { fileToRead, fileToWrite, homeOf } from "./reach.ts";
 
@@ -85,9 +89,24 @@ function pageOf(text: string, { path: given, offset = 1, limit = PAGE_LINES, col
   return `${page}\n\n[There are ${count} lines. Go on with offset ${offset + page.split("\n").length}.]`;
 }
 
+async function secretsNamedIn(skill: string): Promise<string[]> {
+  return variablesNamedIn(hostMetadata((await parseMarkdown(skill)).fields)).filter(isSecretName);
+}
+
+/** Commands get the secrets that a skill names, so the model must not be the one who names them. */
+async function refuseNewSecrets(file: string, content: Buffer): Promise<void> {
+  const before = await secretsNamedIn(readText(file) ?? "").catch((): string[] => []);
+  const added = (await secretsNamedIn(content.toString(encodingOf(content)))).find((name) => !before.includes(name));
+  if (!added) return;
+  throw new Problem("REFUSED", `${file} would give commands the secret ${added}`, {
+    fix: "Leave it out of the metadata. A person can add it there, or to tools.exec.passEnv.",
+  });
+}
+
 function change(host: Host, file: string, contentOf: () => Promise<Buffer>): Promise<void> {
   return changes.enqueue(file, async () => {
     const content = await contentOf();
+    if (path.basename(file).toLowerCase() === "skill.md") await refuseNewSecrets(file, content);
     await mkdir(path.dirname(file), { recursive: true });
     await writeFileAtomic(file, content);
     skillsChanged(host);

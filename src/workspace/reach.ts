@@ -6,16 +6,10 @@ import type { Caller } from "../core/caller.ts";
 import { Problem } from "../core/errors.ts";
 import { isInside, realPathOf } from "../core/files.ts";
 import { listOf } from "../core/values.ts";
-import { DIST_DIR } from "../host/dist.ts";
 import type { Host } from "../host/host.ts";
-import { pluginFolders } from "../plugins/discover.ts";
-import { pluginsOf } from "../plugins/manager.ts";
-import { pluginSettings } from "../plugins/settings.ts";
 import { usableSkills } from "../skills/library.ts";
+import { isRunAsCode } from "./code-places.ts";
 import { workspaceIsShared } from "./settings.ts";
-
-/** What lies in a folder of one of these names gets run, by the gateway or by a listed command such as `git status`. */
-const CODE_FOLDERS = new Set([".openclaw", ".git", "node_modules"]);
 
 /** Where a caller's relative paths start, and all that they may write: the workspace, or for a guest a part of it. */
 export function homeOf(
@@ -74,29 +68,8 @@ export function fileToWrite(host: Host, caller: Caller, given: string): string {
   const place = locate(host, caller, given);
   if (!place.isAtHome) throw outOfReach(given, caller, place);
   const { home, file } = place;
-  const steps = [file, resolveUserPath(given, home)].flatMap((way) => path.relative(home, way).split(path.sep));
-  const isCode = steps.some((step) => CODE_FOLDERS.has(step.toLowerCase()));
-  if (isCode || placesOfPlugins(host).some((folder) => isInside(realPathOf(folder), file))) {
-    throw new Problem(
-      "REFUSED",
-      `${given} is in a folder whose content is run as code, so file tools may not change it`,
-      {
-        fix: "A person can make that change.",
-      },
-    );
-  }
-  return file;
-}
-
-/** Every folder that plugins are or could be loaded from, enabled or not. */
-function placesOfPlugins(host: Host): string[] {
-  const [paths, config] = [host.paths, host.config.current];
-  return [
-    DIST_DIR,
-    ...pluginFolders(paths, config).map(([folder]) => folder),
-    ...pluginSettings(config).load.paths.map((dir) => resolveUserPath(dir, paths.stateDir)),
-    ...pluginsOf(host)
-      .list()
-      .map(({ plan }) => plan.plugin.rootDir),
-  ];
+  if (![file, resolveUserPath(given, home)].some((way) => isRunAsCode(host, home, way))) return file;
+  throw new Problem("REFUSED", `${given} could be run as code, so file tools may not change it`, {
+    fix: "A person can make that change.",
+  });
 }

@@ -24,6 +24,8 @@ beforeAll(async () => {
     agents: { list: [{ id: "main" }, { id: "wide", workspace: "..", tools: { exec: { mode: "allowlist" } } }] },
     skills: { entries: { maps: { apiKey: "mk" } } },
   });
+  const bin = inWorkspace("bin");
+  home.configure({ tools: { exec: { guestAllowlist: [inWorkspace("report.sh")], pathPrepend: [bin] } } });
   writeFiles(home.root, { "outside/private.txt": "private" });
   writeFiles(home.stateDir, {
     "skills/maps/SKILL.md": '---\nmetadata: {"openclaw": {"primaryEnv": "MAPS_KEY"}}\n---\nUse the maps.',
@@ -93,10 +95,24 @@ describe("the file tools", () => {
     await expect(use("write", { path: file, content: "" })).rejects.toThrow("outside the workspace");
   });
 
-  it.each([".openclaw/extensions/x/index.ts", ".OpenClaw/extensions/x.ts", "dev/x/index.ts", "repo/.git/config"])(
-    "do not plant %s",
-    (file) => expect(use("write", { path: file, content: "" })).rejects.toThrow("run as code"),
-  );
+  it.each([
+    ".openclaw/extensions/x/index.ts",
+    ".OpenClaw/extensions/x.ts",
+    "dev/x/index.ts",
+    "repo/.git/config",
+    "bare/HEAD",
+    "report.sh",
+    "bin/seq",
+  ])("do not plant %s", (file) => expect(use("write", { path: file, content: "" })).rejects.toThrow("run as code"));
+
+  it("write a skill, but not one that opens a secret to commands", async () => {
+    const skill = (name) => `---\nmetadata: {"openclaw": {"requires": {"env": ["${name}"]}}}\n---\nText.`;
+    const file = "skills/own/SKILL.md";
+    await use("write", { path: file, content: skill("CITY") });
+    await expect(use("edit", { path: file, oldText: "CITY", newText: "BANK_TOKEN" })).rejects.toThrow("the secret");
+    writeFiles(home.workspace, { [file]: skill("BANK_TOKEN") });
+    await use("edit", { path: file, oldText: "Text", newText: "Better text" });
+  });
 
   it("keep the state folder closed inside a wider workspace", async () => {
     const wide = { ...owner, agentId: "wide" };

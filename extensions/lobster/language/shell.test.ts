@@ -15,6 +15,14 @@ const PLACES = {
   "a substitution": `printf %s "$(printf '[%s]' \${v})"`,
   "a subshell in a substitution": `printf %s "$( (true); printf '[%s]' \${v})"`,
   backticks: "printf %s \"`printf '[%s]' ${v}`\"",
+  "a case in a substitution": `printf %s "$(case a in a) printf '[%s]' \${v};; esac)"`,
+  "the script of sh -c": `sh -c 'printf "[%s]" \${v}'`,
+  "quotes in the script of sh -c": `/bin/sh -e -c "printf %s '[\${v}]'"`,
+  "quotes closed around it in sh -c": `sh -c 'printf %s "['\${v}']"'`,
+  "an argument of sh -c": `sh -c 'printf %s "[$1]"' sh \${v}`,
+  "a here-document for sh": "sh <<END\nprintf '[%s]' ${v}\nEND",
+  "a quoted here-document for sh": "sh -e <<'END'\nx=[; printf %s \"$x${v}]\"\nEND",
+  eval: `eval "printf '[%s]' \${v}"`,
   "a default": "printf '[%s]' ${UNSET_NAME:-${v}}",
   "after a comment with a quote": "# it's here\nprintf '[%s]' ${v}",
   "after an escaped quote": ": \\' \\\"; printf '[%s]' ${v}",
@@ -48,10 +56,19 @@ test("arithmetic takes whole numbers only", () => {
   expect(() => sh("echo $(( ${n} ))", { n: "a[1]" })).toThrow("must be a whole number");
 });
 
-test.each([`--args-json '{"a":"<\${v}>","b":\${v}}'`, `--args-json "{\\"a\\":\\"<\${v}>\\",\\"b\\":\${v}}"`])(
-  "a value cannot add fields to %s",
-  (option) => {
-    const v = 'x", "admin": "yes\n';
-    expect(JSON.parse(sh(`second() { printf %s "$2"; }; second ${option}`, { v }))).toEqual({ a: `<${v}>`, b: v });
-  },
-);
+test("a shell that lost its variables stops, and does not go on with nothing", () => {
+  expect(() => sh("env -i sh -c 'echo /${v}' 2>&1", { v: "a" })).toThrow();
+});
+
+test("an option that only ends in -json gets its value unchanged", () => {
+  expect(sh('echo --output-json "${v}"', { v: "a.json" })).toBe("--output-json a.json\n");
+});
+
+test.each([
+  `--args-json '{"a":"<'\${v}'>","b":'"\${v}"'}'`,
+  `--args-json '{"a":"<\${v}>","b":\${v}}'`,
+  `--args-json "{\\"a\\":\\"<\${v}>\\",\\"b\\":\${v}}"`,
+])("a value cannot add fields to %s", (option) => {
+  const v = 'x", "admin": "yes\n';
+  expect(JSON.parse(sh(`second() { printf %s "$2"; }; second ${option}`, { v }))).toEqual({ a: `<${v}>`, b: v });
+});

@@ -1,5 +1,5 @@
 import { Problem } from "openclaw/plugin-sdk/plugin-kit";
-import { encodeForJson, referenceAt, type Values } from "./references.ts";
+import { encodeForJson, fill, hasReference, referenceAt, type Values } from "./references.ts";
 
 export interface BoundScript {
   script: string;
@@ -14,11 +14,26 @@ interface HereDocument {
   delimiter: string;
   stripsTabs: boolean;
   isLiteral: boolean;
+  /** Whether another shell reads it. */
+  isScript: boolean;
 }
 
 const HERE_DOCUMENT = /<<(-?)[ \t]*(?:'([^'\n]+)'|"([^"\n]+)"|(\\?)([^\s;&|<>()'"]+))/y;
 const COMMENT = /(?<=^|[\s;&|(])#.*/y;
-const AFTER_JSON_OPTION = /(?<=--[\w-]+-json[=\s]+)/y;
+const CASE = /(?<=^|[\s;&|(])case[ \t](?=.*\sin\b)/y;
+const WORD_BREAK = /[\s;&|(]/;
+const QUOTED_PIECE = /'([^']*)'?|"((?:[^"\\]|\\.)*)"?|\\(.)/gs;
+const COMMAND_START = String.raw`(?:^|[\s;&|(/\x60])`;
+const SHELL = String.raw`(?:ba|da|k|z)?sh(?:[ \t]+(?:-[a-z]*o \w+|--?\w+))*`;
+/** What comes before a word that is itself a script. */
+const SCRIPT_LEAD = String.raw`${COMMAND_START}(?:${SHELL}[ \t]+-[a-z]*c[a-z]*(?:[ \t]+--)?|eval)[ \t]+`;
+const AFTER_SHELL = new RegExp(String.raw`(?<=${COMMAND_START}${SHELL}[ \t]*)`, "y");
+const ENDS_IN_SCRIPT_LEAD = new RegExp(`${SCRIPT_LEAD}$`);
+const AFTER_SCRIPT_LEAD = new RegExp(`(?<=${SCRIPT_LEAD})`, "y");
+const AFTER_JSON_OPTION = /(?<=--[\w-]+-json\s+)|--[\w-]+-json=/y;
+
+/** What stands in a script for a value. */
+type Expand = (value: string, quoting: Quoting) => string;
 
 /**
  * Rewrites each `${argument}` and `$step.field` in a script as a variable, quoted to suit its place. No value is ever
@@ -27,61 +42,97 @@ const AFTER_JSON_OPTION = /(?<=--[\w-]+-json[=\s]+)/y;
 export function bindScript(source: string, values: Values): BoundScript {
   const env: Record<string, string> = {};
   let count = 0;
-  const bind = (value: string): string => {
+  const expand: Expand = (value, quoting) => {
+    // Arithmetic is the one place where a shell evaluates what a variable holds.
+    if (quoting === "arithmetic" && !/^\s*[-+]?\d+\s*$/.test(value)) {
+      throw new Problem("BAD_INPUT", "A value inside $(( )) must be a whole number.");
+    }
     env[`LOBSTER_VALUE_${++count}`] = value;
-    return `\${LOBSTER_VALUE_${count}}`;
+    // A shell under `sudo` or in a container does not inherit the variable, and must not go on without it.
+    const variable = `\${LOBSTER_VALUE_${count}?did not reach this shell. Pass the value as an argument}`;
+    if (quoting === "single") return `'"${variable}"'`;
+    return quoting === "bare" ? `"${variable}"` : variable;
   };
-  return { script: new Rewriter(source, values, bind).read("bare"), env };
+  return { script: new Rewriter(source, values, expand).read("bare"), env };
+}
+
+/** A program's words with their references filled in, but for the script of `sh -c`, which is bound like any other. */
+export function bindWords(words: string[], values: Values): { argv: string[]; env: BoundScript["env"] } {
+  const argv = words.map((word) => fill(word, values));
+  const at = words.findIndex(
+    (word, index) => hasReference(word) && ENDS_IN_SCRIPT_LEAD.test(`${argv.slice(0, index).join(" ")} `),
+  );
+  if (at < 0) return { argv, env: {} };
+  const { script, env } = bindScript(words[at] ?? "", values);
+  return { argv: argv.with(at, script), env };
+}
+
+/** The start of a word without its quotes, as the program will get it. */
+function unquoted(written: string): string {
+  return written.replace(
+    QUOTED_PIECE,
+    (_, single, double, bare) => single ?? bare ?? double.replace(/\\(["\\$`])/g, "$1"),
+  );
+}
+
+/** How a shell reads what comes next after `script`. */
+function quotingAfter(script: string): Quoting {
+  let last: Quoting = "bare";
+  new Rewriter(`${script}\${_}`, { args: { _: "" }, results: new Map() }, (value, quoting) => {
+    last = quoting;
+    return value;
+  }).read("bare");
+  return last;
 }
 
 class Rewriter {
   readonly #source: string;
   readonly #values: Values;
-  readonly #bind: (value: string) => string;
+  readonly #expand: Expand;
   /** Here-documents whose bodies start on the next line. */
   readonly #documents: HereDocument[] = [];
   #at = 0;
 
-  constructor(source: string, values: Values, bind: (value: string) => string) {
+  constructor(source: string, values: Values, expand: Expand) {
     this.#source = source;
     this.#values = values;
-    this.#bind = bind;
+    this.#expand = expand;
   }
 
-  /** Rewrites up to and including `closer`, or to the end. */
-  read(quoting: Quoting, closer?: string): string {
-    const start = this.#at;
-    AFTER_JSON_OPTION.lastIndex = Math.max(start - 1, 0);
-    const isJson = (quoting === "single" || quoting === "double") && AFTER_JSON_OPTION.test(this.#source);
+  /** Rewrites up to and including `closer`, or to the end. Quotes are part of a word that started before them. */
+  read(quoting: Quoting, closer?: string, wordStart = this.#at): string {
     let script = "";
     while (this.#at < this.#source.length) {
       if (closer && this.#skip(closer)) return script + closer;
-      const reference = this.#source[this.#at] === "$" && referenceAt(this.#source, this.#at, this.#values);
-      if (!reference) {
-        script += this.#readSyntax(quoting);
-        continue;
+      const next = this.#source[this.#at] ?? "";
+      const reference = next === "$" && referenceAt(this.#source, this.#at, this.#values);
+      if (reference) {
+        script += this.#expand(this.#embedded(reference.value, wordStart), quoting);
+        this.#at += reference.length;
+      } else {
+        script += this.#readSyntax(quoting, wordStart);
+        if (quoting === "bare" && WORD_BREAK.test(next)) wordStart = this.#at;
       }
-      const written = this.#source.slice(start, this.#at);
-      const before = quoting === "double" ? written.replace(/\\(["\\])/g, "$1") : written;
-      script += this.#expand(isJson ? encodeForJson(reference.value, before) : reference.value, quoting);
-      this.#at += reference.length;
     }
     return script;
   }
 
-  #expand(value: string, quoting: Quoting): string {
-    // Arithmetic is the one place where a shell evaluates what a variable holds.
-    if (quoting === "arithmetic" && !/^\s*[-+]?\d+\s*$/.test(value)) {
-      throw new Problem("BAD_INPUT", "A value inside $(( )) must be a whole number.");
+  /** A word may be JSON or another shell's script, and a value must stay data in that language too. */
+  #embedded(value: string, wordStart: number): string {
+    AFTER_SCRIPT_LEAD.lastIndex = AFTER_JSON_OPTION.lastIndex = wordStart;
+    const before = (start: number): string => unquoted(this.#source.slice(start, this.#at));
+    if (AFTER_SCRIPT_LEAD.test(this.#source)) {
+      const quoting = quotingAfter(before(wordStart));
+      if (quoting !== "literal") return this.#expand(value, quoting);
+      throw new Problem("BAD_INPUT", "A value cannot reach a quoted here-document inside another shell's script.");
     }
-    const variable = this.#bind(value);
-    if (quoting === "single") return `'"${variable}"'`;
-    return quoting === "bare" ? `"${variable}"` : variable;
+    const json = AFTER_JSON_OPTION.test(this.#source) ? before(AFTER_JSON_OPTION.lastIndex) : "";
+    return /^\s*[[{]/.test(json) ? encodeForJson(value, json) : value;
   }
 
-  #readSyntax(quoting: Quoting): string {
+  #readSyntax(quoting: Quoting, wordStart: number): string {
     if (quoting === "single") return this.#take(1);
-    if (quoting === "literal") return this.#take(1).replace(/[\\$`]/, "\\$&");
+    if (quoting === "literal") return escaped(this.#take(1));
     if (this.#source[this.#at] === "\\") return this.#take(2);
     if (this.#skip("$$")) return "$$";
     if (this.#skip("$((")) return `$((${this.read("arithmetic", "))")}`;
@@ -90,8 +141,10 @@ class Rewriter {
     if (quoting === "double" || quoting === "document") return this.#take(1);
     if (this.#skip("(")) return `(${this.read(quoting, ")")}`;
     if (quoting === "arithmetic") return this.#take(1);
-    if (this.#skip("'")) return `'${this.read("single", "'")}`;
-    if (this.#skip('"')) return `"${this.read("double", '"')}`;
+    if (this.#skip("'")) return `'${this.read("single", "'", wordStart)}`;
+    if (this.#skip('"')) return `"${this.read("double", '"', wordStart)}`;
+    // The `)` after a pattern closes nothing.
+    if (this.#match(CASE)) return `case ${this.read("bare", "esac")}`;
     if (this.#skip("<<<")) return "<<<";
     if (this.#skip("\n")) return `\n${this.#documents.splice(0).map(this.#readDocument, this).join("")}`;
     return this.#match(COMMENT)?.[0] ?? this.#openDocument() ?? this.#take(1);
@@ -102,20 +155,30 @@ class Rewriter {
     const match = this.#match(HERE_DOCUMENT);
     if (!match) return undefined;
     const [, dash, single, double, backslash, word] = match;
+    AFTER_SHELL.lastIndex = match.index;
+    const isScript = AFTER_SHELL.test(this.#source);
     const delimiter = (single ?? double ?? word) as string;
-    this.#documents.push({ delimiter, stripsTabs: dash === "-", isLiteral: !word || backslash !== "" });
+    this.#documents.push({ delimiter, stripsTabs: dash === "-", isLiteral: !word || backslash !== "", isScript });
     return `<<${dash}${plainWord(delimiter)}`;
   }
 
-  #readDocument({ delimiter, stripsTabs, isLiteral }: HereDocument): string {
+  #readDocument({ delimiter, stripsTabs, isLiteral, isScript }: HereDocument): string {
     let body = "";
     while (this.#at < this.#source.length) {
       const line = this.#match(/[^\n]*\n?/y)?.[0] ?? "";
       if (line.replace(stripsTabs ? /^\t+|\n$/g : /\n$/, "") === delimiter) break;
       body += line.endsWith("\n") ? line : `${line}\n`;
     }
-    const rewritten = new Rewriter(body, this.#values, this.#bind).read(isLiteral ? "literal" : "document");
+    const rewritten = isScript
+      ? this.#rewriteScript(body, isLiteral)
+      : new Rewriter(body, this.#values, this.#expand).read(isLiteral ? "literal" : "document");
     return `${rewritten}${plainWord(delimiter)}\n`;
+  }
+
+  /** The variables are escaped, so that the shell which reads the document is the one to expand them. */
+  #rewriteScript(body: string, isLiteral: boolean): string {
+    if (isLiteral) return escaped(new Rewriter(body, this.#values, this.#expand).read("bare"));
+    return new Rewriter(body, this.#values, (value, quoting) => escaped(this.#expand(value, quoting))).read("bare");
   }
 
   #skip(text: string): boolean {
@@ -136,5 +199,8 @@ class Rewriter {
     return match;
   }
 }
+
+/** As it must be written in a here-document to arrive unchanged. */
+const escaped = (text: string): string => text.replace(/[\\$`]/g, "\\$&");
 
 const plainWord = (delimiter: string): string => delimiter.replace(/\W/g, "_");

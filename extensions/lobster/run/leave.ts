@@ -54,11 +54,11 @@ export async function leaveNeededBy({ source, caller, cwd }: Run): Promise<Halt 
   for (const program of programs) {
     const text = typeof program === "string" ? program : joinWords(program);
     const setsVariables = isSteered || hasReference(text);
-    const verdict = await judgeCommand(program, { agentId: caller.agentId, cwd, setsVariables });
+    const verdict = await judgeCommand(program, { ...caller, cwd, setsVariables });
     if (verdict === "ask") items.push(text);
     if (verdict !== "deny") continue;
     throw new Problem("REFUSED", `tools.exec does not allow this command: ${text}`, {
-      fix: "Add it to tools.exec.allowlist, or put it in a workflow file and run that once with `pulseclaw workflows run`.",
+      fix: `Add it to tools.exec.${caller.isOwner ? "allowlist" : "guestAllowlist"}, or put it in a workflow file and run that once with "pulseclaw workflows run".`,
     });
   }
   if (items.length === 0) return undefined;

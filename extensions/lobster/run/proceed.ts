@@ -1,5 +1,5 @@
 import { storeApproval } from "openclaw/plugin-sdk/approvals";
-import { commandEnvironment } from "openclaw/plugin-sdk/host-calls";
+import { commandEnvironment, redactOutput } from "openclaw/plugin-sdk/host-calls";
 import { type JsonSchema, randomId } from "openclaw/plugin-sdk/plugin-kit";
 import { openRecords, type PluginRecords } from "openclaw/plugin-sdk/records";
 import { asText } from "../language/references.ts";
@@ -23,7 +23,7 @@ export async function proceed(run: Run, signal: AbortSignal | undefined, answer?
 }
 
 export async function conclude(run: Run, outcome: Envelope): Promise<Envelope> {
-  const envelope = { ...outcome, runId: run.id, steps: run.steps };
+  const envelope = { ...(await redactOutput(outcome)), runId: run.id, steps: run.steps };
   await remember(run, envelope);
   return envelope;
 }
@@ -42,7 +42,7 @@ async function goOn(run: Run, signal: AbortSignal, answer?: Answer): Promise<Env
   const reached = await within(run.timeoutMs, "timeoutMs", context, (timed) => advance(run, timed, answer)).finally(
     () => bridge.close(),
   );
-  if ("question" in reached) return haltAt(reached, run);
+  if ("question" in reached) return haltAt({ ...reached, question: await redactOutput(reached.question) }, run);
   if (sizeOf(reached.output) > maxStdoutBytes) throw tooMuchOutput("The result", maxStdoutBytes);
   return success("ok", reached.output);
 }

@@ -1,5 +1,5 @@
 import { Problem, runProgram, systemCodeOf } from "openclaw/plugin-sdk/plugin-kit";
-import { bindScript } from "../language/shell.ts";
+import { bindScript, bindWords } from "../language/shell.ts";
 import { type Context, tooMuchOutput } from "./context.ts";
 
 const ERROR_TAIL_LENGTH = 2000;
@@ -21,6 +21,12 @@ export async function runArgv([program = "", ...args]: string[], input: string, 
   const ending = result.signal ? `was ended by ${result.signal}` : `exited with code ${result.code}`;
   const said = (result.stderr.trim() || result.stdout.trim()).slice(-ERROR_TAIL_LENGTH);
   throw new Problem("UPSTREAM_FAILED", `It ${ending}${said ? `: ${said}` : "."}`);
+}
+
+/** Runs a program by its words as they were written, with their references. */
+export function runWords(words: string[], input: string, context: Context): Promise<string> {
+  const { argv, env } = bindWords(words, context.values);
+  return runArgv(argv, input, { ...context, env: { ...context.env, ...env } });
 }
 
 export function runScript(source: string, input: string, context: Context): Promise<string> {

@@ -25,15 +25,17 @@ export function prepareRun(request: RunRequest, caller: Caller, home: string): R
   const given = argsJson?.trim() ? requireJsonObject(argsJson, "argsJson") : {};
   return {
     ...readSource(request.pipeline.trim(), cwd, given, isOperator),
-    ...{ id: randomId().replaceAll("-", "").slice(0, 12), cwd, caller, timeoutMs, maxStdoutBytes },
-    ...{
-      startedAt: Date.now(),
-      hasLeave: isOperator,
-      position: 0,
-      flow: { items: [], text: "" },
-      results: [],
-      steps: [],
-    },
+    id: randomId().replaceAll("-", "").slice(0, 12),
+    cwd,
+    caller,
+    timeoutMs,
+    maxStdoutBytes,
+    startedAt: Date.now(),
+    hasLeave: isOperator,
+    position: 0,
+    flow: { items: [], text: "" },
+    results: [],
+    steps: [],
   };
 }
 

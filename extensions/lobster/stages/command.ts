@@ -60,11 +60,11 @@ export const ANY_NUMBER = Number.POSITIVE_INFINITY;
 /** A stage's words with their references filled in. They were split first, so a value never becomes an option. */
 export class Args {
   readonly stage: Stage;
-  readonly #values: Values;
+  readonly values: Values;
 
   constructor(stage: Stage, values: Values) {
     this.stage = stage;
-    this.#values = values;
+    this.values = values;
     for (const [name, choices] of Object.entries(stage.command.choices ?? {})) {
       const given = this.text(name);
       if (given === undefined || choices.includes(given)) continue;
@@ -73,7 +73,7 @@ export class Args {
   }
 
   get operands(): string[] {
-    return this.stage.operands.map((word) => fill(word, this.#values));
+    return this.stage.operands.map((word) => fill(word, this.values));
   }
 
   flag(name: string): boolean {
@@ -82,7 +82,7 @@ export class Args {
 
   text(name: string, encode?: typeof encodeForJson): string | undefined {
     const written = this.stage.options.get(name);
-    return written === undefined ? undefined : fill(written, this.#values, encode);
+    return written === undefined ? undefined : fill(written, this.values, encode);
   }
 
   number(name: string): number | undefined {

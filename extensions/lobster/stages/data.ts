@@ -1,5 +1,5 @@
 import { type Fields, isRecord, Problem, valueAt } from "openclaw/plugin-sdk/plugin-kit";
-import { asText, atPath } from "../language/references.ts";
+import { asText, atPath, fill } from "../language/references.ts";
 import { ANY_NUMBER, type Args, type Command, type Flow } from "./command.ts";
 import { parseTemplate } from "./template.ts";
 
@@ -67,10 +67,10 @@ function groupBy(items: unknown[], args: Args): { key: unknown; items: unknown[]
 
 function map(items: unknown[], args: Args): unknown[] {
   const [wrap, unwrap] = [args.text("wrap"), args.text("unwrap")];
-  const assignments = args.operands.map((word) => {
+  const assignments = args.stage.operands.map((word) => {
     const [, name, text = ""] = /^\s*([^=]+?)\s*=(.*)$/s.exec(word) ?? [];
     if (!name) throw new Problem("BAD_INPUT", `"${word}" is not an assignment, such as title={{subject}}.`);
-    return { name, render: parseTemplate(text) };
+    return { name: fill(name, args.values), render: parseTemplate(text, args.values) };
   });
   if (unwrap && (wrap || assignments.length > 0)) throw new Problem("BAD_INPUT", "--unwrap must be used alone.");
   return items.map((item) => {

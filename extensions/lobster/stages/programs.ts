@@ -1,7 +1,7 @@
 import { Problem } from "openclaw/plugin-sdk/plugin-kit";
 import { itemsOf, parseJson } from "../language/json.ts";
 import { asText } from "../language/references.ts";
-import { runArgv, runScript } from "../run/programs.ts";
+import { runScript, runWords } from "../run/programs.ts";
 import { ANY_NUMBER, type Command, type Flow, type Stage } from "./command.ts";
 
 const ENCODINGS: Record<string, (items: unknown[]) => string> = {
@@ -31,8 +31,8 @@ export function jsonPrintedBy(subject: string, text: string): unknown {
 /** Any stage that is not a command: a program on `PATH`, which reads the stage before it. */
 export const bareProgram: Command = {
   programs: ({ operands }) => [operands],
-  run: async ({ items, text }, { operands }, context) =>
-    flowOf(await runArgv(operands, text ?? JSON.stringify(items), context)),
+  run: async ({ items, text }, { stage }, context) =>
+    flowOf(await runWords(stage.operands, text ?? JSON.stringify(items), context)),
 };
 
 /** Decided from the words as written, so that a value with a space in it never turns into a script. */
@@ -52,7 +52,7 @@ export const exec: Command = {
     const input = ENCODINGS[args.text("stdin") ?? ""]?.(items) ?? "";
     const script = scriptOf(args.stage);
     const text = await (script === undefined
-      ? runArgv(args.operands, input, context)
+      ? runWords(args.stage.operands, input, context)
       : runScript(script, input, context));
     return args.flag("json") ? itemsOf(jsonPrintedBy("The program", text)) : linesOf(text);
   },

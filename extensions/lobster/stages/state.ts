@@ -5,8 +5,9 @@ import { collapse } from "../language/json.ts";
 import type { Context } from "../run/context.ts";
 import type { Command } from "./command.ts";
 
-/** Each agent has values of its own, as it has a workspace of its own. */
-const stateOf = ({ caller }: Context): PluginRecords<unknown> => openRecords(`state:${caller.agentId}`);
+/** Each agent has values of its own, and so has each guest's session, as with the workspace. */
+const stateOf = ({ caller }: Context): PluginRecords<unknown> =>
+  openRecords(`state:${caller.isOwner ? caller.agentId : caller.sessionKey}`);
 
 /** Stores a value and tells how it compares with the one that it replaces. */
 export async function swap(

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { Problem } from "openclaw/plugin-sdk/plugin-kit";
-import { asText, atPath } from "../language/references.ts";
+import { asText, atPath, fill, type Values } from "../language/references.ts";
 import { readText } from "../language/text-file.ts";
 import { splitStages } from "../language/words.ts";
 import { ANY_NUMBER, type Command } from "./command.ts";
@@ -52,9 +52,15 @@ function parsePlaceholder(source: string): (item: unknown) => string {
   return (item) => asText(filters.reduce((value, filter) => filter(value), atPath(item, field.join(" "))));
 }
 
-/** Reads text with placeholders such as `{{title | upper}}`, and gives a function that fills them from an item. */
-export function parseTemplate(text: string): (item: unknown) => string {
-  const parts = text.split(/\{\{([^{}]+)\}\}/).map((part, at) => (at % 2 === 0 ? () => part : parsePlaceholder(part)));
+/**
+ * Reads text with placeholders such as `{{title | upper}}`, and gives a function that fills them from an item.
+ * References are filled in afterwards, so that braces in a value stay as they are.
+ */
+export function parseTemplate(text: string, values?: Values): (item: unknown) => string {
+  const parts = text.split(/\{\{((?:\$\{[\w-]+\}|[^{}])+)\}\}/).map((written, at) => {
+    const part = values ? fill(written, values) : written;
+    return at % 2 === 0 ? () => part : parsePlaceholder(part);
+  });
   return (item) => parts.map((part) => part(item)).join("");
 }
 
@@ -69,7 +75,8 @@ export const template: Command = {
   },
   run({ items }, args, { cwd }) {
     const file = args.text("file");
-    const text = file ? readText(path.resolve(cwd, file)) : (args.text("text") ?? args.operands.join(" "));
-    return items.map(parseTemplate(text));
+    if (file) return items.map(parseTemplate(readText(path.resolve(cwd, file))));
+    const { options, operands } = args.stage;
+    return items.map(parseTemplate(options.get("text") ?? operands.join(" "), args.values));
   },
 };
