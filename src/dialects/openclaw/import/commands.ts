@@ -10,7 +10,7 @@ import { readJson } from "./source.ts";
 const LEVELS = { security: ["full", "allowlist", "deny"], ask: ["off", "on-miss", "always"] };
 
 /** One program, or the programs in one folder. */
-const PLAIN_PATTERN = /^[\w~/.+@-]+(\/\*)?$/;
+const PLAIN_PATTERN = /^([\w.+@-]+|~?(\/[\w~.+@-]+)+(\/\*)?)$/;
 
 /** OpenClaw keeps a second policy for commands outside the config, and goes by the stricter of the two. */
 export function planCommandRules(plan: Plan): void {
