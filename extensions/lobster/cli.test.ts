@@ -61,6 +61,15 @@ test("validate names the line and step of a mistake", async () => {
   expect(stderr).toContain('bad.lobster, line 3, step "a": "comand" is not a known key.');
 });
 
+test("a tool call that waits for a person says so", async () => {
+  const running = workflows("run", `openclaw.invoke --tool exec --args-json '{"command":"echo fine"}'`);
+  const pending = async () => (await home.json(["approvals", "list"])).approvals;
+  await expect.poll(pending).toHaveLength(1);
+  const [{ id }] = await pending();
+  await home.cli(["approvals", "approve", id]);
+  expect(await running).toMatchObject({ code: 0, stderr: expect.stringContaining(`approvals approve ${id}`) });
+});
+
 test("a missing program fails the command", async () => {
   expect(await workflows("run", "no-such-program")).toMatchObject({
     code: 1,

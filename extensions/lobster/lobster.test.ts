@@ -122,6 +122,27 @@ describe("workflow files", () => {
     expect((await run(file)).error.message).toContain('needs the argument "title"');
   });
 
+  test("a value stays data in a stage that is a shell or a template", async () => {
+    const v = "$(echo ran) {{x}}";
+    const pipeline = "sh -c 'echo ${v}' | template --text '{{.}} ${v}' | map b=${v}";
+    expect((await run(pipeline, { argsJson: JSON.stringify({ v }) })).output).toEqual([{ value: `${v} ${v}`, b: v }]);
+  });
+
+  test("a secret passes between steps, and is blanked out of all that people and the model see", async () => {
+    const steps = [
+      { run: "printf %s $MAIL_API_KEY" },
+      { run: "wc -c >&2; echo $MAIL_API_KEY >&2; false", stdin: "$s0.stdout", approval: "required" },
+    ];
+    const halted = await run(workflow(steps));
+    const listed = (await home.cli(["approvals", "list"])).stdout;
+    const { error } = await resume(halted);
+    expect([halted.requiresApproval.items, error.message]).toEqual([
+      ["[redacted]"],
+      expect.stringMatching(/8\n\[redacted]$/),
+    ]);
+    expect(listed).toContain("Input:\n[redacted]");
+  });
+
   test("a mistake in a late step keeps the first from running", async () => {
     const { error } = await run(workflow([{ run: "touch early" }, { run: "cat", stdin: "$nope.json" }]));
     expect(error).toMatchObject({ type: "parse_error", message: expect.stringContaining('step "s1"') });
@@ -282,7 +303,7 @@ describe("what the model wrote", () => {
     const file = workflow([{ run: "printenv MAIL_API_KEY" }]);
     expect((await runAsModel(file)).error.message).toContain("exited with code 1");
     await run(file);
-    expect((await runAsModel(file)).output).toEqual(["mail-key\n"]);
+    expect((await runAsModel(file)).output).toEqual(["[redacted]\n"]);
   });
 
   test("cannot leave the workspace or pass an undeclared argument", async () => {
@@ -323,7 +344,7 @@ test("a step has a token of its own, which ends with it", async () => {
   const steps = [{ run: "printf %s $OPENCLAW_TOKEN" }, { run: post("$OPENCLAW_TOKEN") }, { run: post("$s0.stdout") }];
   const [text] = (await run(workflow([...steps, { run: "echo $s1.stdout $s2.stdout; env" }]))).output;
   expect(text).toMatch(/^200 401\n/);
-  expect(text).not.toContain(TOKEN);
+  expect(text).not.toMatch(/OPENCLAW_GATEWAY_TOKEN|UNDER_ANOTHER_NAME/);
 });
 
 test("llm.invoke asks the model about its input", async () => {

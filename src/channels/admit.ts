@@ -1,4 +1,5 @@
 import { findCommand } from "../agent/commands.ts";
+import { isApprover } from "../approvals/approvers.ts";
 import type { Config } from "../config/setting.ts";
 import type { Conversation } from "../core/caller.ts";
 import { memoize } from "../core/values.ts";
@@ -76,7 +77,7 @@ export async function admit(host: Host, line: Line, visitor: Visitor): Promise<V
     if (policy === "disabled") return refuse("dmPolicy is disabled");
     const isAllowed =
       policy === "open" || (await isOn(allowFromOf(line))) || (policy === "pairing" && (await hasPaired()));
-    if (isAllowed) return { kind: "admit", isAuthorized: true };
+    if (isAllowed || isAnswerOfApprover(host, visitor)) return { kind: "admit", isAuthorized: true };
     return policy === "pairing" && senderId ? { kind: "pair" } : refuse("the sender is not in allowFrom");
   }
 
@@ -98,6 +99,11 @@ export async function admit(host: Host, line: Line, visitor: Visitor): Promise<V
   const isAuthorized = (await isOn(members ?? allowFromOf(line))) || (!members && isGroupListed && (await hasPaired()));
   if (isAuthorized || (policy === "open" && isAddressed)) return { kind: "admit", isAuthorized };
   return refuse(isAddressed ? "the sender is not in groupAllowFrom" : undefined);
+}
+
+/** Approvers are sent requests whether or not they may chat, so their answers must get in. */
+function isAnswerOfApprover(host: Host, { conversation, text }: Visitor): boolean {
+  return isApprover(host.config.current, conversation) && findCommand(host, text)?.command.name === "approve";
 }
 
 const mentionPatterns = memoize((config: Config) =>

@@ -17,6 +17,7 @@ export const PLUGIN_CALLS = {
   capabilities: () => import("../capabilities/plugin-calls.ts"),
   channels: () => import("../channels/plugin-calls.ts"),
   config: () => import("./config-calls.ts"),
+  exec: () => import("../exec/plugin-calls.ts"),
   gateway: () => import("../gateway/plugin-calls.ts"),
   records: () => import("../records/plugin-calls.ts"),
   models: () => import("../models/plugin-calls.ts"),
