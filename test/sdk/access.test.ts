@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { resolveStableChannelMessageIngress } from "openclaw/plugin-sdk/channel-ingress-runtime";
+import { resolveDmGroupAccessWithCommandGate } from "openclaw/plugin-sdk/channel-policy";
+import { isHttpsUrlAllowedByHostnameSuffixAllowlist } from "openclaw/plugin-sdk/ssrf-policy";
 import {
   createAuthRateLimiter,
   createFixedWindowRateLimiter,
@@ -108,4 +110,22 @@ describe("limits", () => {
     expect(resolveRequestClientIp(request)).toBe("10.0.0.5");
     expect(resolveRequestClientIp(request, ["10.0.0.0/8"])).toBe("192.0.2.9");
   });
+});
+
+test("having paired lets a sender run commands in a direct chat, and not in a group", () => {
+  const gate = (isGroup) =>
+    resolveDmGroupAccessWithCommandGate({
+      ...{ isGroup, dmPolicy: "pairing", groupPolicy: "open", allowFrom: ["ann"], storeAllowFrom: ["bob"] },
+      isSenderAllowed: (list) => list.includes("bob"),
+      command: { useAccessGroups: true, allowTextCommands: true, hasControlCommand: true },
+    });
+  expect(gate(false)).toMatchObject({ decision: "allow", commandAuthorized: true });
+  expect(gate(true)).toMatchObject({ decision: "allow", commandAuthorized: false, shouldBlockControlCommand: true });
+});
+
+test("a domain admits its own hosts over HTTPS, and no look-alike", () => {
+  const urls = ["https://a.example.org/x", "https://example.org", "https://badexample.org", "http://example.org", "?"];
+  expect(urls.filter((url) => isHttpsUrlAllowedByHostnameSuffixAllowlist(url, ["example.org"]))).toEqual(
+    urls.slice(0, 2),
+  );
 });

@@ -86,7 +86,7 @@ export function resolveDmGroupAccessWithLists(chat: Chat & Lists): AccessDecisio
   return { ...resolveDmGroupAccessDecision({ ...chat, ...lists }), ...lists };
 }
 
-interface CommandRuntime {
+export interface CommandRuntime {
   shouldComputeCommandAuthorized(text: string, cfg: Config): boolean;
   resolveCommandAuthorizedFromAuthorizers(authorizers: CommandAuthorizers): boolean;
 }

@@ -31,6 +31,7 @@ export interface ReplyDispatcher {
 }
 
 export interface ReplyOptions {
+  skillFilter?: string[];
   onReplyStart?(): Awaitable<unknown>;
 }
 
@@ -111,6 +112,10 @@ export async function dispatchReplyFromConfig(
   { ctx, dispatcher, replyOptions }: { ctx: MsgContext; dispatcher: ReplyDispatcher; replyOptions?: ReplyOptions },
   link: PluginLink = currentLink(),
 ): Promise<DispatchResult> {
+  if (replyOptions?.skillFilter)
+    link.warn(
+      "It limits a chat to some skills, which Pulseclaw does not follow. Bind the chat to an agent that has only those.",
+    );
   const send =
     deliveries.get(dispatcher) ??
     ((payload: ReplyPayload): Promise<void> => {
@@ -136,9 +141,26 @@ export function dispatchReplyWithBufferedBlockDispatcher(
   const { dispatcher, replyOptions } = createReplyDispatcherWithTyping(params.dispatcherOptions);
   const onReplyStart = replyOptions.onReplyStart ?? params.replyOptions?.onReplyStart;
   const run = (): Promise<DispatchResult> =>
-    dispatchReplyFromConfig({ ctx: params.ctx, dispatcher, replyOptions: { onReplyStart } }, link);
+    dispatchReplyFromConfig(
+      { ctx: params.ctx, dispatcher, replyOptions: { ...params.replyOptions, onReplyStart } },
+      link,
+    );
   return withReplyDispatcher({ dispatcher, run });
 }
+
+export const dispatchReplyFromConfigWithSettledDispatcher = (params: {
+  ctxPayload: MsgContext;
+  dispatcher: ReplyDispatcher;
+  replyOptions?: ReplyOptions;
+  onSettled?(): Awaitable<unknown>;
+}): Promise<DispatchResult> =>
+  withReplyDispatcher({ ...params, run: () => dispatchReplyFromConfig({ ...params, ctx: params.ctxPayload }) });
+
+export const hasFinalInboundReplyDispatch = (result?: Partial<DispatchResult> | null): boolean =>
+  Boolean(result?.queuedFinal || result?.counts?.final);
+
+export const hasVisibleInboundReplyDispatch = (result?: Partial<DispatchResult> | null): boolean =>
+  hasFinalInboundReplyDispatch(result) || Object.values(result?.counts ?? {}).some(Boolean);
 
 function payloadOf(part: Part): ReplyPayload {
   const payload = { ...part, mediaUrl: part.mediaUrls?.[0] };

@@ -1,4 +1,5 @@
 import { accountSection, type GroupRules } from "../../channels/settings.ts";
+import { valueAt } from "../../core/values.ts";
 import type { AccountScope } from "./contract.ts";
 
 export interface GroupScope extends AccountScope {
@@ -37,4 +38,10 @@ export function resolveChannelGroupRequireMention(
     scope.requireMentionOverride,
   ];
   return (scope.overrideOrder === "before-config" ? (override ?? configured) : (configured ?? override)) ?? true;
+}
+
+/** Where in the config the groups that apply to an account are written, for a message that tells what to change. */
+export function resolveChannelGroupsConfigPath({ cfg, channel, accountId }: GroupScope): string {
+  const own = ["channels", channel, "accounts", accountId ?? "", "groups"];
+  return valueAt(cfg, own) ? own.join(".") : `channels.${channel}.groups`;
 }

@@ -61,6 +61,10 @@ export function createChannelPairingChallengeIssuer(params: {
   };
 }
 
+export const issuePairingChallenge = (
+  challenge: Parameters<typeof createChannelPairingChallengeIssuer>[0] & PairingChallenge,
+): ReturnType<Issuer> => createChannelPairingChallengeIssuer(challenge)(challenge);
+
 /** The pairing calls of `api.runtime`, tied to one account. */
 export function createChannelPairingController(params: {
   core: { channel: { pairing: PairingRuntime } } & Fields;

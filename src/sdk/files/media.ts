@@ -1,3 +1,4 @@
+import path from "node:path";
 import { resolvePaths } from "../../config/paths.ts";
 import type { Config } from "../../config/setting.ts";
 import { currentLink, findLink } from "../../dialects/link.ts";
@@ -22,6 +23,13 @@ export {
   kindOfMime as kindFromMime,
   mimeOfName as mimeTypeFromFilePath,
 };
+
+export const getFileExtension = (source?: string | null): string | undefined =>
+  path.extname(source?.replace(/^(https?:[^?#]*).*/i, "$1") ?? "").toLowerCase() || undefined;
+
+/** The name that a file had before it was saved, which put an id after it. */
+export const extractOriginalFilename = (file: string): string =>
+  path.basename(file).replace(/(?<=.)---[\da-f-]{36}(?=\.\w+$|$)/i, "") || "file.bin";
 
 /** The type of a file, by its bytes, its header or its name. */
 export async function detectMime(clues: {

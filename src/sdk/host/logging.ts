@@ -59,6 +59,11 @@ export function createLoggerBackedRuntime({ logger }: { logger: Pick<Logger, "in
 export const resolveLoggerBackedRuntime = (runtime: RuntimeEnv | undefined, logger: Logger): RuntimeEnv =>
   runtime ?? createLoggerBackedRuntime({ logger });
 
+export const resolveRuntimeEnv = (params: { runtime?: RuntimeEnv; logger: Logger }): RuntimeEnv =>
+  resolveLoggerBackedRuntime(params.runtime, params.logger);
+
+export const isDiagnosticsEnabled = (cfg?: Config): boolean => valueAt(cfg, ["diagnostics", "enabled"]) === true;
+
 export const defaultRuntime: RuntimeEnv = createLoggerBackedRuntime({ logger: pluginLog });
 
 export const createNonExitingRuntime = (): RuntimeEnv => ({ ...defaultRuntime });

@@ -1,7 +1,7 @@
 import { listAgents } from "../../agent/agents.ts";
 import type { Config } from "../../config/setting.ts";
 import { messageOf, Problem } from "../../core/errors.ts";
-import { type Fields, valueAt } from "../../core/values.ts";
+import { type Awaitable, type Fields, valueAt } from "../../core/values.ts";
 import { findLink } from "../../dialects/link.ts";
 import { loadSessionStore, resolveStorePath } from "../agent/members.ts";
 import { fromRuntime } from "../runtime-members.ts";
@@ -16,6 +16,10 @@ export const mutateConfigFile = fromRuntime("config", "mutateConfigFile");
 export const requestHeartbeatNow = fromRuntime("system", "requestHeartbeatNow");
 export const runHeartbeatOnce = fromRuntime("system", "runHeartbeatOnce");
 export const runCommandWithTimeout = fromRuntime("system", "runCommandWithTimeout");
+
+export async function updateConfig(change: (cfg: Config) => Awaitable<Config>): Promise<Config> {
+  return (await replaceConfigFile({ nextConfig: await change(loadConfig()) })).nextConfig;
+}
 
 export const resolveDefaultAgentId = (cfg: Config): string => listAgents(cfg)[0].id;
 

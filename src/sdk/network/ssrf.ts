@@ -43,8 +43,19 @@ export const ssrfPolicyFromPrivateNetworkOptIn = (input: unknown): SsrFPolicy | 
 export const ssrfPolicyFromHttpBaseUrlAllowedHostname = (baseUrl: string): SsrFPolicy | undefined =>
   URL.canParse(baseUrl) ? { allowedHostnames: [new URL(baseUrl).hostname] } : undefined;
 
+export const normalizeHostnameSuffixAllowlist = (
+  suffixes?: readonly string[],
+  defaults?: readonly string[],
+): string[] =>
+  normalizeStringEntriesLower(suffixes?.length ? suffixes : defaults).map((suffix) => suffix.replace(/^\*?\./, ""));
+
+export function isHttpsUrlAllowedByHostnameSuffixAllowlist(url: string, domains: readonly string[]): boolean {
+  const { protocol, hostname } = URL.canParse(url) ? new URL(url) : { protocol: "", hostname: "" };
+  return protocol === "https:" && domains.some((domain) => domain === "*" || `.${hostname}`.endsWith(`.${domain}`));
+}
+
 export function buildHostnameAllowlistPolicyFromSuffixAllowlist(suffixes?: readonly string[]): SsrFPolicy | undefined {
-  const domains = normalizeStringEntriesLower(suffixes).map((suffix) => suffix.replace(/^\*?\./, ""));
+  const domains = normalizeHostnameSuffixAllowlist(suffixes);
   if (domains.length === 0 || domains.includes("*")) return undefined;
   return { hostnameAllowlist: domains.flatMap((domain) => [domain, `*.${domain}`]) };
 }

@@ -3,7 +3,7 @@ import type { Awaitable } from "../../core/values.ts";
 import { DEFAULT_ACCOUNT_ID, normalizeAccountId, normalizeOptionalAccountId } from "../accounts/account-id.ts";
 import type { AllowFrom } from "../accounts/config-adapters.ts";
 import type { WizardPrompter } from "../providers/types.ts";
-import { normalizeOptionalString } from "../values/strings.ts";
+import { normalizeOptionalString, splitSetupEntries } from "../values/strings.ts";
 import { createTopLevelChannelAllowFromSetter, type ParsedEntries, topLevelAllowFrom } from "./dm-policy.ts";
 
 interface Asking {
@@ -152,4 +152,31 @@ export async function runSingleChannelSecretStep(
     cfg: (await step.applyUseEnv?.(cfg)) ?? cfg,
     resolvedValue: normalizeOptionalString(step.envValue),
   };
+}
+
+/** Asks which rooms a channel serves. `null` means that the person left it as it is. */
+export async function promptChannelAccessConfig(question: {
+  prompter: WizardPrompter;
+  label: string;
+  currentPolicy?: string;
+  currentEntries?: string[];
+  placeholder?: string;
+  allowOpen?: boolean;
+  allowDisabled?: boolean;
+  skipAllowlistEntries?: boolean;
+}): Promise<{ policy: string; entries: string[] } | null> {
+  const { prompter, label, placeholder, currentPolicy = "allowlist", currentEntries = [] } = question;
+  if (!(await prompter.confirm({ message: `Choose the ${label} now?`, initialValue: currentEntries.length === 0 })))
+    return null;
+  const options = [{ value: "allowlist", label: "Those that I list" }];
+  if (question.allowOpen !== false) options.push({ value: "open", label: "All" });
+  if (question.allowDisabled !== false) options.push({ value: "disabled", label: "None" });
+  const policy = String(await prompter.select({ message: `Which ${label}?`, options, initialValue: currentPolicy }));
+  if (policy !== "allowlist" || question.skipAllowlistEntries) return { policy, entries: [] };
+  const list = await prompter.text({
+    message: "List them, with commas",
+    placeholder,
+    initialValue: currentEntries.join(", "),
+  });
+  return { policy, entries: splitSetupEntries(list) };
 }

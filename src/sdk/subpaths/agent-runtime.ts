@@ -11,7 +11,10 @@ export {
   runEmbeddedAgent,
   runEmbeddedPiAgent,
 } from "../agent/members.ts";
+export { listSpeechVoices, textToSpeech, textToSpeechTelephony } from "../capabilities/members.ts";
+export { withTrustedWebToolsEndpoint } from "../capabilities/search.ts";
 export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId, resolveHumanDelayConfig } from "../host/members.ts";
+export { DEFAULT_CONTEXT_TOKENS } from "../providers/catalog.ts";
 export {
   ensureAuthProfileStore,
   findNormalizedProviderValue,

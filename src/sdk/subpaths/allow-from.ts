@@ -14,4 +14,5 @@ export {
   resolveCompiledAllowlistMatch,
   summarizeMapping,
 } from "../access/allow-lists.ts";
+export * from "../access/resolved-names.ts";
 export { mergeDmAllowFromSources, resolveGroupAllowFromSources } from "../access/senders.ts";

@@ -1,4 +1,9 @@
+export {
+  createPreCryptoDirectDmAuthorizer,
+  resolveInboundDirectDmAccessWithRuntime,
+} from "../access/command-access.ts";
 export { createInboundDebouncer, resolveInboundDebounceMs } from "../channels/debounce.ts";
+export { hasFinalInboundReplyDispatch, hasVisibleInboundReplyDispatch } from "../channels/dispatcher.ts";
 export {
   type EnvelopeFormatOptions,
   formatAgentEnvelope,

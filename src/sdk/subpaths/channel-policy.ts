@@ -1,4 +1,5 @@
 export { buildMutableAllowEntryDetector } from "../access/allow-lists.ts";
+export { resolveDmGroupAccessWithCommandGate } from "../access/command-access.ts";
 export {
   evaluateGroupRouteAccessForPolicy,
   evaluateSenderGroupAccessForPolicy,
@@ -44,5 +45,6 @@ export {
   type ChannelGroupPolicy,
   resolveChannelGroupPolicy,
   resolveChannelGroupRequireMention,
+  resolveChannelGroupsConfigPath,
 } from "../channels/groups.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";

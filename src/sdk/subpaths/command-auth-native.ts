@@ -1,7 +1,9 @@
+export { resolveCommandAuthorization } from "../access/command-access.ts";
 export { resolveNativeCommandSessionTargets } from "../access/session-keys.ts";
 export {
   hasControlCommand,
   maybeResolveTextAlias,
+  normalizeCommandBody,
   resolveCommandAuthorizedFromAuthorizers,
   resolveControlCommandGate,
   shouldComputeCommandAuthorized,

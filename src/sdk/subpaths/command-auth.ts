@@ -1,4 +1,9 @@
 export {
+  type CommandAuthorization,
+  createPreCryptoDirectDmAuthorizer,
+  resolveInboundDirectDmAccessWithRuntime,
+} from "../access/command-access.ts";
+export {
   resolveDirectDmAuthorizationOutcome,
   resolveSenderCommandAuthorization,
   resolveSenderCommandAuthorizationWithRuntime,
@@ -7,7 +12,6 @@ export {
   hasControlCommand as isCommandMessage,
   hasInlineCommandTokens,
   isControlCommandMessage,
-  normalizeCommandBody,
   resolveDualTextControlCommandGate,
   shouldHandleTextCommands,
 } from "../channels/command-gate.ts";

@@ -1,1 +1,1 @@
-export { mutateConfigFile, replaceConfigFile } from "../host/members.ts";
+export { mutateConfigFile, replaceConfigFile, updateConfig } from "../host/members.ts";

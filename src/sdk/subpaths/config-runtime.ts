@@ -20,6 +20,7 @@ export {
   resolveLivePluginConfigObject,
   resolvePluginConfigObject,
   resolveSessionStoreEntry,
+  updateConfig,
   writeConfigFile,
 } from "../host/members.ts";
 export { resolveChannelContextVisibilityMode } from "../replies/feedback.ts";

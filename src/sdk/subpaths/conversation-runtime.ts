@@ -1,4 +1,5 @@
 export { resolvePinnedMainDmOwnerFromAllowlist } from "../access/allow-lists.ts";
+export { issuePairingChallenge } from "../channels/pairing.ts";
 export { readChannelAllowFromStore } from "../host/pairing.ts";
 export {
   registerSessionBindingAdapter,

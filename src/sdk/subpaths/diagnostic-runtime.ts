@@ -5,4 +5,4 @@ export {
   onDiagnosticEvent,
   onDiagnosticEvent as onInternalDiagnosticEvent,
 } from "../host/events.ts";
-export { createSubsystemLogger, isDiagnosticFlagEnabled } from "../host/logging.ts";
+export { createSubsystemLogger, isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";

@@ -14,6 +14,7 @@ export type {
   ReplyPayload,
   RuntimeEnv,
 } from "../channels/contract.ts";
+export { dispatchReplyFromConfigWithSettledDispatcher } from "../channels/dispatcher.ts";
 export { createChannelPairingController as createScopedPairingAccess } from "../channels/pairing.ts";
 export type { OpenClawPluginConfigSchema } from "../entry/plugin-entry.ts";
 export { createPluginRuntimeStore } from "../entry/runtime-store.ts";

@@ -12,7 +12,7 @@ export {
   writeExternalFileWithinRoot,
 } from "../files/places.ts";
 export { type DiagnosticEventPayload, emitDiagnosticEvent, onDiagnosticEvent } from "../host/events.ts";
-export { isDiagnosticFlagEnabled } from "../host/logging.ts";
+export { isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
 export { requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
 export { fetchWithRuntimeDispatcher, fetchWithTimeout, makeProxyFetch } from "../network/proxy.ts";
 export {
@@ -34,6 +34,8 @@ export {
   extractErrorCode,
   formatErrorMessage,
   formatUncaughtError,
+  hasErrnoCode,
+  isErrno,
   readErrorName,
   toErrorObject,
 } from "../values/errors.ts";

@@ -1,6 +1,7 @@
 export {
   detectMime,
   extensionForMime,
+  getFileExtension,
   kindFromMime as mediaKindFromMime,
   mimeTypeFromFilePath,
   normalizeMimeType,

@@ -1,3 +1,4 @@
+export { normalizeLegacyDmAliases } from "../accounts/dm-access.ts";
 export {
   asObjectRecord,
   createLegacyPrivateNetworkDoctorContract,

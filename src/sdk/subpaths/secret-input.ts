@@ -3,6 +3,7 @@ export {
   buildSecretInputArraySchema,
   buildSecretInputSchema,
 } from "../accounts/zod-schemas.ts";
+export { readProviderEnvValue } from "../capabilities/search.ts";
 export {
   coerceSecretRef,
   hasConfiguredSecretInput,

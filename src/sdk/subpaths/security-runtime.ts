@@ -1,4 +1,5 @@
 export { resolvePinnedMainDmOwnerFromAllowlist } from "../access/allow-lists.ts";
+export { resolveDmGroupAccessWithCommandGate } from "../access/command-access.ts";
 export {
   DM_GROUP_ACCESS_REASON,
   evaluateSupplementalContextVisibility,
@@ -7,6 +8,7 @@ export {
   resolveDmGroupAccessWithLists,
   resolveEffectiveAllowFromLists,
 } from "../access/senders.ts";
+export { wrapWebContent } from "../capabilities/search.ts";
 export {
   fileExists,
   isPathInside,

@@ -28,6 +28,7 @@ export {
   createPromptParsedAllowFromForAccount,
   createTopLevelChannelParsedAllowFromPrompt,
   promptAccountId,
+  promptChannelAccessConfig,
   promptSingleChannelSecretInput,
   resolveAccountIdForConfigure,
   runSingleChannelSecretStep,

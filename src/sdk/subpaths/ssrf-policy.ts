@@ -6,8 +6,10 @@ export {
 export {
   assertHttpUrlTargetsPrivateNetwork,
   buildHostnameAllowlistPolicyFromSuffixAllowlist,
+  isHttpsUrlAllowedByHostnameSuffixAllowlist,
   isPrivateIpAddress,
   isPrivateNetworkOptInEnabled,
+  normalizeHostnameSuffixAllowlist,
   type SsrFPolicy,
   ssrfPolicyFromPrivateNetworkOptIn as ssrfPolicyFromAllowPrivateNetwork,
   ssrfPolicyFromPrivateNetworkOptIn as ssrfPolicyFromDangerouslyAllowPrivateNetwork,

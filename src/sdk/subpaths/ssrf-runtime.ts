@@ -2,6 +2,8 @@ export {
   fetchWithSsrFGuard,
   isBlockedHostnameOrIp,
   isBlockedHostnameOrIp as isPrivateOrLoopbackHost,
+  isHttpsUrlAllowedByHostnameSuffixAllowlist,
+  normalizeHostnameSuffixAllowlist,
   resolvePinnedHostnameWithPolicy,
   resolvePinnedHostnameWithPolicy as resolvePinnedHostname,
   SsrFBlockedError,

@@ -29,17 +29,5 @@ export {
   WEBHOOK_RATE_LIMIT_DEFAULTS,
   type WebhookInFlightLimiter,
 } from "../webhooks/limits.ts";
-export {
-  normalizePluginHttpPath,
-  normalizeWebhookPath,
-  registerPluginHttpRoute,
-  registerWebhookTarget,
-  registerWebhookTargetWithPluginRoute,
-  resolveSingleWebhookTarget,
-  resolveSingleWebhookTargetAsync,
-  resolveWebhookPath,
-  resolveWebhookTargets,
-  resolveWebhookTargetWithAuthOrReject,
-  resolveWebhookTargetWithAuthOrRejectSync,
-  withResolvedWebhookRequestPipeline,
-} from "../webhooks/targets.ts";
+export { normalizePluginHttpPath } from "../webhooks/targets.ts";
+export * from "./webhook-targets.ts";

@@ -57,3 +57,7 @@ export class PlatformMessageNotDispatchedError extends Error {
 
 export const toStringifiedError = (value: unknown): Error =>
   value instanceof Error ? value : new Error(String(value));
+
+export const isErrno = (error: unknown): error is NodeJS.ErrnoException => "code" in asRecord(error);
+
+export const hasErrnoCode = (error: unknown, code: string): boolean => asRecord(error).code === code;

@@ -1,0 +1,1 @@
+export { createChannelConfigUiHints } from "../accounts/config-schema.ts";

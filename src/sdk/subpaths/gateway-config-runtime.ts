@@ -1,0 +1,1 @@
+export { resolveGatewayPort } from "../host/gateway.ts";

@@ -1,0 +1,1 @@
+export { emptyPluginConfigSchema } from "../entry/plugin-entry.ts";

@@ -1,0 +1,2 @@
+export { definePluginEntry } from "../entry/plugin-entry.ts";
+export { resolveStateDir } from "../files/places.ts";

@@ -1,0 +1,1 @@
+export { buildOauthProviderAuthResult } from "../providers/auth.ts";

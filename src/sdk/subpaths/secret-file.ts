@@ -1,0 +1,1 @@
+export { readSecretFileSync, tryReadSecretFileSync } from "../secrets/files.ts";

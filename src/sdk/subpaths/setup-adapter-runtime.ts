@@ -1,0 +1,1 @@
+export { createEnvPatchedAccountSetupAdapter } from "../setup/adapters.ts";

@@ -1,0 +1,1 @@
+export { listSpeechVoices, textToSpeech, textToSpeechTelephony } from "../capabilities/members.ts";
