@@ -26,7 +26,9 @@ const printable = (line: string): string =>
     .replaceAll(/\p{Cc}/gu, "");
 
 export async function sendText({ accountId, to, text }: ChannelOutboundContext): Promise<void> {
-  const [id, [target = ""]] = [accountId ?? "default", to.split("!")];
+  const id = accountId ?? "default";
+  // A sender's id is nick!user@host, and the name of a channel may hold a "!" of its own.
+  const target = to.replace(/^([^#&+!]+)!.*/s, "$1");
   if (!/^[^\s\p{Cc},:$][^\s\p{Cc},]*$/u.test(target))
     throw Object.assign(new Error(`${JSON.stringify(to)} is not a nick or a channel`), { status: 400 });
   const lines = text

@@ -1,17 +1,14 @@
-import { createHash, timingSafeEqual } from "node:crypto";
-import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Update } from "grammy/types";
 import { warnOfUnreadSettings } from "openclaw/plugin-sdk/channel-accounts";
 import type { ChannelGatewayContext } from "openclaw/plugin-sdk/channel-contract";
 import { waitUntilAbort } from "openclaw/plugin-sdk/channel-lifecycle";
-import { readJsonWebhookBodyOrReject, registerPluginHttpRoute } from "openclaw/plugin-sdk/webhook-ingress";
-import { apiOf, type TelegramAccount } from "./account.ts";
+import type { TelegramAccount } from "./account.ts";
+import { clientOf } from "./client.ts";
 import { type Bot, messageIn } from "./updates.ts";
 
 type Context = ChannelGatewayContext<TelegramAccount>;
 
 const POLL_SECONDS = 30;
-const LARGEST_UPDATE_BYTES = 1024 * 1024;
 const MOST_MENU_COMMANDS = 100;
 const LONGEST_DESCRIPTION = 256;
 const WANTED_UPDATES = ["message", "callback_query"] as const;
@@ -24,9 +21,8 @@ export async function connect(context: Context): Promise<void> {
     log.warn(
       `allowFrom takes numeric user ids, since a username can change hands. These admit nobody: ${names.join(", ")}.`,
     );
-  const api = await apiOf(context);
-  const me = await api.getMe(signalOf(context));
-  const bot = { api, me, fileRoot: `${account.apiRoot}/file/bot${account.botToken}` };
+  const client = clientOf(context);
+  const bot = { ...client, me: await client.api.getMe(signalOf(context)) };
   publishMenu(context, bot).catch((error: Error) => log.warn(`The command menu was not set: ${error.message}`));
   await (account.webhookUrl ? listen(context, bot, account.webhookUrl) : poll(context, bot));
 }
@@ -47,6 +43,9 @@ async function publishMenu(context: Context, { api }: Bot): Promise<void> {
 }
 
 async function take(context: Context, bot: Bot, update: Update): Promise<void> {
+  const { chat, migrate_to_chat_id: newId } = update.message ?? {};
+  if (newId)
+    context.log.warn(`Group ${chat?.id} is now the supergroup ${newId}. Change its id where the config names it.`);
   const message = messageIn(bot, update);
   if (message) await context.receive(message);
   // This only stops the button's spinner, and Telegram refuses it for an old press.
@@ -68,34 +67,19 @@ async function poll(context: Context, bot: Bot): Promise<void> {
   }
 }
 
-const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
-
 async function listen(context: Context, bot: Bot, url: string): Promise<void> {
-  const { webhookSecret: secret = "", webhookPath: path = new URL(url).pathname } = context.account;
-  if (!/^[\w-]{1,256}$/.test(secret)) {
-    throw new Error('A webhook needs channels.telegram.webhookSecret: up to 256 letters, digits, "_" or "-".');
-  }
-  async function handler(req: IncomingMessage, res: ServerResponse): Promise<void> {
-    const given = String(req.headers["x-telegram-bot-api-secret-token"] ?? "");
-    if (!timingSafeEqual(digestOf(given), digestOf(secret))) return void res.writeHead(401).end();
-    const body = await readJsonWebhookBodyOrReject({ req, res, maxBytes: LARGEST_UPDATE_BYTES });
-    if (!body.ok) return;
-    const update = body.value as Update | null;
-    if (typeof update?.update_id !== "number") return void res.writeHead(400).end();
-    await take(context, bot, update);
-    res.end();
-  }
-  const unregister = registerPluginHttpRoute({ path, auth: "plugin", handler });
+  const { serveWebhook } = await import("./webhook.ts");
+  const stop = await serveWebhook(context, url, (update) => take(context, bot, update));
   try {
     // Over several connections, Telegram would deliver the messages of a chat out of order.
     await bot.api.setWebhook(
       url,
-      { secret_token: secret, allowed_updates: WANTED_UPDATES, max_connections: 1 },
+      { secret_token: context.account.webhookSecret, allowed_updates: WANTED_UPDATES, max_connections: 1 },
       signalOf(context),
     );
     context.setStatus({ connected: true, lastError: null });
     await waitUntilAbort(context.abortSignal);
   } finally {
-    unregister();
+    stop();
   }
 }

@@ -12,7 +12,7 @@ const plugin: ChannelPlugin<TelegramAccount> = {
   meta: { label: "Telegram", aliases: ["tg"] },
   capabilities: { chatTypes: ["direct", "group"], buttons: true },
   config: {
-    listAccountIds: (cfg) => listAccountIds(cfg, "telegram", "botToken"),
+    listAccountIds: (cfg) => listAccountIds(cfg, "telegram", "botToken", "tokenFile"),
     resolveAccount,
     isConfigured: ({ botToken }) => Boolean(botToken),
   },
@@ -27,7 +27,11 @@ const plugin: ChannelPlugin<TelegramAccount> = {
     sendPoll: async (context) => (await sender()).sendPoll(context),
   },
   actions: {
-    describeMessageTool: () => ({ actions: ["edit", "delete", "react"] }),
+    describeMessageTool({ cfg, accountId }) {
+      const { editMessage, deleteMessage, reactions } = resolveAccount(cfg, accountId).actions;
+      const isAllowed = { edit: editMessage, delete: deleteMessage, react: reactions };
+      return { actions: Object.entries(isAllowed).flatMap(([action, isOn]) => (isOn ? action : [])) };
+    },
     handleAction: async (call) => (await sender()).handleAction(call),
   },
   heartbeat: { sendTyping: async (place) => (await sender()).sendTyping(place) },

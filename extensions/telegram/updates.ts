@@ -1,14 +1,9 @@
-import type { Api } from "grammy";
-import type { CallbackQuery, Chat, Message, Update, User, UserFromGetMe } from "grammy/types";
+import type { CallbackQuery, Chat, Message, MessageOrigin, Update, User, UserFromGetMe } from "grammy/types";
 import type { ReceivedMessage } from "openclaw/plugin-sdk/channel-contract";
+import { type Client, GENERAL_TOPIC } from "./client.ts";
 
-const DOWNLOAD_TIMEOUT_MS = 60_000;
-
-export interface Bot {
-  api: Api;
+export interface Bot extends Client {
   me: UserFromGetMe;
-  /** Where the paths that `getFile` returns are served. It holds the token. */
-  fileRoot: string;
 }
 
 /** The message that an update amounts to, if any. */
@@ -17,16 +12,19 @@ export function messageIn(bot: Bot, { message, callback_query }: Update): Receiv
   return message?.from && !message.from.is_bot ? textOf(bot, message, message.from) : undefined;
 }
 
+const nameOf = (user: User): string => [user.first_name, user.last_name].filter(Boolean).join(" ");
+
 function placeOf(
   from: User,
   message: { chat: Chat } & Partial<Pick<Message, "is_topic_message" | "message_thread_id">>,
 ): Omit<ReceivedMessage, "text"> {
+  const isForum = message.chat.type === "supergroup" && message.chat.is_forum;
   return {
     senderId: from.id,
-    senderName: [from.first_name, from.last_name].filter(Boolean).join(" "),
+    senderName: nameOf(from),
     chatId: message.chat.id,
     chatType: message.chat.type === "private" ? "direct" : "group",
-    threadId: message.is_topic_message ? message.message_thread_id : undefined,
+    threadId: message.is_topic_message ? message.message_thread_id : isForum ? GENERAL_TOPIC : undefined,
   };
 }
 
@@ -38,10 +36,10 @@ function pressOf({ id, from, message, data }: CallbackQuery): ReceivedMessage | 
 
 function textOf(bot: Bot, message: Message, from: User): ReceivedMessage | undefined {
   const { me } = bot;
-  const { location, sticker, contact } = message;
+  const { location, sticker, contact, forward_origin: origin } = message;
   const written = message.text ?? message.caption ?? "";
   const handle = `@${me.username}`.toLowerCase();
-  const addressee = /^\/\w+(@\w+)/.exec(written)?.[1]?.toLowerCase();
+  const addressee = origin ? undefined : /^\/\w+(@\w+)/.exec(written)?.[1]?.toLowerCase();
   if (addressee && addressee !== handle) return undefined;
 
   const described =
@@ -62,7 +60,7 @@ function textOf(bot: Bot, message: Message, from: User): ReceivedMessage | undef
   );
   return {
     ...placeOf(from, message),
-    text,
+    text: origin ? forwarded(origin, text) : text,
     messageId: message.message_id,
     wasMentioned: isNamed || addressee === handle || answered?.from?.id === me.id,
     quote: message.quote?.text ?? answered?.text ?? answered?.caption,
@@ -70,8 +68,19 @@ function textOf(bot: Bot, message: Message, from: User): ReceivedMessage | undef
   };
 }
 
+/** Someone else's words, which must not run as a command of the person who passed them on. */
+function forwarded(origin: MessageOrigin, text: string): string {
+  return `[Forwarded from ${JSON.stringify(authorOf(origin))}]\n${text.replaceAll(/^/gm, "> ")}`;
+}
+
+function authorOf(origin: MessageOrigin): string | undefined {
+  if (origin.type === "user") return nameOf(origin.sender_user);
+  if (origin.type === "hidden_user") return origin.sender_user_name;
+  return (origin.type === "chat" ? origin.sender_chat : origin.chat).title;
+}
+
 async function fetchFile(
-  { api, fileRoot }: Bot,
+  { api, download }: Bot,
   file: { file_id: string; file_size?: number; mime_type?: string; file_name?: string },
   maxBytes: number,
 ): Promise<{ buffer: Uint8Array; contentType?: string; fileName?: string }> {
@@ -79,8 +88,8 @@ async function fetchFile(
     `the file is larger than ${maxBytes} bytes; raise channels.telegram.mediaMaxMb to take it`,
   );
   if ((file.file_size ?? 0) > maxBytes) throw tooLarge;
-  const { file_path } = await api.getFile(file.file_id);
-  const response = await fetch(`${fileRoot}/${file_path}`, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+  const { file_path = "" } = await api.getFile(file.file_id);
+  const response = await download(file_path);
   if (!response.ok) throw new Error(`Telegram answered ${response.status} instead of the file`);
   const chunks: Uint8Array[] = [];
   let size = 0;

@@ -7,7 +7,7 @@ import type { Host } from "../host/host.ts";
 import { withoutChannel } from "./channel.ts";
 import { callChannel, type Line } from "./find.ts";
 import { isPaired } from "./pairing.ts";
-import { messageSettings } from "./settings.ts";
+import { groupRulesOf, messageSettings } from "./settings.ts";
 
 export interface Visitor {
   conversation: Conversation;
@@ -81,22 +81,22 @@ export async function admit(host: Host, line: Line, visitor: Visitor): Promise<V
     return policy === "pairing" && senderId ? { kind: "pair" } : refuse("the sender is not in allowFrom");
   }
 
-  const groups = Object.entries(settings.groups ?? {});
-  const own = groups.find(([id]) => id.toLowerCase() === conversation.chatId.toLowerCase())?.[1];
-  const isGroupListed = Boolean(own ?? settings.groups?.["*"]);
-  const rules = { ...settings.groups?.["*"], ...own };
+  const listed = groupRulesOf(settings, conversation);
+  const rules = listed ?? {};
   const policy = checked("groupPolicy", rules.groupPolicy ?? settings.groupPolicy ?? "allowlist", GROUP_POLICIES);
   const needsMention = rules.requireMention ?? settings.requireMention ?? true;
   const isAddressed =
     !needsMention || visitor.wasMentioned !== false || matchesMention(host.config.current, visitor.text);
   const isCommand = findCommand(host, visitor.text) !== undefined;
   if (!isAddressed && !isCommand) return refuse();
-  if (policy === "disabled" || rules.enabled === false) return refuse("groups are disabled");
-  if (policy === "allowlist" && groups.length > 0 && !isGroupListed) return refuse("the chat is not in groups");
+  if (policy === "disabled" || rules.enabled === false) return refuse("this group or topic is disabled");
+  if (policy === "allowlist" && !listed && Object.keys(settings.groups ?? {}).length > 0)
+    return refuse("the chat is not in groups");
 
   const members = rules.allowFrom ?? settings.groupAllowFrom;
   // Pairing admits a person to a private chat. It counts in a group only once the operator has named that group.
-  const isAuthorized = (await isOn(members ?? allowFromOf(line))) || (!members && isGroupListed && (await hasPaired()));
+  const isAuthorized =
+    (await isOn(members ?? allowFromOf(line))) || (!members && listed !== undefined && (await hasPaired()));
   if (isAuthorized || (policy === "open" && isAddressed)) return { kind: "admit", isAuthorized };
   return refuse(isAddressed ? "the sender is not in groupAllowFrom" : undefined);
 }

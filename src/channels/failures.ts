@@ -3,10 +3,11 @@ import { type Awaitable, type Fields, isRecord, valueAt } from "../core/values.t
 import type { SendFailure, SendOutcome } from "./channel.ts";
 
 const NEVER_REACHED =
-  /\b(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|UND_ERR_CONNECT_TIMEOUT)\b|not connected/i;
+  /\b(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|UND_ERR_CONNECT_TIMEOUT|connect E[A-Z]+)\b|not connected|before secure TLS|Proxy response/i;
+const ASKED_TO_WAIT = /rate.?limit|too many requests/i;
 const LOST_ON_THE_WAY =
   /\b(ECONNRESET|EPIPE|ETIMEDOUT|UND_ERR_\w+|AbortError)\b|hang up|time(d )?out|aborted|terminated|closed/i;
-const STATUS_IN_TEXT = /(?:http|status|code|answered|returned|responded|error|failed)\D{0,8}\b([45]\d\d)\b/i;
+const STATUS_IN_TEXT = /(?:http|status|code|answered|returned|responded|error|failed)\D{0,8}\b([45]\d\d)\b(?! ?ms)/i;
 const DEEPEST_CAUSE = 4;
 
 /** Runs a plugin's send. A throw or `ok: false` is a failure, and any other result is a success. */
@@ -15,15 +16,18 @@ export async function outcomeOf(send: () => Awaitable<unknown>): Promise<SendOut
     const result = await send();
     if (!isRecord(result)) return {};
     if (result.ok === false)
-      return failureOf({ ...result, message: messageOf(result.error ?? "it answered ok: false") });
+      return failureOf({ ...result, message: messageOf(result.error ?? "it answered ok: false") }, "failed");
     return result.messageId === undefined ? {} : { messageId: String(result.messageId) };
   } catch (error) {
-    return failureOf(error);
+    return failureOf(error, "uncertain");
   }
 }
 
-/** Reads what HTTP clients and platform libraries put on their errors, to tell whether the message left. */
-export function failureOf(thrown: unknown): SendFailure {
+/**
+ * Reads what HTTP clients and platform libraries put on their errors, to tell whether the message left. A throw that
+ * says nothing of that may have come after the platform took it, as when its answer cannot be parsed.
+ */
+function failureOf(thrown: unknown, otherwise: "failed" | "uncertain"): SendFailure {
   const chain: Fields[] = [];
   for (let link = thrown; isRecord(link) && chain.length < DEEPEST_CAUSE; link = link.cause ?? link.error)
     chain.push(link);
@@ -41,9 +45,10 @@ export function failureOf(thrown: unknown): SendFailure {
 
   if (retryAfterMs !== undefined || status === 429 || status === 503)
     return { failure: "unavailable", error, retryAfterMs };
+  if (status === 408 || status === 500) return { failure: "failed", error };
   // A proxy that lost the platform's answer cannot say whether the platform acted.
-  if (status === 502 || status === 504) return { failure: "uncertain", error };
-  if (status >= 400) return { failure: status < 500 && status !== 408 ? "rejected" : "failed", error };
+  if (status >= 400) return { failure: status > 500 ? "uncertain" : "rejected", error };
   if (NEVER_REACHED.test(clues)) return { failure: "unavailable", error };
-  return { failure: LOST_ON_THE_WAY.test(clues) ? "uncertain" : "failed", error };
+  if (LOST_ON_THE_WAY.test(clues)) return { failure: "uncertain", error };
+  return { failure: ASKED_TO_WAIT.test(clues) ? "unavailable" : otherwise, error };
 }

@@ -1,5 +1,6 @@
 import { requireAgent } from "../agent/agents.ts";
 import type { Config } from "../config/setting.ts";
+import type { Conversation } from "../core/caller.ts";
 import { DEFAULT_ACCOUNT } from "./channel.ts";
 import { agentBindings, dmScope, identityLinks, mainKey } from "./settings.ts";
 
@@ -60,12 +61,15 @@ function applies({ channel, accountId = DEFAULT_ACCOUNT, guildId, teamId, roles 
   );
 }
 
-/** Picks the agent and the session for a chat. */
-export function routeOf(config: Config, address: Address): Route {
+function bindingFor(config: Config, address: Address): Pick<Route, "agentId" | "matchedBy"> | undefined {
   const candidates = agentBindings(config).filter(({ match }) => applies(match, address));
-  const [chosen] = TIERS.flatMap(([matchedBy, holds]) =>
+  return TIERS.flatMap(([matchedBy, holds]) =>
     candidates.filter(({ match }) => holds(match, address)).map(({ agentId }) => ({ agentId, matchedBy })),
-  );
+  )[0];
+}
+
+/** Picks the agent and the session for a chat. */
+export function routeOf(config: Config, address: Address, chosen = bindingFor(config, address)): Route {
   // An unknown agent is an error: another one would hand a chat to tools and notes that were not meant for it.
   const agentId = requireAgent(config, chosen?.agentId).id;
   const rules = { dmScope: dmScope(config), mainKey: mainKey(config), identityLinks: identityLinks(config) };
@@ -75,6 +79,22 @@ export function routeOf(config: Config, address: Address): Route {
     mainSessionKey: `agent:${agentId}:${rules.mainKey}`,
     matchedBy: chosen?.matchedBy ?? "default",
   };
+}
+
+/** The route of a message whose plugin leaves that to the gateway. A binding may name a topic as `CHAT:topic:ID`. */
+export function routeConversation(
+  config: Config,
+  { channel, accountId, chatType: kind, chatId, senderId = chatId, threadId }: Conversation,
+  groupsAgent?: string,
+): Pick<Route, "agentId" | "sessionKey"> {
+  const peer = { kind, id: kind === "direct" ? senderId : chatId };
+  const address = { channel, accountId, peer };
+  const topic = { ...address, peer: { kind, id: `${peer.id}:topic:${threadId}` }, parentPeer: peer };
+  const chosen = groupsAgent
+    ? { agentId: groupsAgent, matchedBy: "groups" }
+    : bindingFor(config, threadId ? topic : address);
+  const { agentId, sessionKey } = routeOf(config, address, chosen);
+  return { agentId, sessionKey: threadId ? `${sessionKey}:thread:${threadId}` : sessionKey };
 }
 
 /** Ids keep their letter case: on some platforms `Ab` and `aB` are two people. */

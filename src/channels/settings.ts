@@ -8,6 +8,7 @@ import {
   setting,
   textList,
 } from "../config/setting.ts";
+import type { Conversation } from "../core/caller.ts";
 import { parseInput } from "../core/input.ts";
 import { type Fields, isRecord, valueAt } from "../core/values.ts";
 
@@ -64,13 +65,19 @@ export const SHARED_CHANNEL_KEYS = ["defaults", "modelByChannel"];
 /** A mistake inside a section stops that channel alone, when its accounts are read. */
 export const channelSections = setting("channels", v.optional(v.record(v.string(), v.unknown()), {}));
 
-const groupRules = v.looseObject({
+const topicRules = v.looseObject({
   enabled: v.optional(v.boolean()),
   requireMention: v.optional(v.boolean()),
   groupPolicy: optionalText,
   allowFrom: v.optional(v.array(id)),
+  agentId: optionalText,
+  systemPrompt: optionalText,
 });
+const groupRules = v.looseObject({ ...topicRules.entries, topics: v.optional(v.record(v.string(), topicRules)) });
 export type GroupRules = v.InferOutput<typeof groupRules>;
+
+/** The keys that the gateway reads for a group or a topic. Those about tools belong to the tool policy. */
+export const GROUP_KEYS = [...Object.keys(groupRules.entries), "tools", "toolsBySender"];
 
 /** The keys that the core reads under a channel or one of its accounts. The rest belong to the plugin. */
 const accountFields = v.looseObject({
@@ -95,6 +102,15 @@ export const CORE_ACCOUNT_KEYS = [
   "replyToMode",
 ];
 export type AccountSettings = v.InferOutput<typeof accountFields>;
+
+/** What `groups` says of a chat, with the rules of its topic laid over that. Nothing if the chat is not listed. */
+export function groupRulesOf({ groups = {} }: AccountSettings, chat: Conversation): GroupRules | undefined {
+  if (chat.chatType === "direct") return undefined;
+  const own = Object.entries(groups).find(([key]) => key.toLowerCase() === chat.chatId.toLowerCase())?.[1];
+  if (!own && !groups["*"]) return undefined;
+  const group = { ...groups["*"], ...own };
+  return chat.threadId ? { ...group, ...group.topics?.["*"], ...group.topics?.[chat.threadId] } : group;
+}
 
 /** A channel's section as written, with that of one account laid over it. */
 export function accountSection(config: Config, channel: string, accountId?: string | null): Fields {

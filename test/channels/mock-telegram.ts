@@ -17,6 +17,8 @@ const ALWAYS_TRUE = new Set(
 
 const apiError = (error_code, description, parameters?) => ({ ok: false, error_code, description, parameters });
 
+const CONFLICT = apiError(409, "Conflict: terminated by other getUpdates request");
+
 /** What a reader sees of a text in Telegram's HTML style. Throws, as Telegram refuses it, if the markup is faulty. */
 export function plainTextOf(html) {
   const open = [];
@@ -46,17 +48,25 @@ export async function startMockTelegram() {
   async function getUpdates({ offset = 0, timeout = 0 }, response) {
     if (mock.webhook) return apiError(409, "Conflict: can't use getUpdates method while webhook is active");
     updates = updates.filter(({ update_id }) => update_id >= offset);
+    wakePoll(CONFLICT);
     if (updates.length === 0) {
-      await new Promise((resolve) => {
+      const refusal = await new Promise((resolve) => {
         wakePoll = resolve;
         response.once("close", resolve);
         setTimeout(resolve, timeout * 1000).unref();
       });
+      if (refusal) return refusal;
     }
     return { ok: true, result: updates.slice(0, 100) };
   }
 
   function send(method, params) {
+    const migrate_to_chat_id = mock.migrations.get(String(params.chat_id));
+    if (migrate_to_chat_id)
+      return apiError(400, "Bad Request: group chat was upgraded to a supergroup chat", { migrate_to_chat_id });
+    if (params.message_thread_id === 1) return apiError(400, "Bad Request: message thread not found");
+    if (params.document?.startsWith("http") && !/\.(pdf|zip)$/.test(params.document))
+      return apiError(400, "Bad Request: wrong file identifier/HTTP URL specified");
     const source = params.text ?? params.caption ?? params.question ?? "";
     let text = source;
     try {
@@ -82,7 +92,7 @@ export async function startMockTelegram() {
     if (method === "getUpdates") return getUpdates(params, response);
     mock.calls.push({ method, params, at: Date.now() });
     if (SENDS.has(method)) return mock.refusals.length > 0 ? apiError(...mock.refusals.shift()) : send(method, params);
-    if (method === "getMe") return { ok: true, result: BOT };
+    if (method === "getMe") return { ok: true, result: mock.me };
     if (method === "getFile") return { ok: true, result: { file_id: params.file_id, file_path: params.file_id } };
     if (method === "setWebhook" || method === "deleteWebhook") mock.webhook = params.url ? params : undefined;
     else if (!ALWAYS_TRUE.has(method)) return apiError(404, "Not Found");
@@ -94,6 +104,7 @@ export async function startMockTelegram() {
     if (token !== BOT_TOKEN) return answerJson(response, 401, apiError(401, "Unauthorized"));
     if (isFile) return response.end(mock.files.get(name));
     const answer = await call(name, paramsOf(request, body), response);
+    if (SENDS.has(name) && mock.garbled.length > 0) return response.writeHead(502).end(mock.garbled.shift());
     answerJson(response, answer.error_code ?? 200, answer);
   });
 
@@ -101,9 +112,14 @@ export async function startMockTelegram() {
     ...server,
     config: { botToken: BOT_TOKEN, apiRoot: server.url },
     events: new EventEmitter(),
+    me: BOT,
     sent: [],
     calls: [],
     files: new Map(),
+    /** The new id of each group that has become a supergroup. */
+    migrations: new Map(),
+    /** What a proxy answers in place of the next sends, which Telegram has taken. */
+    garbled: [],
     /** The next sends are answered with these: `[code, description, parameters]`. */
     refusals: [],
     webhook: undefined,

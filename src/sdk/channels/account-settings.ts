@@ -1,15 +1,16 @@
 import type * as v from "valibot";
 import { DEFAULT_ACCOUNT } from "../../channels/channel.ts";
-import { accountSection, CORE_ACCOUNT_KEYS } from "../../channels/settings.ts";
+import { accountSection, CORE_ACCOUNT_KEYS, GROUP_KEYS } from "../../channels/settings.ts";
 import type { Config } from "../../config/setting.ts";
 import { parseInput } from "../../core/input.ts";
-import { valueAt } from "../../core/values.ts";
+import { isRecord, valueAt } from "../../core/values.ts";
 import type { ChannelGatewayContext } from "./contract.ts";
 
-/** The named accounts of a channel, and `default` if there are none or the channel's own section has `loginKey`. */
-export function listAccountIds(cfg: Config, channel: string, loginKey: string): string[] {
+/** The named accounts of a channel, and `default` if there are none or the channel's own section has a login key. */
+export function listAccountIds(cfg: Config, channel: string, ...loginKeys: string[]): string[] {
   const named = Object.keys(valueAt(cfg, ["channels", channel, "accounts"]) ?? {});
-  const hasDefault = named.length === 0 || valueAt(cfg, ["channels", channel, loginKey]) !== undefined;
+  const hasDefault =
+    named.length === 0 || loginKeys.some((key) => valueAt(cfg, ["channels", channel, key]) !== undefined);
   return [...new Set([...(hasDefault ? [DEFAULT_ACCOUNT] : []), ...named])];
 }
 
@@ -28,8 +29,26 @@ export function warnOfUnreadSettings(
   channel: string,
   { cfg, accountId, account, log }: ChannelGatewayContext<object>,
 ): void {
-  const unread = Object.keys(accountSection(cfg, channel, accountId)).filter(
-    (key) => !(key in account) && !CORE_ACCOUNT_KEYS.includes(key),
-  );
+  const { groups, ...section } = accountSection(cfg, channel, accountId);
+  const unread = [
+    ...keysMissingFrom(account, section).filter((key) => !CORE_ACCOUNT_KEYS.includes(key)),
+    ...unreadRules("groups", groups),
+  ];
   if (unread.length > 0) log.warn(`These settings of channels.${channel} have no effect here: ${unread.join(", ")}.`);
+}
+
+function keysMissingFrom(read: unknown, written: unknown): string[] {
+  if (!isRecord(read) || !isRecord(written)) return [];
+  return Object.entries(written).flatMap(([key, value]) =>
+    key in read ? keysMissingFrom(read[key], value).map((inner) => `${key}.${inner}`) : key,
+  );
+}
+
+function unreadRules(path: string, rulesById: unknown): string[] {
+  return Object.entries(rulesById ?? {}).flatMap(([id, rules]) =>
+    Object.entries(rules).flatMap(([key, value]) => {
+      if (key === "topics") return unreadRules(`${path}.${id}.topics`, value);
+      return GROUP_KEYS.includes(key) ? [] : `${path}.${id}.${key}`;
+    }),
+  );
 }

@@ -17,8 +17,12 @@ export function interactiveContext(link: PluginLink, press: ButtonPress): Fields
   const { caller, data, messageId, messageText } = press;
   const { channel, accountId, chatId, chatType, senderId, threadId } = caller.conversation;
   const [namespace, ...payload] = data.split(":");
-  const edit = (content: Content): Promise<void> =>
-    press.act("edit", { messageId, message: content.text, buttons: buttonsOf(content) ?? [] });
+  const reply = (content: Content): Promise<void> => press.reply({ text: content.text, buttons: buttonsOf(content) });
+  // A choice that was typed points at no message, so what would have replaced one is sent anew.
+  async function edit(content: Content): Promise<void> {
+    if (messageId) await press.act("edit", { messageId, message: content.text, buttons: buttonsOf(content) ?? [] });
+    else if (content.text || content.buttons?.length) await reply(content);
+  }
   return {
     channel,
     accountId,
@@ -38,11 +42,11 @@ export function interactiveContext(link: PluginLink, press: ButtonPress): Fields
       messageId: Number(messageId) || messageId,
     },
     respond: {
-      reply: (content: Content) => press.reply({ text: content.text, buttons: buttonsOf(content) }),
+      reply,
       editMessage: edit,
       editButtons: ({ buttons }: Content) => edit({ buttons }),
       clearButtons: () => edit({}),
-      deleteMessage: () => press.act("delete", { messageId }),
+      deleteMessage: async () => messageId && press.act("delete", { messageId }),
     },
     ...bindingCalls(link, caller),
   };
