@@ -47,7 +47,7 @@ async function take(context: Context, bot: Bot, update: Update): Promise<void> {
   if (newId)
     context.log.warn(`Group ${chat?.id} is now the supergroup ${newId}. Change its id where the config names it.`);
   const message = messageIn(bot, update);
-  if (message) await context.receive(message);
+  if (message) await context.receive({ ...message, loginId: bot.me.id });
   // This only stops the button's spinner, and Telegram refuses it for an old press.
   if (update.callback_query)
     bot.api.answerCallbackQuery(update.callback_query.id).catch((error: Error) => context.log.debug(error.message));

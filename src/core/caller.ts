@@ -12,6 +12,8 @@ export interface Conversation {
   senderId?: string;
   senderName?: string;
   messageId?: string;
+  /** Who the account is signed in as, on a platform that numbers messages afresh for each login. */
+  loginId?: string;
 }
 
 /** On whose behalf a turn, command or tool runs. Plain data, passed to everything that it leads to. */

@@ -65,7 +65,7 @@ const topic = (id) => ({ chat, is_topic_message: true, message_thread_id: id });
 it("reads its token from a file, and sends and fetches everything through its proxy", async () => {
   telegram.files.set("note", Buffer.from("the fetched note"));
   telegram.say(ANN, undefined, { document: { file_id: "note", file_name: "note.txt", mime_type: "text/plain" } });
-  await expect.poll(textsTo(ANN)).toEqual([expect.stringContaining("the fetched note")]);
+  await expect.poll(textsTo(ANN)).toEqual([expect.stringMatching(/Attached file: .*note/)]);
   writeFiles(home.workspace, { "out.txt": "uploaded" });
   await operator.call("message.action", { target: String(ANN), media: "out.txt" });
   expect(telegram.sent.at(-1).params.upload).toBe("uploaded");

@@ -15,6 +15,7 @@ const received = v.object({
   chatId: v.optional(id),
   chatType: v.optional(v.picklist(["direct", "group"]), "direct"),
   messageId: v.optional(id),
+  loginId: v.optional(id),
   threadId: v.optional(id),
   senderName: v.optional(v.string()),
 });
