@@ -1,4 +1,4 @@
-import { Api, type ApiClientOptions, HttpError, type Transformer } from "grammy";
+import { Api, HttpError, type Transformer } from "grammy";
 import type { AccountScope } from "openclaw/plugin-sdk/channel-contract";
 import { makeProxyFetch } from "openclaw/plugin-sdk/fetch-runtime";
 import { resolveAccount, type TelegramAccount } from "./account.ts";
@@ -44,10 +44,10 @@ function createClient({ botToken = "", apiRoot, proxy }: TelegramAccount): Clien
 }
 
 /** grammY passes an abort signal of its own make, which Node's `fetch` does not take. */
-function forGrammy(send: typeof fetch): ApiClientOptions["fetch"] {
-  return (url: string, init: RequestInit) => {
+function forGrammy(send: typeof fetch): typeof fetch {
+  return (url, init) => {
     const request = new AbortController();
-    init.signal?.addEventListener("abort", () => request.abort());
+    init?.signal?.addEventListener("abort", () => request.abort());
     return send(url, { ...init, signal: request.signal });
   };
 }
