@@ -1,4 +1,4 @@
-import { Api, HttpError, type Transformer } from "grammy";
+import { Api, type ApiClientOptions, HttpError, type Transformer } from "grammy";
 import type { AccountScope } from "openclaw/plugin-sdk/channel-contract";
 import { makeProxyFetch } from "openclaw/plugin-sdk/fetch-runtime";
 import { resolveAccount, type TelegramAccount } from "./account.ts";
@@ -44,12 +44,14 @@ function createClient({ botToken = "", apiRoot, proxy }: TelegramAccount): Clien
 }
 
 /** grammY passes an abort signal of its own make, which Node's `fetch` does not take. */
-function forGrammy(send: typeof fetch): typeof fetch {
-  return (url, init) => {
+function forGrammy(send: typeof fetch): ApiClientOptions["fetch"] {
+  const adapted: typeof fetch = (url, init) => {
     const request = new AbortController();
     init?.signal?.addEventListener("abort", () => request.abort());
     return send(url, { ...init, signal: request.signal });
   };
+  // It declares the types of node-fetch, of which it uses only what every fetch has.
+  return adapted as never;
 }
 
 /** A group that has become a supergroup has a new id, which Telegram gives as it refuses the old one. */

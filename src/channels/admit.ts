@@ -7,7 +7,7 @@ import type { Host } from "../host/host.ts";
 import { withoutChannel } from "./channel.ts";
 import { callChannel, type Line } from "./find.ts";
 import { isPaired } from "./pairing.ts";
-import { groupRulesOf, messageSettings } from "./settings.ts";
+import { groupRulesOf, messageSettings, POLICIES } from "./settings.ts";
 
 export interface Visitor {
   conversation: Conversation;
@@ -23,9 +23,6 @@ export type Verdict =
   | { kind: "pair" }
   /** `reason` names the setting that would let them in. Talk that was not meant for us needs none. */
   | { kind: "refuse"; reason?: string };
-
-const DM_POLICIES = ["pairing", "allowlist", "open", "disabled"];
-const GROUP_POLICIES = ["allowlist", "open", "disabled"];
 
 const refuse = (reason?: string): Verdict => ({ kind: "refuse", reason });
 
@@ -64,7 +61,8 @@ export async function admit(host: Host, line: Line, visitor: Visitor): Promise<V
   const senderId = conversation.senderId ?? "";
   const isOn = (list: string[]): Promise<boolean> => isListed(line, list, ["*", senderId, ...senderAliases]);
   const hasPaired = (): Promise<boolean> => isPaired(host, { channel: channel.id, accountId: account.id, senderId });
-  const checked = (key: string, policy: string, known: string[]): string => {
+  const checked = (key: keyof typeof POLICIES, policy: string): string => {
+    const known = POLICIES[key];
     if (!known.includes(policy))
       scope.warn(
         `channels.${channel.id}.${key} is "${policy}", so nobody is admitted. Use one of: ${known.join(", ")}.`,
@@ -73,7 +71,7 @@ export async function admit(host: Host, line: Line, visitor: Visitor): Promise<V
   };
 
   if (conversation.chatType === "direct") {
-    const policy = checked("dmPolicy", account.dmPolicy ?? settings.dmPolicy ?? "pairing", DM_POLICIES);
+    const policy = checked("dmPolicy", account.dmPolicy ?? settings.dmPolicy ?? "pairing");
     if (policy === "disabled") return refuse("dmPolicy is disabled");
     const isAllowed =
       policy === "open" || (await isOn(allowFromOf(line))) || (policy === "pairing" && (await hasPaired()));
@@ -83,7 +81,7 @@ export async function admit(host: Host, line: Line, visitor: Visitor): Promise<V
 
   const listed = groupRulesOf(settings, conversation);
   const rules = listed ?? {};
-  const policy = checked("groupPolicy", rules.groupPolicy ?? settings.groupPolicy ?? "allowlist", GROUP_POLICIES);
+  const policy = checked("groupPolicy", rules.groupPolicy ?? settings.groupPolicy ?? "allowlist");
   const needsMention = rules.requireMention ?? settings.requireMention ?? true;
   const isAddressed =
     !needsMention || visitor.wasMentioned !== false || matchesMention(host.config.current, visitor.text);

@@ -42,8 +42,8 @@ export interface Queued {
   inbound: Inbound;
 }
 
-function fingerprintOf({ channel, accountId, chatId, messageId }: Conversation): string | null {
-  return messageId ? JSON.stringify([channel, accountId, chatId, messageId]) : null;
+function fingerprintOf({ channel, accountId, loginId, chatId, messageId }: Conversation): string | null {
+  return messageId ? JSON.stringify([channel, accountId, chatId, messageId, loginId]) : null;
 }
 
 /** The stored queue of inbound messages. An answered one leaves only its id, by which a repeat is known. */

@@ -132,6 +132,20 @@ export function accountSettings(config: Config, channel: string, accountId?: str
   return parseInput(accountFields, fields, `channels.${channel}`, "CONFIG_INVALID");
 }
 
+export const POLICIES = {
+  dmPolicy: ["pairing", "allowlist", "open", "disabled"],
+  groupPolicy: ["allowlist", "open", "disabled"],
+};
+
+/** For what is about to be written: settings that the core would refuse, or under which nobody would be heard. */
+export function requireValidAccount(config: Config, channel: string, accountId: string): void {
+  const policies = v.object({
+    dmPolicy: v.optional(v.picklist(POLICIES.dmPolicy)),
+    groupPolicy: v.optional(v.picklist(POLICIES.groupPolicy)),
+  });
+  parseInput(policies, accountSettings(config, channel, accountId), `channels.${channel}`, "CONFIG_INVALID");
+}
+
 function isPattern(source: string): boolean {
   try {
     return Boolean(new RegExp(source));

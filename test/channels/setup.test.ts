@@ -29,6 +29,10 @@ it("changes nothing when settings are missing or the channel is unknown", async 
     stderr: expect.stringContaining("--set nick="),
   });
   expect((await home.cli(["channels", "add", "smoke"])).stderr).toContain("telegram");
+  for (const key of ["dmPolicy", "textChunkLimit"]) {
+    const { stderr } = await home.cli(["channels", "add", "Pigeon", "--token", "coo", "--set", `${key}=wrong`]);
+    expect(stderr).toContain(`"${key}" must be`);
+  }
   expect(written()).toBeUndefined();
 });
 

@@ -1,5 +1,6 @@
 import JSON5 from "json5";
 import type { Question } from "../../channels/channel.ts";
+import { requireValidAccount } from "../../channels/settings.ts";
 import { changesBetween } from "../../config/changes.ts";
 import { Problem } from "../../core/errors.ts";
 import { entriesOf } from "../../core/registry.ts";
@@ -7,7 +8,7 @@ import { type Fields, valueAt } from "../../core/values.ts";
 import { readAddress } from "../../gateway/address.ts";
 import type { Host } from "../../host/host.ts";
 import type { Prompter } from "../../models/provider.ts";
-import { type InstalledChannel, installedChannels } from "../../plugins/installed-channels.ts";
+import { channelNamed, type InstalledChannel, installedChannels } from "../../plugins/installed-channels.ts";
 import { RunningPlugin } from "../../plugins/running.ts";
 import { withHost } from "../context.ts";
 import { print } from "../output.ts";
@@ -48,22 +49,28 @@ function settingOf(pair: string): [string, unknown] {
   }
 }
 
+const noSetup = ({ id, plan }: InstalledChannel): Problem =>
+  new Problem("UNSUPPORTED", `Channel "${id}" has no setup of its own`, {
+    fix: `Set plugins.entries.${plan.plugin.id}.config and channels.${id} with "pulseclaw config set".`,
+  });
+
 async function choose(
   installed: InstalledChannel[],
   named: string | undefined,
   isInteractive: boolean,
 ): Promise<InstalledChannel> {
-  let id = named?.toLowerCase();
+  let id = named;
   if (!id && isInteractive) {
     const options = installed.map(({ id, plan }) => ({ value: id, label: plan.plugin.name }));
     id = String(await (await prompter()).select({ message: "Which channel?", options }));
   }
-  const found = installed.find((channel) => channel.id.toLowerCase() === id);
+  const found = channelNamed(installed, id);
   if (!found) {
     throw new Problem("NOT_FOUND", id ? `No plugin offers the channel "${id}"` : "No channel was named", {
       fix: `Use one of: ${installed.map((channel) => channel.id).join(", ")}. Others come with "pulseclaw plugins install".`,
     });
   }
+  if (found.plan.plugin.channels.length === 0) throw noSetup(found);
   if (found.plan.status === "loaded") return found;
   throw new Problem("NOT_CONFIGURED", `Plugin "${found.plan.plugin.id}" cannot be loaded: ${found.plan.reason}`);
 }
@@ -93,11 +100,7 @@ async function setUp(
     await running.load();
     const entry = running.scopes.flatMap((scope) => entriesOf(scope, "channel")).find(({ item }) => item.id === id);
     const configure = entry?.item.configure;
-    if (!entry || !configure) {
-      throw new Problem("UNSUPPORTED", `Channel "${id}" has no setup of its own`, {
-        fix: `Set plugins.entries.${plan.plugin.id}.config and channels.${id} with "pulseclaw config set".`,
-      });
-    }
+    if (!entry || !configure) throw noSetup(chosen);
     after = await entry.scope.run(() => configure(accountId, input, isInteractive ? ask : undefined));
   } finally {
     await running.close();
@@ -111,6 +114,7 @@ async function setUp(
       `The setup of plugin "${plan.plugin.id}" refers to a secret that you did not name. Nothing was changed.`,
     );
   }
+  requireValidAccount({ channels: { [id]: after } }, id, accountId);
   await host.config.edit(changesBetween(before, after, path));
 }
 

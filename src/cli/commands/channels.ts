@@ -72,8 +72,12 @@ async function remove(
   named: string | undefined,
   flags: { channel?: string; account?: string; delete?: boolean },
 ): Promise<void> {
-  const channel = named ?? flags.channel ?? "";
+  const name = named ?? flags.channel;
+  if (!name)
+    throw new Problem("BAD_INPUT", "No channel was named", { fix: 'See them with "pulseclaw channels list".' });
   const config = cliConfig();
+  const { channelNamed, installedChannels } = await import("../../plugins/installed-channels.ts");
+  const channel = channelNamed(installedChannels(paths, config.current), name)?.id ?? name;
   const accounts = valueAt(config.current, ["channels", channel, "accounts"]);
   const isWhole = !flags.account || (flags.account === DEFAULT_ACCOUNT && !accounts);
   const path = isWhole ? ["channels", channel] : ["channels", channel, "accounts", flags.account ?? ""];
