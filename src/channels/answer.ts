@@ -27,7 +27,7 @@ function callerOf(host: Host, { conversation, agentId, sessionKey, isVouchedFor 
 }
 
 /** The cause may name files, hosts or keys, so only an owner is told it, and in private. */
-function apology(host: Host, { isOwner, conversation }: Caller, error: unknown): Reply {
+export function apology(host: Host, { isOwner, conversation }: Partial<Caller>, error: unknown): Reply {
   host.scope.log.error(
     `A message from ${conversation?.chatId} on ${conversation?.channel} could not be answered: ${detailsOf(error)}`,
   );
@@ -48,7 +48,7 @@ export async function answer(
   const line = await findLine(host, conversation.channel, conversation.accountId);
   const stopTyping = line && keepTyping(line, conversation);
   try {
-    if (line && inbound.press && (await offerPress(host, line, inbound, caller, beforeActing))) return [];
+    if (line && isChoice(line, inbound) && (await offerPress(host, line, inbound, caller, beforeActing))) return [];
     const command = findCommand(host, text);
     if (command && !command.scope.isCore) await beforeActing();
     const claimed = command ? undefined : await offerToBoundPlugin(host, inbound, caller, beforeActing);
@@ -80,6 +80,10 @@ export async function answer(
     stopTyping?.();
   }
 }
+
+/** Where buttons are spelled out, their data comes back as a message. */
+const isChoice = ({ channel }: Line, { press, text }: Inbound): boolean =>
+  press !== undefined || (!channel.showsButtons && /^[\w.-]+:\S/.test(text));
 
 async function offerPress(
   host: Host,

@@ -2,8 +2,11 @@ import { mapProse } from "./chunk.ts";
 import type { Inbound } from "./inbox.ts";
 
 const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
+/** A role at the start of a line, however it is dressed: `System:`, `  **[system]**`, `## System`, `<|im_start|>system`. */
 const SYSTEM_LINE =
-  /^(?=\p{Cf}*[[<]?(?:system|assistant|developer|internal)(?: (?:message|event|note))?(?: \(\w+\))? ?[:\]>])/gimu;
+  /(?<=^|[\v\f\u0085])(?=[\t\p{Zs}\p{Cf}#*_[<|/]*(?:im_start\|>)?(?:system|assistant|developer|internal)(?:[ _-](?:message|event|note|prompt))?(?: \(\w+\))?[ *_|\p{Cf}]*(?:[:：\]>]|$))/gimu;
+/** Code is left as it is, but for the very form that the gateway's own notices have. */
+const NOTICE_LINE = /^(?=System: \[)/gm;
 const LONGEST_NAME = 64;
 const LONGEST_QUOTE = 2000;
 const LONGEST_BACKGROUND = 20_000;
@@ -18,10 +21,8 @@ export function harmlessName(name: string): string {
 export function frameForModel({ conversation, quote, background }: Inbound, text: string): string {
   const { chatType, senderName = "", senderId = "unknown" } = conversation;
   const sender = `${harmlessName(senderName)} (${senderId.replaceAll(/[\s\p{Cc}[\]()]/gu, "")})`.trim();
-  const body =
-    chatType === "group"
-      ? `[From ${sender}] ${text.split(LINE_BREAK).join("\n  ")}`
-      : mapProse(text, (prose) => prose.replaceAll(SYSTEM_LINE, "> "));
+  const said = mapProse(text, (prose) => prose.replaceAll(SYSTEM_LINE, "> ")).replaceAll(NOTICE_LINE, "> ");
+  const body = chatType === "group" ? `[From ${sender}] ${said.split(LINE_BREAK).join("\n  ")}` : said;
   const earlier = background && quoted("Earlier in this chat", background.slice(-LONGEST_BACKGROUND));
   return [earlier, quote && quoted("In reply to", quote.slice(0, LONGEST_QUOTE)), body].filter(Boolean).join("\n\n");
 }

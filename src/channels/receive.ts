@@ -5,6 +5,7 @@ import { KeyedQueue } from "../core/keyed-queue.ts";
 import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { admit, type Visitor } from "./admit.ts";
+import { apology } from "./answer.ts";
 import { acknowledge } from "./feedback.ts";
 import { callChannel, type Line, maxBytesOf } from "./find.ts";
 import type { Attachment, Inbound } from "./inbox.ts";
@@ -14,7 +15,8 @@ import { pack } from "./pack.ts";
 import { requestPairing } from "./pairing.ts";
 import { pairingText } from "./pairing-text.ts";
 import { type Answered, type Attendant, queueOf } from "./queue.ts";
-import { routeOf } from "./route.ts";
+import { routeConversation } from "./route.ts";
+import { groupRulesOf } from "./settings.ts";
 
 const LONGEST_TEXT = 500_000;
 
@@ -82,7 +84,14 @@ async function letIn(host: Host, line: Line | undefined, arrival: Arrival, atten
   if (arrival.complete && (await queue.inbox.hasSeen(conversation))) return { status: "duplicate" };
   const content = await contentOf(host, line, arrival);
   if (!content) return { status: "dropped" };
-  const { agentId, sessionKey } = arrival.route ?? routeConversation(host, conversation);
+  const rules = line && groupRulesOf(line.settings, conversation);
+  let { route } = arrival;
+  try {
+    route ??= routeConversation(host.config.current, conversation, rules?.agentId);
+  } catch (error) {
+    return turnAway(host, line, conversation, error, attendant.callback);
+  }
+  const { agentId, sessionKey } = route;
   if (isSilenced(host.config.current, conversation, sessionKey)) {
     line?.scope.log.info(`Ignored a message for ${JSON.stringify(sessionKey)}: session.sendPolicy denies it.`);
     return { status: "refused" };
@@ -97,7 +106,7 @@ async function letIn(host: Host, line: Line | undefined, arrival: Arrival, atten
     isVouchedFor: Boolean(line),
     quote,
     background,
-    instructions,
+    instructions: instructions ?? rules?.systemPrompt,
     press,
   };
   // `/stop` and `/approve` are meant for the turn that the session's own lane is busy with.
@@ -128,11 +137,18 @@ async function contentOf(
   return { text: lines.join("\n"), attachments };
 }
 
-function routeConversation(host: Host, conversation: Conversation): Pick<Inbound, "agentId" | "sessionKey"> {
-  const { channel, accountId, chatType, chatId, senderId = chatId, threadId } = conversation;
-  const peer = { kind: chatType, id: chatType === "direct" ? senderId : chatId };
-  const { agentId, sessionKey } = routeOf(host.config.current, { channel, accountId, peer });
-  return { agentId, sessionKey: threadId ? `${sessionKey}:thread:${threadId}` : sessionKey };
+/** A chat that cannot be routed is told so. To refuse its message instead would hold up every chat behind it. */
+async function turnAway(
+  host: Host,
+  line: Line | undefined,
+  to: Conversation,
+  error: unknown,
+  callback?: Callback,
+): Promise<Receipt> {
+  const context = { conversation: to };
+  const parcels = await pack(host, { to, reply: apology(host, context, error), line, context });
+  const { delivery } = await outboxOf(host).post(parcels, { callback });
+  return { status: "refused", answered: delivery.then(() => ({ parts: parcels.length })) };
 }
 
 /** A stranger is told their code once. Later messages get nothing, so they cannot make us flood a chat. */

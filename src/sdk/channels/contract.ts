@@ -62,6 +62,8 @@ export interface ReceivedMessage {
   chatType?: "direct" | "group";
   /** With an id, a message that is handed in twice is answered once. */
   messageId?: Id;
+  /** The bot's own id, if another bot in its place would be given the same message ids. */
+  loginId?: Id;
   threadId?: Id;
   senderName?: string;
   /** Other names by which `allowFrom` may list the sender. Give only those that the platform vouches for. */
