@@ -6,6 +6,7 @@ import path from "node:path";
 import packageJson from "../package.json" with { type: "json" };
 
 const SDK_DIR = "dist/sdk";
+const OBJECT_SDK_DIR = "dist/object-sdk";
 const TYPES_DIR = path.resolve(SDK_DIR, "types");
 const SPECIFIER = /(?<=^(?!\s*(?:\/?\*|\/\/)).*(?:\bfrom |\bimport\(|^import |^declare module ))(["'])([^"'\n]+)\1/gm;
 
@@ -54,12 +55,20 @@ function copyReachable(roots: string[]): void {
   }
 }
 
-/** Unlike Pulseclaw's own package it has no scripts, which npm would run in a folder that it links to. */
-function writeSdkPackage(): void {
-  const exports = JSON.parse(JSON.stringify(packageJson.exports).replaceAll(`./${SDK_DIR}/`, "./"));
+/** Unlike Pulseclaw's own package these have no scripts, which npm would run in a folder that it links to. */
+function writePackage(dir: string, fields: object): void {
   const { version, license } = packageJson;
-  const fields = { name: "pulseclaw-sdk", version, license, private: true, exports };
-  writeFileSync(path.join(SDK_DIR, "package.json"), `${JSON.stringify(fields, null, 2)}\n`);
+  const whole = { name: `pulseclaw-${path.basename(dir)}`, version, license, private: true, ...fields };
+  mkdirSync(dir, { recursive: true });
+  writeFileSync(path.join(dir, "package.json"), `${JSON.stringify(whole, null, 2)}\n`);
+}
+
+/** One folder for each name, because npm cannot change one of two links to the same folder. */
+function writePackages(): void {
+  writePackage(OBJECT_SDK_DIR, { main: "index.cjs", types: "index.d.ts" });
+  writeFileSync(`${OBJECT_SDK_DIR}/index.cjs`, 'module.exports = require("../sdk/object-sdk.cjs");\n');
+  writeFileSync(`${OBJECT_SDK_DIR}/index.d.ts`, 'export * from "../sdk/types/sdk/subpaths/object-sdk.js";\n');
+  writePackage(SDK_DIR, { exports: JSON.parse(JSON.stringify(packageJson.exports).replaceAll(`./${SDK_DIR}/`, "./")) });
 }
 
 try {
@@ -68,7 +77,7 @@ try {
   rmSync(TYPES_DIR, { recursive: true, force: true });
   const subpaths = path.join(emitted, "src/sdk/subpaths");
   copyReachable(readdirSync(subpaths).map((name) => path.join(subpaths, name)));
-  writeSdkPackage();
+  writePackages();
 } finally {
   rmSync(emitted, { recursive: true, force: true });
 }

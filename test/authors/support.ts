@@ -19,7 +19,7 @@ export function lendModules(folder) {
     name,
     `node_modules/${name}`,
   ]);
-  for (const [name, source] of [...lent, ["openclaw", "dist/sdk"], ["@openclaw/sdk", "dist/sdk"]]) {
+  for (const [name, source] of [...lent, ["openclaw", "dist/sdk"], ["@openclaw/sdk", "dist/object-sdk"]]) {
     const link = path.join(folder, "node_modules", name);
     mkdirSync(path.dirname(link), { recursive: true });
     symlinkSync(path.join(CHECKOUT, source), link, "junction");

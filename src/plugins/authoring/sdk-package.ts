@@ -21,6 +21,5 @@ export async function sdkPackageDir(): Promise<string> {
 
 /** The development dependencies that make the SDK's names mean this Pulseclaw, to Node, vitest and an editor alike. */
 export async function sdkDependencies(): Promise<Record<string, string>> {
-  const link = `file:${await sdkPackageDir()}`;
-  return { "@openclaw/sdk": link, openclaw: link };
+  return { "@openclaw/sdk": `file:${path.join(DIST_DIR, "object-sdk")}`, openclaw: `file:${await sdkPackageDir()}` };
 }
