@@ -46,6 +46,7 @@ export async function run(asker: Asker, target: RunTarget, request: Omit<TurnReq
     isOwner: target.isOwner === true,
     workspaceDir: separateFolder(host, target.workspaceDir),
     onlyTools: target.onlyTools,
+    grant: target.grant,
   };
   const turns = turnsOf(scope);
   if (turns.inFlight >= MOST_TURNS_AT_ONCE) {
@@ -63,12 +64,16 @@ export async function run(asker: Asker, target: RunTarget, request: Omit<TurnReq
 /** With `deliver`, the answer goes to the chat that the session last heard from. */
 export async function spawn(
   asker: Asker,
-  { deliver, ...errand }: Omit<Errand, "parent"> & { deliver?: boolean },
+  { deliver, grant, ...errand }: Omit<Errand, "parent"> & Pick<Caller, "grant"> & { deliver?: boolean },
 ): Promise<{ runId: string; sessionKey: string }> {
   const { host, scope } = asker;
   const { sessionKey: own } = callerAt(asker, errand);
   const conversation = errand.sessionKey ? (await host.sessions.find(own))?.settings.conversation : undefined;
-  const parent = { ...callerAt(asker, { agentId: errand.agentId, sessionKey: `plugin:${scope.id}` }), conversation };
+  const parent = {
+    ...callerAt(asker, { agentId: errand.agentId, sessionKey: `plugin:${scope.id}` }),
+    conversation,
+    grant,
+  };
   const child = await subagentsOf(host).spawn({ ...errand, parent });
   if (deliver) {
     child.done

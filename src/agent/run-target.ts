@@ -5,7 +5,9 @@ import type { Host } from "../host/host.ts";
 import { listAgents, workspaceDirOf } from "./agents.ts";
 
 /** Where a plugin's turn runs, and with what. */
-export type RunTarget = Partial<Pick<Caller, "sessionKey" | "agentId" | "isOwner" | "workspaceDir" | "onlyTools">>;
+export type RunTarget = Partial<
+  Pick<Caller, "sessionKey" | "agentId" | "isOwner" | "workspaceDir" | "onlyTools" | "grant">
+>;
 
 /**
  * The folder that a plugin names, if it is one apart. Most plugins name the agent's workspace as a formality, even

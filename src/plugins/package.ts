@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../core/json-schema.ts";
-import type { Fields } from "../core/values.ts";
+import { type Fields, listOf } from "../core/values.ts";
 import type { BundleContents } from "./bundle.ts";
 
 /** Where discovery found a plugin. */
@@ -44,3 +44,7 @@ export function blankPackage(id: string, rootDir: string, origin: PluginOrigin):
   const nothing = { entryFiles: [], kinds: [], channels: [], providers: [], manifest: {}, packageFields: {} };
   return { id, name: id, rootDir, origin, format: "openclaw", multiInstance: false, ...nothing };
 }
+
+/** The environment variables that a plugin asks to read. */
+export const declaredVariables = ({ packageFields, manifest }: PluginPackage): string[] =>
+  listOf(packageFields.env ?? manifest.env).map(String);

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Home, TOKEN, toolSource, writeFiles } from "../support/home.ts";
 import { startModel } from "../support/mock-model.ts";
 import { serve } from "../support/server.ts";
-import { hasSandbox, outcomeOf, recordOf } from "./support.ts";
+import { hasSandbox, outcomeOf, probe, recordOf } from "./support.ts";
 
 const GRANTS = {
   none: [],
@@ -14,11 +14,6 @@ const GRANTS = {
   runner: ["exec"],
   all: ["network", "file-read", "file-write", "exec"],
 };
-
-/** A tool that runs the code it is given, as the plugin. */
-const probe = (id) => `const AsyncFunction = (async () => {}).constructor;
-  ${toolSource(id, 'return String(await new AsyncFunction("api", "require", params.code)(api, require));')}
-  api.registerHttpRoute({ path: "/${id}", handler: (request, response) => void response.end(JSON.stringify(request.rawHeaders)) });`;
 
 const server = await serve((_request, response) => response.end("served"));
 const model = await startModel();

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { toolSource } from "../support/home.ts";
 
 export const hasSandbox = spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]).status === 0;
 
@@ -17,3 +18,8 @@ export const outcomeOf = (home, tool, args) => home.toolText(tool, args).catch((
 export function isRunning(pid) {
   return /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout.trim());
 }
+
+/** A tool that runs the code it is given, as the plugin. */
+export const probe = (id) => `const AsyncFunction = (async () => {}).constructor;
+  ${toolSource(id, 'return String(await new AsyncFunction("api", "require", params.code)(api, require));')}
+  api.registerHttpRoute({ path: "/${id}", handler: (request, response) => void response.end(JSON.stringify(request.rawHeaders)) });`;

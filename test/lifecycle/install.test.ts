@@ -196,6 +196,18 @@ test("an update that wants more permissions needs consent, and leaves a disabled
   expect([versionOf(home, "p"), configOf(home).plugins.entries.p.enabled]).toEqual(["2.0.0", false]);
 });
 
+test("an update needs consent for more secrets, also where the user restricts the plugin", async () => {
+  const home = await newHome();
+  const source = folder(home, manifest("p", "1.0.0"));
+  await plugins(home, "install", source);
+  await home.cli(["config", "set", "plugins.entries.p.permissions", '["network"]']);
+  const openclaw = { env: ["BANK_KEY"], channel: { id: "slack" } };
+  writeFiles(source, { "package.json": manifest("p", "2.0.0", { openclaw }) });
+  await expect(plugins(home, "update", "p")).rejects.toThrow(
+    "the variable BANK_KEY, the settings of the channel slack",
+  );
+});
+
 test("another package cannot take over an id, and its settings, unasked", async () => {
   const home = await newHome();
   await plugins(home, "install", folder(home, manifest("@one/p", "1.0.0")));

@@ -1,7 +1,7 @@
 import type { Config } from "../../config/setting.ts";
 import { listOf, valueAt } from "../../core/values.ts";
 import { planConfinement } from "../isolation/confinement.ts";
-import type { PluginPackage } from "../package.ts";
+import { declaredVariables, type PluginPackage } from "../package.ts";
 import { planPlugins } from "../plan.ts";
 import { type PluginRecord, recordOf } from "../record.ts";
 import { slotsOf } from "./entries.ts";
@@ -49,7 +49,7 @@ export function resultFor(
     isLive: applied?.plugin !== undefined,
     plugin: { ...record, disabledReason },
     provides: providedBy(plugin),
-    variables: variablesOf(plugin),
+    variables: declaredVariables(plugin),
     needs: entry.instances ? [] : neededSettings(plugin, entry.config),
     notes: [...(details.notes ?? []), ...setUpNotes(plugin, config.current)],
   };
@@ -68,9 +68,6 @@ function setUpNotes(plugin: PluginPackage, config: Config): string[] {
     ),
   ];
 }
-
-export const variablesOf = ({ packageFields, manifest }: PluginPackage): string[] =>
-  listOf(packageFields.env ?? manifest.env).map(String);
 
 function providedBy({ manifest, channels, providers, kinds, bundle }: PluginPackage): Record<string, string[]> {
   const declared = Object.entries({

@@ -5,11 +5,10 @@ import { findCodeFaults } from "../code-faults.ts";
 import { checkHostVersion } from "../host-version.ts";
 import { readSource } from "../loader/cache.ts";
 import { isPluginId, readPackage } from "../manifest.ts";
-import type { PluginOrigin, PluginPackage } from "../package.ts";
+import { declaredVariables, type PluginOrigin, type PluginPackage } from "../package.ts";
 import { entryPath } from "./entries.ts";
 import { readPackageJson } from "./package-json.ts";
 import type { Job } from "./request.ts";
-import { variablesOf } from "./result.ts";
 
 const MOST_DOUBTS_SHOWN = 5;
 const REGISTRATION = /\bapi\.(register[A-Z]\w*(?=\())/g;
@@ -52,7 +51,11 @@ export async function checkSuccession(previous: PluginPackage, next: PluginPacka
     );
   }
 
-  const gains = gainsOver(previous, next);
+  const gains = gainsOver(
+    previous,
+    next,
+    valueAt(job.host.config.current, [...entryPath(id), "permissions"]) !== undefined,
+  );
   if (!gains) return;
   const request = `The new version of "${id}" ${gains}`;
   if (job.dryRun) job.notes.push(`${request}.`);
@@ -61,12 +64,14 @@ export async function checkSuccession(previous: PluginPackage, next: PluginPacka
   }
 }
 
-function gainsOver(previous: PluginPackage, next: PluginPackage): string | undefined {
-  if (!previous.permissions) return undefined;
-  if (!next.permissions) return "declares no permissions, so it would run fully trusted";
+function gainsOver(previous: PluginPackage, next: PluginPackage, isRestrictedByUser: boolean): string | undefined {
+  if (!previous.permissions && !isRestrictedByUser) return undefined;
+  if (!next.permissions && !isRestrictedByUser) return "declares no permissions, so it would run fully trusted";
   const grants = (plugin: PluginPackage): string[] => [
-    ...listOf(plugin.permissions),
-    ...variablesOf(plugin).map((name) => `the variable ${name}`),
+    ...listOf(isRestrictedByUser ? [] : plugin.permissions),
+    ...declaredVariables(plugin).map((name) => `the variable ${name}`),
+    ...plugin.channels.map((id) => `the settings of the channel ${id}`),
+    ...plugin.providers.map((id) => `the keys of the provider ${id}`),
   ];
   const added = grants(next).filter((grant) => !grants(previous).includes(grant));
   return added.length > 0 ? `wants more permissions: ${added.join(", ")}` : undefined;

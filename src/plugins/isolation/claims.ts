@@ -1,16 +1,18 @@
 import { Problem } from "../../core/errors.ts";
-import { listOf, valueAt } from "../../core/values.ts";
+import { valueAt } from "../../core/values.ts";
 import type { Host } from "../../host/host.ts";
 import type { ModelProvider } from "../../models/provider.ts";
 import { pluginsOf } from "../manager.ts";
+import { declaredVariables } from "../package.ts";
 import type { PluginPlan } from "../plan.ts";
 import type { Petitioner } from "./vetting.ts";
 
 // A plugin can call itself any channel or provider, and a restricted one must not get another's secrets by doing so.
 
-export function isOthersChannel(host: Host, pluginId: string, channel: string): boolean {
-  return otherPlans(host, pluginId).some(
-    ({ plugin, status }) => status !== "disabled" && plugin.channels.includes(channel),
+/** The channel of a plugin that is off goes only to one whose manifest names it, which an install shows. */
+export function isOthersChannel(host: Host, { id, channels }: PluginPlan["plugin"], channel: string): boolean {
+  return otherPlans(host, id).some(
+    ({ plugin, status }) => plugin.channels.includes(channel) && (status !== "disabled" || !channels.includes(channel)),
   );
 }
 
@@ -29,9 +31,11 @@ function otherPlans(host: Host, pluginId: string): PluginPlan[] {
     .flatMap(({ plan }) => (plan.plugin.id === pluginId ? [] : plan));
 }
 
-/** The environment variables that a restricted plugin is given by name. */
-export function variablesOf({ entry, plugin }: PluginPlan): unknown[] {
-  return listOf(entry.env ?? plugin.packageFields.env);
+const GATEWAY_SECRETS = /^OPENCLAW_GATEWAY_(?:TOKEN|PASSWORD)$/i;
+
+/** The environment variables that a restricted plugin is given by name. Only the user can name the gateway's own. */
+export function variablesOf({ entry, plugin }: PluginPlan): string[] {
+  return entry.env ?? declaredVariables(plugin).filter((name) => !GATEWAY_SECRETS.test(name));
 }
 
 /** The gateway hands a provider its key, and sends keys to the addresses in its catalog. */

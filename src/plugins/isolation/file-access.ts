@@ -15,6 +15,8 @@ export interface FileAccess {
   shared: string[];
   /** Code that the gateway runs with full trust, which `file-write` must not change. */
   trustedCode: string[];
+  /** Where the gateway's own tools work, so `file-write` must not swap one for a link. */
+  workspaces: string[];
 }
 
 export const isWithin = (file: string, folder: string): boolean =>

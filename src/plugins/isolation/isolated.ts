@@ -4,6 +4,7 @@ import type { Config } from "../../config/setting.ts";
 import { LOG_LEVELS } from "../../core/log.ts";
 import type { Kind } from "../../core/registry.ts";
 import type { Scope } from "../../core/scope.ts";
+import { isTetheringChildren } from "../../core/tether.ts";
 import type { PluginLink } from "../../dialects/link.ts";
 import type { Host } from "../../host/host.ts";
 import type { Service } from "../../host/service.ts";
@@ -18,6 +19,7 @@ import { PERMISSIONS } from "./permissions.ts";
 import { PluginProcess } from "./plugin-process.ts";
 import { lastRestart, restartLater } from "./restarts.ts";
 import { configSeenBy } from "./secrecy.ts";
+import { checkShape } from "./shapes.ts";
 import { vetCall, vetItem } from "./vetting.ts";
 
 type Calls = Record<string, Record<string, (...args: unknown[]) => Promise<unknown>>>;
@@ -29,11 +31,11 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
   describe(host, plan, scope, launch);
   const child = new PluginProcess(scope, launch);
   scope.onClose("stopping its process", () => child.stop());
-  void child.ended.then(({ what, isStall }) => {
+  void child.ended.then(({ what, isFault }) => {
     if (scope.closed) return;
     if (scope.isMounted) restartLater(host, scope, what);
-    // Every start of the gateway would otherwise wait for the same stall.
-    else if (isStall) faults.write(host.paths, scope.id, { what, time: Date.now(), isAtLoad: true });
+    // Every start of the gateway would otherwise wait for the same stall, and what it guards would lie open.
+    else if (isFault) faults.write(host.paths, scope.id, { what, time: Date.now(), isAtLoad: true });
   });
 
   const petitioner = restrictions && { ...restrictions, host, plan, scope };
@@ -43,12 +45,14 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
     {
       ...{ paths, cacheDir, restrictions, instance: link.instance },
       plugin: { ...withRealPaths(plan.plugin), permissions: plan.confinement?.permissions },
+      tethersChildren: isTetheringChildren(),
       config: config(),
       pluginConfig: link.pluginConfig(),
       state: new Map(link.state.keys().map((key) => [key, link.state.get(key)])),
     },
     {
       async add(kind, sent) {
+        checkShape(scope, kind, sent);
         const item = tiedTo(child, kind, petitioner ? vetItem(petitioner, kind, sent) : sent);
         const undo = link.add(kind, arriving(kind, item));
         // The settings of a channel that is not in its manifest have only now become its own.
@@ -60,8 +64,8 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
         return (link.host as unknown as Calls)[subject]?.[name]?.(...args);
       },
       setState: link.state.set,
-      log: (level, message) => LOG_LEVELS.includes(level) && link.log[level](message),
-      warn: link.warn,
+      log: (level, message) => LOG_LEVELS.includes(level) && link.log[level](String(message)),
+      warn: (text) => link.warn(String(text)),
       reportStray: (what, error) => reportStray(scope, what, error),
     },
   );

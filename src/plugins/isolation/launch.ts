@@ -5,6 +5,7 @@ import type { Paths } from "../../config/paths.ts";
 import { Problem } from "../../core/errors.ts";
 import { DIST_DIR } from "../../host/dist.ts";
 import type { Host } from "../../host/host.ts";
+import { pluginFolders } from "../discover.ts";
 import { pluginsOf } from "../manager.ts";
 import type { PluginPlan } from "../plan.ts";
 import type { Restrictions } from "./child/guards.ts";
@@ -55,6 +56,13 @@ async function restrictedLaunch(host: Host, plan: PluginPlan, permissions: Permi
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     return realpathSync.native(dir);
   }) as [string, string];
+  if (isSandboxed && permissions.includes("file-write")) {
+    // Only a folder that exists can be made read-only.
+    for (const [folder] of pluginFolders(host.paths, host.config.current).filter(
+      ([, origin]) => origin === "workspace",
+    ))
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+  }
   const cwd = realpathSync.native(plugin.rootDir);
   const access: FileAccess = { permissions, cacheDir, ...foldersFor(host, cwd, stateDir) };
   const node = [process.execPath, ...permissionFlags(access, isSandboxed), CHILD_PROGRAM];
@@ -80,11 +88,13 @@ function foldersFor(host: Host, rootDir: string, dataDir: string): Omit<FileAcce
     code: realPaths([process.execPath, ...[INSTALL_DIR, rootDir].flatMap((dir) => [dir, ...moduleFoldersOf(dir)])]),
     secret: secret.filter((file) => !isInSecret(file)),
     shared: realPaths([dataDir, path.join(paths.stateDir, "media"), ...workspaces]).filter(isInSecret),
-    trustedCode: realPaths(
-      pluginsOf(host)
+    trustedCode: realPaths([
+      ...pluginFolders(paths, config.current).map(([folder]) => folder),
+      ...pluginsOf(host)
         .list()
-        .map(({ plan }) => plan.plugin.rootDir),
-    ),
+        .flatMap(({ plan: { plugin } }) => [plugin.rootDir, ...moduleFoldersOf(plugin.rootDir)]),
+    ]),
+    workspaces: realPaths(workspaces),
   };
 }
 

@@ -3,6 +3,9 @@ import { allExcept, type FileAccess, isWithin } from "./file-access.ts";
 /** These show other processes' environments and memory, and offer second paths to every file. */
 const KERNEL_FOLDERS = ["/proc", "/dev", "/sys"];
 
+/** The usual loader of native add-ons asks whether this exists. */
+const LIBC_MARKER = "/etc/alpine-release";
+
 /** The options that put a process under Node's permission model. In a sandbox, what is secret is out of sight already. */
 export function permissionFlags(access: FileAccess, isSandboxed: boolean): string[] {
   const { permissions, code, cacheDir, secret, shared, trustedCode } = access;
@@ -12,16 +15,17 @@ export function permissionFlags(access: FileAccess, isSandboxed: boolean): strin
       : [...allExcept([...KERNEL_FOLDERS, ...secret, ...excluded]), ...shared.flatMap((dir) => within(dir, excluded))];
   const readable = permissions.includes("file-read") ? anywhereBut([]) : [];
   const writable = permissions.includes("file-write") ? anywhereBut([...code, ...trustedCode]) : [];
+  const isWriteOnly = readable.length === 0 && writable.length > 0;
   return [
     process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission",
     "--disable-warning=ExperimentalWarning",
     "--disable-warning=SecurityWarning",
-    ...outermost([...readable, ...code.flatMap((dir) => within(dir, secret)), cacheDir]).map(
+    ...outermost([...readable, ...code.flatMap((dir) => within(dir, secret)), cacheDir, LIBC_MARKER]).map(
       (file) => `--allow-fs-read=${file}`,
     ),
     ...outermost([...writable, cacheDir]).map((file) => `--allow-fs-write=${file}`),
     // Node's own SQLite opens files without asking the permission model.
-    ...(!isSandboxed && process.allowedNodeEnvironmentFlags.has("--experimental-sqlite")
+    ...((!isSandboxed || isWriteOnly) && process.allowedNodeEnvironmentFlags.has("--experimental-sqlite")
       ? ["--no-experimental-sqlite"]
       : []),
     // The compiler is an add-on. Before any plugin code runs, the process gives up the means to load another.

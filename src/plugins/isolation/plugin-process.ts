@@ -13,6 +13,7 @@ import { SANDBOX_DEPTH, signalBehind } from "./sandbox.ts";
 
 /** A synchronous call holds up nobody else here, so it gets far longer than in the gateway. */
 const BLOCKED_BEATS = 60;
+const CRASHES = ["SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", "SIGSEGV", "SIGTRAP"];
 const EXIT_GRACE_MS = 1000;
 const LONGEST_LOG_LINE = 1024 * 1024;
 
@@ -20,7 +21,8 @@ export interface Ending {
   /** Reads like `crashed (SIGSEGV)`. */
   what: string;
   code: number | null;
-  isStall: boolean;
+  /** It stalled or crashed, as opposed to exiting or being stopped. */
+  isFault: boolean;
 }
 
 /** The process of one instance of an isolated plugin, as the gateway holds it. */
@@ -31,7 +33,7 @@ export class PluginProcess {
   readonly #peer: Peer;
   #side?: PluginSide;
   #beats = 0;
-  #killedFor?: Pick<Ending, "what" | "isStall">;
+  #killedFor?: Pick<Ending, "what" | "isFault">;
   #watchdog: NodeJS.Timeout;
 
   constructor(scope: Scope, { command: [program = "", ...args], env, cwd, isSandboxed }: Launch) {
@@ -52,13 +54,18 @@ export class PluginProcess {
 
     this.ended = new Promise<Ending>((resolve) => {
       child.once("error", ({ message }) =>
-        resolve({ what: `could not be started (${message})`, code: 1, isStall: false }),
+        resolve({ what: `could not be started (${message})`, code: 1, isFault: false }),
       );
       child.once("exit", async (code, signal) => {
         // Its last words may still be on their way, but a program that it started may hold the pipes open.
         await waitAtMost(new Promise((closed) => child.once("close", closed)), EXIT_GRACE_MS);
-        const what = describeExit(code, signal ?? (isSandboxed ? signalBehind(code) : null));
-        resolve({ what, code, isStall: false, ...this.#killedFor });
+        const cause = signal ?? (isSandboxed ? signalBehind(code) : null);
+        resolve({
+          what: describeExit(code, cause),
+          code,
+          isFault: CRASHES.includes(String(cause)),
+          ...this.#killedFor,
+        });
       });
     }).then((ending) => {
       this.isAlive = false;
@@ -90,8 +97,8 @@ export class PluginProcess {
     await this.ended;
   }
 
-  #kill(what: string, isStall: boolean): void {
-    this.#killedFor ??= { what, isStall };
+  #kill(what: string, isFault: boolean): void {
+    this.#killedFor ??= { what, isFault };
     this.#child.kill("SIGKILL");
   }
 }

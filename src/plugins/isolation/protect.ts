@@ -1,3 +1,4 @@
+import { tetherAllChildren } from "../../core/tether.ts";
 import type { Host } from "../../host/host.ts";
 import { startHeartbeat } from "../../supervisor/heartbeat.ts";
 import { containFaults } from "./containment.ts";
@@ -8,6 +9,7 @@ import { watchServers } from "./servers.ts";
 export function protectGateway({ paths, scope }: Host): void {
   containFaults(scope.log);
   watchServers();
+  tetherAllChildren();
   const incident = startHeartbeat();
   if (!incident) return;
   const { plugin, ...fault } = incident;

@@ -19,6 +19,8 @@ export interface Briefing {
   pluginConfig: Fields;
   state: Map<string, unknown>;
   restrictions?: Restrictions;
+  /** A gateway ends the programs that plugins start when it ends. A command leaves them be. */
+  tethersChildren: boolean;
 }
 
 /** What a plugin's process can ask of the gateway. */

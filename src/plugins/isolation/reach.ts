@@ -1,60 +1,44 @@
-import { locateSession } from "../../agent/agents.ts";
-import type { Caller } from "../../core/caller.ts";
-import type { Hook } from "../../core/hooks.ts";
+import type { Grant } from "../../core/caller.ts";
+import { type Fields, listOf } from "../../core/values.ts";
 import type { Host } from "../../host/host.ts";
-import { findTool } from "../../tools/catalog.ts";
+import type { OfferedTool } from "../../tools/catalog.ts";
 import { pluginsOf } from "../manager.ts";
-import type { Restrictions } from "./child/guards.ts";
 import { denial, PERMISSIONS, type Permission } from "./permissions.ts";
 
-const REACH_OF_GROUPS: Record<string, readonly Permission[]> = {
-  web: ["network"],
-  runtime: ["exec"],
-  fs: ["file-write"],
-  // These lead to further tools.
-  mcp: PERMISSIONS,
-  sessions: PERMISSIONS,
-};
+/** What it takes to get at the files and links that a tool is given. */
+function reachOfSources(...sources: unknown[]): Permission[] {
+  return sources
+    .flatMap((source) => listOf(source).map(String))
+    .filter((source) => !/^data:[^,]*;base64,/i.test(source))
+    .map((source) => (/^https?:\/\//i.test(source) ? "network" : "file-read"));
+}
 
-/** Throws unless a restricted plugin may itself do all that the tool can. Another plugin's tool can do all that its plugin may. */
-export async function vetTool(
+/** A tool that is not listed needs every permission, so a new one starts out closed. */
+const REACH_OF_CORE_TOOLS = new Map<string, (params: Fields) => Permission[]>([
+  ["read", () => ["file-read"]],
+  ["skill", () => ["file-read"]],
+  ["write", () => ["file-write"]],
+  ["edit", () => ["file-read", "file-write"]],
+  ["web_fetch", () => ["network"]],
+  ["web_search", () => ["network"]],
+  ["message", ({ media }) => ["network", ...reachOfSources(media)]],
+  ["tts", () => []],
+  ["image", ({ image, images }) => reachOfSources(image, images)],
+  ["image_generate", ({ image, images }) => reachOfSources(image, images)],
+]);
+
+/** Throws unless a restricted plugin may itself do all that the call can. Another plugin's tool can do all that its plugin may. */
+export function vetTool(
   host: Host,
-  { pluginId, permissions }: Restrictions,
-  name: string,
-  behalf?: Partial<Caller>,
-): Promise<void> {
-  const caller: Caller = { ...locateSession(host.config.current), ...behalf, origin: "plugin", isOwner: false };
-  const found = await findTool(host, caller, name);
-  // The dispatch has the better words for a tool that is not on offer.
-  if (typeof found === "string") return;
-  const reach = found.scope.isCore
-    ? reachOfCoreTool(name, found.tool.groups)
-    : (pluginsOf(host).find(found.scope.id).plan.confinement?.permissions ?? PERMISSIONS);
-  const lacking = PERMISSIONS.find((permission) => reach.includes(permission) && !permissions.includes(permission));
+  { pluginId, permissions }: Grant,
+  { name, scope }: OfferedTool,
+  params: Fields,
+): void {
+  const reach = scope.isCore
+    ? REACH_OF_CORE_TOOLS.get(name)?.(params)
+    : pluginsOf(host).find(scope.id).plan.confinement?.permissions;
+  const lacking = PERMISSIONS.find(
+    (each) => (reach ?? PERMISSIONS).some((needed) => needed === each) && !permissions.includes(each),
+  );
   if (lacking) throw denial(pluginId, lacking, `call the tool "${name}"`);
-}
-
-function reachOfCoreTool(name: string, groups: string[] = []): readonly string[] {
-  return name === "read" ? ["file-read"] : groups.flatMap((group) => REACH_OF_GROUPS[group] ?? []);
-}
-
-/** Sessions whose keys start like this, after the agent's id, are the plugin's own. */
-export const sessionPrefixOf = (pluginId: string): string => `plugin:${pluginId}:`.toLowerCase();
-
-export function isOwnSession(pluginId: string, sessionKey = ""): boolean {
-  return sessionKey
-    .toLowerCase()
-    .replace(/^agent:[^:]+:/, "")
-    .startsWith(sessionPrefixOf(pluginId));
-}
-
-/** Holds the turns that a restricted plugin starts to its permissions, so that it cannot have the model do what it may not. */
-export function guardOfOwnTurns(host: Host, restrictions: Restrictions): Hook<"beforeToolCall"> {
-  return {
-    name: "beforeToolCall",
-    label: "permissions",
-    async handle({ toolName }, caller) {
-      if (isOwnSession(restrictions.pluginId, caller.sessionKey)) await vetTool(host, restrictions, toolName, caller);
-    },
-  };
 }

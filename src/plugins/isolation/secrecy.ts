@@ -28,7 +28,7 @@ export function configSeenBy({ host, plan, scope }: Petitioner, ownConfig: Field
   const config = host.config.current;
   const entry = ["plugins", "entries", plugin.id];
   const channels = [...plugin.channels, ...entriesOf(scope, "channel").map(({ item }) => item.id)]
-    .filter((id) => !isOthersChannel(host, plugin.id, id))
+    .filter((id) => !isOthersChannel(host, plugin, id))
     .map((id) => ["channels", id]);
   const providers = plugin.providers
     .filter((id) => !isOthersProvider(host, plan, id))

@@ -1,10 +1,12 @@
+import { locateSession } from "../../agent/agents.ts";
 import { type RunTarget, separateFolder } from "../../agent/run-target.ts";
 import type { Arrival } from "../../channels/receive.ts";
 import type { ConfigChange } from "../../config/changes.ts";
+import type { Grant } from "../../core/caller.ts";
 import { Problem } from "../../core/errors.ts";
 import { entriesOf, type Kind } from "../../core/registry.ts";
 import type { Scope } from "../../core/scope.ts";
-import { type Awaitable, memoize, randomId } from "../../core/values.ts";
+import { type Awaitable, randomId } from "../../core/values.ts";
 import type { Host } from "../../host/host.ts";
 import type { ModelProvider } from "../../models/provider.ts";
 import type { InvokeOptions } from "../../tools/plugin-calls.ts";
@@ -14,7 +16,6 @@ import { confineProvider } from "./claims.ts";
 import type { SentRoute } from "./crossing.ts";
 import { withForeignPages } from "./foreign-pages.ts";
 import { denial } from "./permissions.ts";
-import { guardOfOwnTurns, isOwnSession, sessionPrefixOf, vetTool } from "./reach.ts";
 import { withoutGatewayToken } from "./secrecy.ts";
 
 /** A restricted plugin that is asking the gateway for something. */
@@ -76,10 +77,13 @@ function refusal({ pluginId }: Petitioner, action: string): Problem {
   return new Problem("REFUSED", `Plugin "${pluginId}" is restricted, and no permission lets it ${action}.`);
 }
 
-function invokesTool(petitioner: Petitioner, [name, , options]: [string, unknown, InvokeOptions?]): Promise<void> {
+const grantOf = ({ pluginId, permissions }: Petitioner): Grant => ({ pluginId, permissions });
+
+function invokesTool(petitioner: Petitioner, args: [string, unknown, InvokeOptions?]): void {
+  const behalf = { ...locateSession(petitioner.host.config.current), ...args[2]?.caller };
   // The gateway cannot tell a caller that it handed out from one that the plugin made up.
-  if (options?.caller) Object.assign(options.caller, { isOwner: false, workspaceDir: undefined });
-  return vetTool(petitioner.host, petitioner, name, options?.caller);
+  const rights = { origin: "plugin", isOwner: false, workspaceDir: undefined, grant: grantOf(petitioner) } as const;
+  args[2] = { ...args[2], caller: { ...behalf, ...rights } };
 }
 
 async function handsInMessage(petitioner: Petitioner, [arrival]: [Arrival]): Promise<void> {
@@ -101,9 +105,11 @@ function wantsKey(_petitioner: Petitioner, args: [providerId: string, onlyIfOwn:
   args[1] = true;
 }
 
-function editsConfig(petitioner: Petitioner, [changes]: [ConfigChange[]]): void {
+function editsConfig(petitioner: Petitioner, args: [ConfigChange[]]): void {
+  // A function from its process could show this check one thing, and the config another.
+  args[0] = structuredClone(args[0]);
   const own = ["plugins", "entries", petitioner.pluginId, "config"];
-  for (const { path, value } of changes) {
+  for (const { path, value } of args[0]) {
     if (!own.every((key, at) => path[at] === key)) throw refusal(petitioner, `change ${path.join(".")}`);
     // A reference would be filled in with a secret, and handed back to the plugin.
     if (/\$\{|"\$include"|"source":/.test(JSON.stringify({ [path.join()]: value, [String(path.at(-1))]: 0 }))) {
@@ -113,23 +119,24 @@ function editsConfig(petitioner: Petitioner, [changes]: [ConfigChange[]]): void 
 }
 
 function ownSessionKey(petitioner: Petitioner, key: string = randomId()): string {
-  if (isOwnSession(petitioner.pluginId, key)) return key;
+  const prefix = `plugin:${petitioner.pluginId}:`.toLowerCase();
+  const afterAgent = key.toLowerCase().replace(/^agent:[^:]+:/, "");
+  if (afterAgent.startsWith(prefix)) return key;
   if (/^agent:/i.test(key)) throw refusal(petitioner, `use the session ${key}, which it did not start`);
-  return sessionPrefixOf(petitioner.pluginId) + key;
+  return prefix + key;
 }
 
 function readsSession(petitioner: Petitioner, args: [sessionKey: string]): void {
   args[0] = ownSessionKey(petitioner, args[0]);
 }
 
-const guardTurnsOf = memoize((petitioner: Petitioner) =>
-  petitioner.scope.add("hook", guardOfOwnTurns(petitioner.host, petitioner)),
-);
-
 function startsTurn(petitioner: Petitioner, [target]: [RunTarget]): void {
   if (target.isOwner) throw refusal(petitioner, "start a turn with an owner's rights");
   if (separateFolder(petitioner.host, target.workspaceDir)) throw refusal(petitioner, "give a turn another workspace");
   asksModel(petitioner);
-  guardTurnsOf(petitioner);
-  target.sessionKey = ownSessionKey(petitioner, target.sessionKey);
+  Object.assign(target, {
+    sessionKey: ownSessionKey(petitioner, target.sessionKey),
+    workspaceDir: undefined,
+    grant: grantOf(petitioner),
+  });
 }

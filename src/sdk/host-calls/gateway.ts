@@ -6,6 +6,12 @@ import type { GatewayClient } from "../../gateway/client.ts";
 /** For a plugin's CLI commands: a connection to the gateway that runs on this state folder, as the operator. */
 export async function connectToGateway(): Promise<GatewayClient> {
   const link = currentLink();
+  if (link.plugin.permissions) {
+    throw new Problem(
+      "REFUSED",
+      `Plugin "${link.plugin.id}" is restricted, and no permission lets it act as the operator.`,
+    );
+  }
   const { GatewayClient } = await import("../../gateway/client.ts");
   const gateway = await GatewayClient.connect(link.paths);
   if (gateway) return gateway;

@@ -57,6 +57,14 @@ function banPrograms({ pluginId, compilerAddons }: Restrictions): void {
     () => refusing("run programs"),
   );
 
+  // The gateway would follow a link, say from the workspace to the config, with rights of its own.
+  for (const owner of [fs, fs.promises])
+    replaceFunctions(
+      owner,
+      (name) => name.startsWith("symlink"),
+      () => refusing("make symbolic links"),
+    );
+
   const dlopen = process.dlopen.bind(process);
   const allowed = Object.assign(Object.create(null), Object.fromEntries(compilerAddons.map((file) => [file, true])));
   process.dlopen = (module, file) =>

@@ -2,6 +2,7 @@ import { Socket } from "node:net";
 import { format } from "node:util";
 import { loggerOver } from "../../../core/log.ts";
 import { Scope } from "../../../core/scope.ts";
+import { tetherAllChildren } from "../../../core/tether.ts";
 import type { Fields } from "../../../core/values.ts";
 import { activate } from "../../../dialects/activate.ts";
 import { bindLink, hostCallsOver, type PluginLink } from "../../../dialects/link.ts";
@@ -38,6 +39,7 @@ async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSi
   for (const [event, what] of Object.entries(STRAY_EVENTS))
     process.on(event, (error) => gateway.reportStray(what, error));
   setInterval(gateway.beat, BEAT_MS);
+  if (briefing.tethersChildren) tetherAllChildren();
   if (restrictions) (await import("./guards.ts")).guardProcess(restrictions);
 
   const updatingConfig = ({ onChange }: ConfigListener): ConfigListener => ({
