@@ -16,6 +16,12 @@ export interface Conversation {
   loginId?: string;
 }
 
+/** What a restricted plugin may do. */
+export interface Grant {
+  pluginId: string;
+  permissions: readonly string[];
+}
+
 /** On whose behalf a turn, command or tool runs. Plain data, passed to everything that it leads to. */
 export interface Caller {
   origin: Origin;
@@ -33,6 +39,8 @@ export interface Caller {
   workspaceDir?: string;
   /** The tools that a plugin gave its run. Policy may still take some away. */
   onlyTools?: string[];
+  /** Set when a restricted plugin is behind it. Tools are then held to that plugin's permissions. */
+  grant?: Grant;
   /** What started the turn. Absent means a person. */
   trigger?: "heartbeat" | "subagent" | "plugin";
 }

@@ -5,7 +5,7 @@ import { workspaceDirOf } from "../agent/agents.ts";
 import { type Paths, resolveUserPath } from "../config/paths.ts";
 import type { Config } from "../config/setting.ts";
 import { Problem } from "../core/errors.ts";
-import { isInside } from "../core/files.ts";
+import { isInside, realPathOf } from "../core/files.ts";
 import { randomId } from "../core/values.ts";
 import { type DownloadOptions, download, MAX_MEDIA_BYTES, type Media, tooLarge } from "./download.ts";
 import { detectMime, extensionOfMime, UNKNOWN_MIME } from "./mime.ts";
@@ -42,7 +42,8 @@ export async function saveMedia(paths: Paths, buffer: Uint8Array, options: SaveO
   const { fileName, folder = "inbound", maxBytes = MAX_MEDIA_BYTES } = options;
   if (buffer.length > maxBytes) throw tooLarge(fileName ? `The file "${fileName}"` : "The file", maxBytes);
   const dir = path.join(mediaDirOf(paths), folder);
-  if (!isInside(mediaDirOf(paths), dir)) throw new Problem("BAD_INPUT", `"${folder}" is outside the media folder.`);
+  if (!isInside(realPathOf(mediaDirOf(paths)), realPathOf(dir)))
+    throw new Problem("BAD_INPUT", `"${folder}" is outside the media folder.`);
   const contentType = await detectMime({ buffer, declared: options.contentType, fileName });
   const given = path.win32.parse(fileName ?? "");
   const extension = (contentType !== UNKNOWN_MIME && extensionOfMime(contentType)) || harmless(given.ext);

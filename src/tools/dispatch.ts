@@ -107,6 +107,8 @@ async function admit(host: Host, offered: OfferedTool, given: Fields, call: Tool
     if (verdict?.params) params = validated(offered, { ...params, ...verdict.params });
     demands.push(verdict?.requireApproval);
   }
+  const { grant } = call.caller;
+  if (grant) (await import("../plugins/isolation/reach.ts")).vetTool(host, grant, offered, params);
   if (tool.approval) demands.push(await tool.approval(params, call.caller));
 
   for (const demand of demands) {

@@ -39,7 +39,9 @@ function locate(host: Host, caller: Caller, given: string): Place {
   // A workspace may be as wide as the user's home folder, with the gateway's secrets and sessions inside it.
   const secrets = [host.paths.stateDir, host.paths.configFile, ...host.config.files].map(realPathOf);
   const isSecret = secrets.some((secret) => isInside(home, secret) && isInside(secret, file));
-  return { home, file, isAtHome: isInside(home, file) && !isSecret };
+  // A guest's folder that is a link must not lead out of the workspace.
+  const workspace = realPathOf(homeOf(host, { ...caller, isOwner: true }));
+  return { home, file, isAtHome: isInside(workspace, home) && isInside(home, file) && !isSecret };
 }
 
 function outOfReach(given: string, caller: Caller, { home }: Place): Problem {
