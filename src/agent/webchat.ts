@@ -2,6 +2,8 @@ import type { TurnEvent } from "../core/activity.ts";
 import type { HookName } from "../core/hook-events.ts";
 import { hasHook } from "../core/hooks.ts";
 import type { Host } from "../host/host.ts";
+import { withinBacklog } from "./backlog.ts";
+import { findCommand } from "./commands.ts";
 import { paragraphs } from "./prompt.ts";
 import { type Answer, type Incoming, respond } from "./respond.ts";
 import { applySendingHooks, reportSent } from "./sending.ts";
@@ -28,7 +30,10 @@ export async function chat(host: Host, incoming: Omit<Incoming, "isAuthorized">)
     [streamed, separator] = [streamed + text, ""];
     return tell?.({ type: "text", text });
   };
-  const { replies: drafts, turn } = await respond(host, { ...incoming, isAuthorized: true, onEvent });
+  const message = { ...incoming, isAuthorized: true, onEvent };
+  const answer = (): Promise<Answer> => respond(host, message);
+  const skipsTheLine = findCommand(host, message.text)?.command.immediate;
+  const { replies: drafts, turn } = await (skipsTheLine ? answer() : withinBacklog(host, message, answer));
 
   const replies = [];
   for (const draft of drafts) {

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, it } from "vitest";
 import { findViolation, withDefaults } from "./json-schema.ts";
 
@@ -29,4 +30,29 @@ it("blames a broken schema by name", () => {
 it("finds defaults behind $ref and allOf", () => {
   const schema = { allOf: [holding({ $ref: "#/$defs/port" })], $defs: { port: { default: 80 } } };
   expect(withDefaults(schema, {})).toEqual({ field: 80 });
+});
+
+it.each([
+  undefined,
+  "http://json-schema.org/draft-04/schema#",
+  "http://json-schema.org/draft-06/schema#",
+  "http://json-schema.org/draft-07/schema#",
+  "https://json-schema.org/draft/2020-12/schema",
+])("finds a repeat in a list of any length, and only where the schema forbids one (%s)", ($schema) => {
+  const schema = { $schema, ...holding({ type: "array", uniqueItems: true }) };
+  const refusal = { path: ["field"], message: "must not hold the same item twice" };
+  const property = fc.property(fc.integer({ min: 1, max: 300 }), fc.nat(), (length, at) => {
+    const field = Array.from({ length }, (_, id) => ({ id, tag: "a" }));
+    const repeating = [...field, { tag: "a", id: at % length }];
+    expect(findViolation(schema, { field, other: repeating })).toBeUndefined();
+    expect(findViolation(schema, { field: repeating })).toEqual(refusal);
+  });
+  fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
+it("checks 300,000 items for repeats", () => {
+  const schema = holding({ anyOf: [{ type: "null" }, { type: "array", uniqueItems: true }] });
+  const field = Array.from({ length: 300_000 }, (_, index) => index);
+  expect(findViolation(schema, { field })).toBeUndefined();
+  expect(findViolation(schema, { field: [...field, 299_999] })?.path).toEqual(["field"]);
 });

@@ -1,5 +1,6 @@
 import { type OutputUnit, type Schema, type ValidationResult, Validator } from "@cfworker/json-schema";
 import { messageOf, Problem } from "./errors.ts";
+import { hasRepeat, isWorthRewriting, longListsIn, REPEAT_KEYWORD, withKnownRepeats } from "./unique-items.ts";
 import { type Fields, isRecord, listOf, memoize, valueAt } from "./values.ts";
 
 export type JsonSchema = Fields;
@@ -16,9 +17,17 @@ const CONTAINERS = new Set(["properties", "patternProperties", "items", "prefixI
 const MOST_LEVELS = 200;
 
 // The validator marks up the schema that it is given, so it gets a copy.
-const validatorFor = memoize(
-  (schema: JsonSchema) => new Validator(JSON.parse(JSON.stringify(schema), (_key, node) => standard(node)) as Schema),
-);
+const validatorOf = (schema: JsonSchema, rewrite: (node: unknown) => unknown): Validator =>
+  new Validator(JSON.parse(JSON.stringify(schema), (_key, node) => rewrite(node)) as Schema);
+
+const usualValidatorOf = memoize((schema: JsonSchema) => validatorOf(schema, standard));
+
+function validatorFor(schema: JsonSchema, json: unknown): Validator {
+  const longLists = isWorthRewriting(schema) ? longListsIn(json) : [];
+  if (longLists.length === 0) return usualValidatorOf(schema);
+  const repeating = longLists.filter(hasRepeat);
+  return validatorOf(schema, (node) => withKnownRepeats(standard(node), repeating));
+}
 
 /** OpenAPI's `nullable` is no JSON Schema. The validator's `url` refuses local addresses, and can take hours. */
 function standard(node: unknown): unknown {
@@ -37,7 +46,7 @@ function validate(schema: JsonSchema, value: unknown, title: string): Validation
   // As JSON has it, a key whose value is undefined is absent.
   const json: unknown = JSON.parse(JSON.stringify(value ?? null));
   try {
-    return validatorFor(schema).validate(json);
+    return validatorFor(schema, json).validate(json);
   } catch (cause) {
     const [reason] = messageOf(cause).split("\n");
     throw new Problem("PLUGIN_INVALID", `${title} is not valid JSON Schema: ${reason}`, { cause });
@@ -57,9 +66,12 @@ export function findViolation(schema: JsonSchema, value: unknown, title = "The s
 
 const isBan = (error: OutputUnit | undefined): boolean => error?.keyword === "false";
 
-function explain({ keyword, instanceLocation, error }: OutputUnit, later: OutputUnit[]): Violation {
+function explain({ keyword, keywordLocation, instanceLocation, error }: OutputUnit, later: OutputUnit[]): Violation {
   const path = instanceLocation.split("/").slice(1).map(unescapePointer);
   const quoted = Array.from(error.matchAll(/"([^"]*)"/g), ([, text]) => text as string);
+  if (keyword === "uniqueItems" || keywordLocation.endsWith(REPEAT_KEYWORD)) {
+    return { path, message: "must not hold the same item twice" };
+  }
   switch (keyword) {
     case "required":
       return { path: [...path, ...quoted], message: "is required" };

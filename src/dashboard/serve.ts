@@ -6,6 +6,7 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { valueAt } from "../core/values.ts";
+import { attempt } from "../gateway/attempts.ts";
 import { HOW_TO_GET_THE_TOKEN, isAllowedOrigin, isGatewayToken } from "../gateway/auth.ts";
 import { HttpError, parseJson, readBody, requireMethod, sendJson } from "../gateway/http.ts";
 import { gatewaySettings } from "../gateway/settings.ts";
@@ -70,7 +71,8 @@ async function signIn(host: Host, request: IncomingMessage, response: ServerResp
   const body = parseJson(await readBody(request, SIGN_IN_LIMIT_BYTES));
   const code = valueAt(body, ["code"]);
   const isLink = typeof code === "string";
-  if (isLink ? await spendCode(host, code) : isGatewayToken(host, valueAt(body, ["token"]))) {
+  const hasToken = (): boolean => isGatewayToken(host, valueAt(body, ["token"]));
+  if (isLink ? await spendCode(host, code) : attempt(host, request, hasToken)) {
     return sendJson(response, 200, { pass: makePass(host) });
   }
   const why = isLink

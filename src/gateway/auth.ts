@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { Host } from "../host/host.ts";
+import { attempt } from "./attempts.ts";
 import { gatewaySettings } from "./settings.ts";
 import { gatewayToken } from "./token.ts";
 
@@ -11,8 +12,9 @@ export function isGatewayToken({ paths, config }: Host, shown: unknown): boolean
   return given.length === expected.length && process.getBuiltinModule("node:crypto").timingSafeEqual(given, expected);
 }
 
-export function isAuthorized(host: Host, { headers }: IncomingMessage): boolean {
-  return isGatewayToken(host, /^Bearer +(.*)$/i.exec(headers.authorization ?? "")?.[1]);
+export function isAuthorized(host: Host, request: IncomingMessage): boolean {
+  const shown = /^Bearer +(\S.*)/i.exec(request.headers.authorization ?? "")?.[1];
+  return shown !== undefined && attempt(host, request, () => isGatewayToken(host, shown));
 }
 
 /** A page of another site may not open the WebSocket. Programs send no origin. */

@@ -4,6 +4,7 @@ import type { Entry } from "../core/registry.ts";
 import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
+import { LockedOut } from "./attempts.ts";
 import { HOW_TO_GET_THE_TOKEN, isAuthorized } from "./auth.ts";
 import { HttpError, sendJson } from "./http.ts";
 
@@ -51,6 +52,7 @@ export async function routeRequest(host: Host, request: IncomingMessage, respons
     const isRefusal = error instanceof HttpError;
     if (!isRefusal) speaker.log.error(`${request.method} ${path} failed: ${detailsOf(error)}`);
     if (response.headersSent) return void (response.writableEnded || response.destroy());
+    if (error instanceof LockedOut) response.setHeader("retry-after", error.retryAfterSeconds);
     const failure = { status: 500, type: "internal_error", message: "The request failed. The log has the cause." };
     const { status, type, message } = isRefusal ? error : failure;
     sendJson(response, status, { error: { message, type } });

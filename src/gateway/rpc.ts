@@ -10,6 +10,7 @@ import { isPass } from "../dashboard/sign-in.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
+import { attempt } from "./attempts.ts";
 import { HOW_TO_GET_THE_TOKEN, isAllowedOrigin, isGatewayToken } from "./auth.ts";
 import { redeemPass } from "./pass.ts";
 
@@ -46,25 +47,27 @@ const serverOf = memoize((host: Host) => {
 
 export function acceptWebSocket(host: Host, request: IncomingMessage, socket: Duplex, head: Buffer): void {
   if (!isAllowedOrigin(host, request)) return void socket.end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n");
-  serverOf(host).handleUpgrade(request, socket, head, (webSocket) => new Connection(host, webSocket, socket));
+  serverOf(host).handleUpgrade(request, socket, head, (webSocket) => new Connection(host, webSocket, request));
 }
 
 /** One client of the WebSocket RPC. Its first request must be `connect`, with the token. */
 class Connection {
   readonly #host: Host;
   readonly #socket: WebSocket;
+  readonly #request: IncomingMessage;
   readonly #departure = new AbortController();
   #client?: Fields;
   #timer: NodeJS.Timeout;
   #seq = 0;
 
-  constructor(host: Host, socket: WebSocket, wire: Duplex) {
+  constructor(host: Host, socket: WebSocket, request: IncomingMessage) {
+    this.#request = request;
     this.#host = host;
     this.#socket = socket;
     this.#timer = setTimeout(() => socket.terminate(), HANDSHAKE_TIMEOUT_MS);
 
     let strangersBytes = 0;
-    wire.on("data", (chunk: Buffer) => {
+    request.socket.on("data", (chunk: Buffer) => {
       strangersBytes += this.#client ? 0 : chunk.length;
       if (strangersBytes > HANDSHAKE_LIMIT_BYTES) socket.terminate();
     });
@@ -110,8 +113,11 @@ class Connection {
     const { minProtocol, maxProtocol, client, auth } = parseInput(Connect, params, "The request");
     const protocol = PROTOCOLS.find((version) => version >= minProtocol && version <= maxProtocol);
     if (!protocol) throw new Problem("BAD_INPUT", `This gateway speaks the protocols ${PROTOCOLS.join(" and ")}.`);
-    const hasToken = [auth.token, auth.password].some((shown) => isGatewayToken(this.#host, shown));
-    if (!hasToken && !redeemPass(this.#host.paths, auth.pass) && !isPass(this.#host, auth.dashboardPass)) {
+    // A dashboard's pass is made from the token, so a wrong one counts as a guess too.
+    const knowsToken = (): boolean =>
+      [auth.token, auth.password].some((shown) => isGatewayToken(this.#host, shown)) ||
+      isPass(this.#host, auth.dashboardPass);
+    if (!redeemPass(this.#host.paths, auth.pass) && !attempt(this.#host, this.#request, knowsToken)) {
       throw new Problem("UNAUTHORIZED", "unauthorized: that is not the gateway's token", { fix: HOW_TO_GET_THE_TOKEN });
     }
     this.#client = client;

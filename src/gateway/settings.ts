@@ -1,5 +1,14 @@
 import * as v from "valibot";
-import { type Declaration, flag, optionalText, section, setting, textList } from "../config/setting.ts";
+import {
+  type Declaration,
+  flag,
+  optionalText,
+  positiveInteger,
+  section,
+  setting,
+  textList,
+} from "../config/setting.ts";
+import { USUAL_LOCKOUT } from "../core/lockouts.ts";
 import { valueAt } from "../core/values.ts";
 
 export const gatewaySettings = setting(
@@ -12,6 +21,12 @@ export const gatewaySettings = setting(
       mode: v.optional(v.picklist(["token", "password", "none", "trusted-proxy"])),
       token: optionalText,
       password: optionalText,
+      rateLimit: section({
+        maxAttempts: v.optional(positiveInteger, USUAL_LOCKOUT.maxAttempts),
+        windowMs: v.optional(positiveInteger, USUAL_LOCKOUT.windowMs),
+        lockoutMs: v.optional(positiveInteger, USUAL_LOCKOUT.lockoutMs),
+        exemptLoopback: flag(true),
+      }),
     }),
     controlUi: section({ enabled: flag(true), allowedOrigins: textList }),
     http: section({ endpoints: section({ chatCompletions: section({ enabled: flag(false) }) }) }),

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { listAgents } from "../../agent/agents.ts";
+import { SessionFull } from "../../agent/backlog.ts";
 import { type ChatAnswer, chat } from "../../agent/webchat.ts";
 import { detailsOf, type ErrorCode, isProblem } from "../../core/errors.ts";
 import { noUsage } from "../../core/messages.ts";
@@ -57,6 +58,7 @@ export async function chatCompletions(host: Host, request: IncomingMessage, resp
 }
 
 function describeFailure(host: Host, error: unknown): { status: number; message: string; type: string } {
+  if (error instanceof SessionFull) return { status: 429, message: error.message, type: "rate_limit_error" };
   const status = (isProblem(error) && STATUSES[error.code]) || 500;
   if (status === 500) host.scope.log.error(`A turn failed: ${detailsOf(error)}`);
   const message = isProblem(error) ? host.log.redact(error.message) : "The turn failed. The log has the cause.";

@@ -1,3 +1,4 @@
+import { type LockoutRule, Lockouts, USUAL_LOCKOUT } from "../../core/lockouts.ts";
 import { setNewest } from "../values/recent.ts";
 import { isLoopbackHost } from "./client-address.ts";
 
@@ -112,33 +113,25 @@ export interface AuthRateLimiter {
 
 /** Locks out an address that fails to prove itself too often. */
 export function createAuthRateLimiter({
-  maxAttempts = 10,
-  windowMs = 60_000,
-  lockoutMs = 300_000,
+  maxAttempts = USUAL_LOCKOUT.maxAttempts,
+  windowMs = USUAL_LOCKOUT.windowMs,
+  lockoutMs = USUAL_LOCKOUT.lockoutMs,
   exemptLoopback = true,
-} = {}): AuthRateLimiter {
-  const clients = new Map<string, { failedAt: number[]; lockedUntil: number }>();
+}: Partial<LockoutRule> & { exemptLoopback?: boolean } = {}): AuthRateLimiter {
+  const lockouts = new Lockouts(() => ({ maxAttempts, windowMs, lockoutMs }));
   const keyOf = (ip = "unknown", scope = "default"): string => `${scope} ${ip}`;
-  const recentFailures = (key: string): number[] =>
-    clients.get(key)?.failedAt.filter((at) => at > Date.now() - windowMs) ?? [];
-  const lockedForMs = (key: string): number => Math.max(0, (clients.get(key)?.lockedUntil ?? 0) - Date.now());
   return {
     check(ip, scope) {
       const key = keyOf(ip, scope);
-      const retryAfterMs = lockedForMs(key);
-      const remaining = retryAfterMs > 0 ? 0 : maxAttempts - recentFailures(key).length;
+      const retryAfterMs = lockouts.lockedForMs(key);
+      const remaining = retryAfterMs > 0 ? 0 : maxAttempts - lockouts.recentFailures(key).length;
       return { allowed: remaining > 0, remaining, retryAfterMs };
     },
     recordFailure(ip, scope) {
-      const key = keyOf(ip, scope);
-      if ((exemptLoopback && isLoopbackHost(ip ?? "")) || lockedForMs(key) > 0) return;
-      const failedAt = [...recentFailures(key), Date.now()];
-      const isLocked = failedAt.length >= maxAttempts;
-      const entry = isLocked ? { failedAt: [], lockedUntil: Date.now() + lockoutMs } : { failedAt, lockedUntil: 0 };
-      setNewest(clients, key, entry, MOST_KEYS);
+      if (!(exemptLoopback && isLoopbackHost(ip ?? ""))) lockouts.fail(keyOf(ip, scope));
     },
-    reset: (ip, scope) => void clients.delete(keyOf(ip, scope)),
-    size: () => clients.size,
-    dispose: () => clients.clear(),
+    reset: (ip, scope) => void lockouts.keys.delete(keyOf(ip, scope)),
+    size: () => lockouts.keys.size,
+    dispose: () => lockouts.keys.clear(),
   };
 }
