@@ -1,0 +1,95 @@
+// The small parsers, on text made of the pieces that they look for. The larger ones have tests beside them.
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { parseTemplate } from "../extensions/lobster/stages/template.ts";
+import { parseKeyPath } from "../src/config/key-path.ts";
+import { isProblem } from "../src/core/errors.ts";
+import { matchesWildcard } from "../src/core/wildcard.ts";
+import { loadMedia } from "../src/media/store.ts";
+import { formatPackageName, parsePackageName } from "../src/plugins/install/sources/package-name.ts";
+import { redactSensitiveText } from "../src/sdk/secrets/redact.ts";
+import { findCodeRegions } from "../src/sdk/text/code-regions.ts";
+import { parseInlineDirectives, sanitizeForPlainText } from "../src/sdk/text/visible.ts";
+
+const RUNS = { seed: 1, numRuns: 500 };
+const holds = (...parts) => fc.assert(fc.property(...parts), RUNS);
+const textOf = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 16, size: "max" });
+
+it.each([
+  ["a setting's path", parseKeyPath, textOf("a", ".", "[", "]", '["', '"]', "'", "\\", "0", "\n")],
+  ["a package's name", parsePackageName, textOf("a", "@", "/", "npm:", "^1", ".", "-", " ")],
+  [
+    "a template",
+    (text) => parseTemplate(text)({ a: 1 }),
+    textOf("{{", "}}", "{{a|round ", "a", "|", "-1", "999", "'", " "),
+  ],
+])("%s is read, or refused with an explanation", (_name, parse, texts) => {
+  holds(texts, (text) => {
+    try {
+      parse(text);
+    } catch (error) {
+      expect(isProblem(error, "BAD_INPUT"), String(error)).toBe(true);
+    }
+  });
+});
+
+it("any key can be written in a setting's path", () => {
+  const keys = fc.oneof(fc.nat(), fc.string({ unit: "grapheme" }), textOf('"', "\\", "]", ".", "\n", "\0"));
+  holds(fc.array(keys, { minLength: 1 }), (path) => {
+    expect(parseKeyPath(path.map((key) => `[${JSON.stringify(key)}]`).join(""))).toEqual(path);
+  });
+});
+
+it("a package's name and version survive being written down", () => {
+  const name = fc.stringMatching(/^(@[a-z][a-z.-]*\/)?[a-z][a-z\d.-]*$/);
+  holds(fc.record({ name, wanted: fc.constantFrom(undefined, "latest", "^1.2.3", ">=1 <2") }), (named) => {
+    expect(parsePackageName(formatPackageName(named))).toEqual(named);
+  });
+});
+
+it("a wildcard matches what the same regular expression does", () => {
+  const short = (...pieces) => textOf(...pieces).map((text) => text.slice(0, 5));
+  holds(short("a", "b", "*"), short("a", "b"), (pattern, text) => {
+    expect(matchesWildcard(pattern, text)).toBe(new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(text));
+  });
+});
+
+it("a data URL gives its bytes back, whatever its parameters", async () => {
+  const property = fc.asyncProperty(fc.uint8Array(), textOf(";a=b", ";base64", ";"), async (bytes, parameters) => {
+    const sent = Buffer.from(bytes);
+    const { buffer } = await loadMedia(`data:text/plain${parameters};base64,${sent.toString("base64")}`, {});
+    expect(buffer).toEqual(sent);
+  });
+  await fc.assert(property, { ...RUNS, numRuns: 50 });
+});
+
+describe("in a reply", () => {
+  const prose = textOf("a", " ", "\n", "<b>", "</b>", "<", ">", "[", "]");
+
+  it("code regions are in order and do not overlap", () => {
+    holds(textOf("`", "```", "~~~", "\n", " ", "a"), (text) => {
+      const edges = findCodeRegions(text).flatMap(({ start, end }) => [start, end]);
+      expect([0, ...edges, text.length]).toEqual([0, ...edges, text.length].sort((a, b) => a - b));
+    });
+  });
+
+  it("tags inside code are left alone", () => {
+    holds(prose, (code) => {
+      const block = `\`\`\`\n${code}\n\`\`\``;
+      expect(sanitizeForPlainText(`<p>see\n${block}`)).toContain(block);
+    });
+  });
+
+  it("a directive is found wherever it stands", () => {
+    holds(prose, prose, (before, after) => {
+      const parsed = parseInlineDirectives(`${before}[[reply_to: 42]] ${after}`);
+      expect(parsed).toMatchObject({ replyToId: "42", text: (before + after).trim() });
+    });
+  });
+
+  it("a secret is masked wherever it stands", () => {
+    holds(prose, fc.constantFrom("Bearer ", "api_key=", "sk-"), prose, (before, label, after) => {
+      expect(redactSensitiveText(`${before} ${label}0123456789abcdef${after}`)).not.toContain("0123456789");
+    });
+  });
+});
