@@ -1,7 +1,8 @@
 import { Problem } from "../core/errors.ts";
 import type { KeyPath } from "./document.ts";
 
-const STEP = /\[(\d+)\]|\[(?:("(?:[^"\\]|\\.)*")|'([^']*)'|([^\]"']+))\]|(?:^|(?<!^)\.)((?:[^.[\]\\]|\\.)+)/gy;
+const STEP =
+  /\[(\d+)\]|\[(?:("(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u\p{AHex}{4})*")|'([^']*)'|([^\]"']+))\]|(?:^|(?<!^)\.)((?:[^.[\]\\]|\\.)+)/guy;
 
 /** Reads `agents.list[0].id`. A key with a dot in it is written `["a.b"]` or `a\.b`. */
 export function parseKeyPath(text: string): KeyPath {

@@ -94,7 +94,7 @@ class Connection {
     let id: unknown = "invalid";
     try {
       const json = parseFrame(text);
-      id = (isRecord(json) && json.id) || id;
+      if (isRecord(json) && json.id && typeof json.id !== "object") id = json.id;
       const frame = parseInput(Frame, json, "The frame");
       const payload = this.#client ? await this.#call(frame, this.#client) : this.#connect(frame);
       this.#send({ type: "res", id, ok: true, payload });

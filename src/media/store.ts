@@ -59,7 +59,7 @@ const harmless = (name: string): string => [...name.replaceAll(/[^\p{L}\p{N}._-]
 export async function loadMedia(source: string, options: LoadOptions): Promise<Media> {
   const { maxBytes = MAX_MEDIA_BYTES } = options;
   if (/^https?:\/\//i.test(source)) return download(source, options);
-  const inline = /^data:([^,;]*)[^,]*?;base64,/i.exec(source);
+  const inline = /^data:([^,;]*)(?:;[^,]*?)?;base64,/i.exec(source);
   if (inline) {
     const buffer = Buffer.from(source.slice(inline[0].length), "base64");
     if (buffer.length > maxBytes) throw tooLarge("The data: URL", maxBytes);

@@ -13,7 +13,10 @@ export const print = (text: string): void => void process.stdout.write(`${text}\
 export const note = (text: string): void => void process.stderr.write(`${text}\n`);
 export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));
 
-export const tableOf = (rows: object[]): string => table(rows).text.replace(/ +$/gm, "").trimEnd();
+export const tableOf = (rows: object[]): string =>
+  table(rows)
+    .text.replace(/(?<! ) +$/gm, "")
+    .trimEnd();
 
 export function stepsTable(steps: StepReport[]): string {
   return tableOf(

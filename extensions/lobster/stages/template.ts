@@ -18,6 +18,11 @@ function date(value: unknown, format?: string): string {
   return format?.replace(/YYYY|MM|DD|HH|mm|ss/g, (part) => parts[part] ?? part) ?? iso;
 }
 
+function round(value: unknown, digits = "0"): unknown {
+  if (!/^\d\d?$/.test(digits)) throw new Problem("BAD_INPUT", `"round" takes 0 to 99 digits, not "${digits}".`);
+  return Number.isNaN(Number(value)) ? value : Number(Number(value).toFixed(Number(digits)));
+}
+
 const FILTERS = new Map<string, Filter>(
   Object.entries({
     upper: (value) => plain(value).toUpperCase(),
@@ -36,8 +41,7 @@ const FILTERS = new Map<string, Filter>(
     json: (value) => JSON.stringify(value, null, 2),
     string: plain,
     default: (value, fallback) => (asText(value) === "" ? fallback : value),
-    round: (value, digits = "0") =>
-      Number.isNaN(Number(value)) ? value : Number(Number(value).toFixed(Number(digits))),
+    round,
     date,
   } satisfies Record<string, Filter>),
 );

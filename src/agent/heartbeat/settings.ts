@@ -3,7 +3,7 @@ import { optionalText, section } from "../../config/setting.ts";
 import { agentSetting } from "../agents.ts";
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const PART = /(\d+(?:\.\d+)?)\s*(ms|s|m|h|d|$)/gi;
+const PART = /(?<!\d)(\d+(?:\.\d+)?)\s*(ms|s|m|h|d|$)/gi;
 const LONGEST_INTERVAL_MS = 21 * 86_400_000;
 
 /** `1h30m`. A bare number is minutes. */

@@ -7,7 +7,7 @@ import { type Config, positiveInteger } from "../../config/setting.ts";
 import { Problem } from "../../core/errors.ts";
 import { parseInput } from "../../core/input.ts";
 import { type ImagePart, type Message, type TextPart, textOf, writtenAnswer } from "../../core/messages.ts";
-import { randomId } from "../../core/values.ts";
+import { randomId, valueAt } from "../../core/values.ts";
 
 const Part = v.variant("type", [
   v.object({ type: v.picklist(["text", "input_text"]), text: v.string() }),
@@ -33,7 +33,7 @@ const Completion = v.object({
   max_completion_tokens: v.nullish(positiveInteger),
   n: unsupported((n) => n === 1, "a turn has one answer"),
   tools: unsupported((tools) => Array.isArray(tools) && tools.length === 0, "the agent uses its plugins' tools"),
-  response_format: unsupported((format) => JSON.stringify(format) === '{"type":"text"}', "use the llm-task tool"),
+  response_format: unsupported((format) => valueAt(format, ["type"]) === "text", "use the llm-task tool"),
 });
 
 type SentMessage = v.InferOutput<typeof Completion>["messages"][number];

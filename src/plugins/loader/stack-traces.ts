@@ -1,7 +1,8 @@
 import { SourceMap, type SourceMapPayload, type SourceMapping } from "node:module";
 import { lazy } from "../../core/values.ts";
 
-const FRAME = /^( +at (?:async )?(?:.*? \()?)(.+):(\d+):(\d+)(?=\)?$)/gm;
+// An error's message may hold anyone's text, so a line that is too long to be a frame is not searched.
+const FRAME = /^(?!.{2000})( +at (?:async )?(?:.*? \()?)(.+):(\d+):(\d+)(?=\)?$)/gm;
 
 const mapsByFile = new Map<string, () => SourceMap[]>();
 

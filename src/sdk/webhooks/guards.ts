@@ -26,7 +26,7 @@ export function refuse(response: ServerResponse, statusCode: number, text: strin
 }
 
 export const isJsonContentType = (header: string | string[] | undefined): boolean =>
-  /^\s*(application\/json|[^;]*\+json)\s*(;|$)/i.test(listOf(header)[0] ?? "");
+  /^(application\/json|[^;]*\+json)\s*(;|$)/i.test(listOf(header)[0]?.trim() ?? "");
 
 /** Checks the method, the rate and the content type. On `false` the request has been answered. */
 export function applyBasicWebhookRequestGuards(guards: WebhookGuards): boolean {
