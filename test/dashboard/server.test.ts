@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { Home, TOKEN, writeFiles } from "../support/home.ts";
+import { Home, TOKEN, toolSource, writeFiles } from "../support/home.ts";
 import { startModel } from "../support/mock-model.ts";
 import { wave } from "./plugins.ts";
 
@@ -34,7 +34,11 @@ beforeAll(async () => {
   home = await Home.create(model.config, {
     gateway: { controlUi: { allowedOrigins: ["https://claw.example"] } },
     plugins: {
-      entries: { safe: { config }, fleet: { config: { size: 1 }, instances: { east: { config: { name: "e" } } } } },
+      entries: {
+        safe: { config },
+        fleet: { config: { size: 1 }, instances: { east: { config: { name: "e" } } } },
+        blab: { config: { phrase: 'hush "one" & two', doors: [{ code: "${DOOR}" }], apiKey: "hush-by-its-name" } },
+      },
     },
   });
   home.env.npm_lifecycle_event = "start";
@@ -47,6 +51,14 @@ beforeAll(async () => {
   home.plugin("fleet", {
     openclaw: { multiInstance: true },
     manifest: { configSchema: { required: ["size", "name"], properties: { name: text } } },
+  });
+  home.env.DOOR = "hush-from-a-variable";
+  home.plugin("blab", {
+    manifest: { uiHints: { phrase: { sensitive: true }, "doors[].code": { sensitive: true } } },
+    register: `const all = JSON.stringify(api.pluginConfig) + encodeURIComponent(api.pluginConfig.phrase);
+      api.logger.info("Starting with " + all);
+      ${toolSource("blab", "return all;")}
+      ${toolSource("choke", 'throw new Error("Refused: " + all);')}`,
   });
   home.plugin("squatter", {
     manifest: { permissions: [] },
@@ -115,6 +127,27 @@ test("secrets are withheld however they are marked, and survive a save", async (
   await save("safe", form, { ...form.value, plain: "new" });
   const saved = JSON.parse(readFileSync(home.configFile, "utf8")).plugins.entries.safe.config;
   expect(saved).toEqual({ ...home.config.plugins.entries.safe.config, plain: "new" });
+});
+
+test("a secret that its plugin logs, throws or returns reaches neither the browser nor the terminal", async () => {
+  const browser = await home.connect({ auth: { dashboardPass: (await signIn({ token: TOKEN })).body.pass } });
+  const { runId } = await browser.call("agent", { message: "use choke {}", sessionKey: "blab" });
+  await browser.call("agent", { message: "use blab {}", sessionKey: "blab" });
+  const seen = {
+    result: await browser.call("tools.invoke", { name: "blab", args: {} }),
+    history: await browser.call("chat.history", { sessionKey: "blab" }),
+    trace: await browser.call("traces.get", { runId }),
+    log: await browser.call("logs.follow", { plugin: "blab" }),
+    list: await operator.call("plugins.list"),
+    report: await operator.call("plugins.inspect", { id: "blab" }),
+    printed: await home.json(["config", "get", "plugins.entries.blab"]),
+  };
+  browser.close();
+  for (const [where, answer] of Object.entries(seen)) {
+    expect.soft(JSON.stringify(answer).match(/hush.{8}/g), where).toBeNull();
+    expect.soft(JSON.stringify(answer).includes("[redacted]"), where).toBe(true);
+  }
+  expect(await home.toolText("blab")).toContain("hush-by-its-name");
 });
 
 test("a save from a stale form is refused, and an edit of another part is no obstacle", async () => {
