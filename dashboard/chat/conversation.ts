@@ -72,6 +72,12 @@ export function useConversation(name: string): Conversation {
     "approval.finished",
     whenHere((now, reply) => withReplies(now, [reply])),
   );
+  useEvent("session.ended", (event) => {
+    if (event.sessionKey !== sessionKey) return;
+    // What is still to be answered, such as the "/new" itself, belongs to the next session.
+    setEntries((now) => now.filter(({ runId }) => runId !== undefined && unanswered.has(runId)));
+    setBefore(undefined);
+  });
   useEvent("trace.step", (step) => {
     // A turn that began elsewhere was seen only in part, if at all.
     if (step.kind === "turn" && step.sessionKey === sessionKey && awaited.length === 0) history.refresh();

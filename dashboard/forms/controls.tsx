@@ -1,5 +1,5 @@
 import { type ClipboardEvent, type ComponentProps, type ReactNode, useState } from "react";
-import { isStandIn } from "../../src/dashboard/hints.ts";
+import { isStandIn } from "../../src/dashboard/stand-in.ts";
 import { formatJson } from "../format.ts";
 import { Select } from "../ui/controls.tsx";
 import type { Plan } from "./drawable.ts";

@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../src/core/json-schema.ts";
 import { type Fields, isRecord, listOf, valueAt } from "../../src/core/values.ts";
-import { type Hint, hintAt, isSecretField } from "../../src/dashboard/hints.ts";
+import { type Hint, hintAt, isSecretField } from "../../src/plugins/ui-hints.ts";
 
 /** How one value is edited. Objects and lists are laid out by the form library, and the rest by `Control`. */
 export type Look = "object" | "list" | "text" | "number" | "choice" | "secret" | "union" | "json";

@@ -2,7 +2,7 @@ import { getDefaultRegistry } from "@rjsf/core";
 import type { Field, FieldProps, RJSFSchema } from "@rjsf/utils";
 import { type ComponentType, type ReactNode, useId, useState } from "react";
 import { describeViolation, findViolation, withDefaults } from "../../src/core/json-schema.ts";
-import { isStandIn } from "../../src/dashboard/hints.ts";
+import { isStandIn } from "../../src/dashboard/stand-in.ts";
 import { formatJson } from "../format.ts";
 import { Select } from "../ui/controls.tsx";
 import {

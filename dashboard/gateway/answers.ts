@@ -69,6 +69,7 @@ export interface Events
     );
   log: LogEntry;
   "plugins.progress": { step: string };
+  "session.ended": { sessionKey: string };
   "session.message": Reply & { sessionKey: string };
   "trace.step": OfRun & { kind: string };
 }

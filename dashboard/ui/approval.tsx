@@ -16,7 +16,7 @@ const spelledOut = (text: string): string =>
   text.replace(/\p{Cf}/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
 
 export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
-  const { id, title, description, action, answers, plugin, caller, expiresAt } = approval;
+  const { id, title, description, action, answers, plugin, askedBy = plugin, caller, expiresAt } = approval;
   const answering = useAction();
   return (
     <article className="card approval stack" aria-label={`Approval: ${title}`}>
@@ -39,7 +39,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
           </button>
         ))}
         <span className="help">
-          Asked by {plugin} in {caller.sessionKey}. Open until {formatWhen(expiresAt)}.
+          Asked by {askedBy} in {caller.sessionKey}. Open until {formatWhen(expiresAt)}.
         </span>
       </div>
     </article>

@@ -28,6 +28,7 @@ export async function endSession(host: Host, caller: Caller, reason: "new" | "re
   const messages = isObserved ? (await host.sessions.transcript(session.id)).map(({ message }) => message) : [];
   await fire(host, "beforeReset", { messages, reason }, context);
   await host.sessions.end(session.id);
+  host.activity.emit("broadcast", "session.ended", { sessionKey: caller.sessionKey });
   await fire(host, "sessionEnd", endingOf(session, messages.length, reason), context);
   return notes;
 }

@@ -9,9 +9,11 @@ export function addApprovals(host: Host): void {
   const methods = (): Promise<typeof import("./methods.ts")> => import("./methods.ts");
 
   host.scope.add("approver", {
-    async ask({ demand, action, caller, signal }) {
+    async ask({ demand, askedBy, action, caller, signal }) {
       const { title, description, timeoutMs } = demand;
-      const question = { plugin: host.scope.id, title, description, action, caller, answers: answersTo(demand) };
+      // The request stays the gateway's, since a plugin may answer those that it owns.
+      const origin = { plugin: host.scope.id, askedBy };
+      const question = { ...origin, title, description, action, caller, answers: answersTo(demand) };
       return (await desk()).ask(question, signal, timeoutMs);
     },
   });

@@ -22,8 +22,10 @@ export type Answer = (typeof ANSWERS)[number];
 /** A question for a person, as they see it. */
 export interface Approval {
   id: string;
-  /** Who asked: a plugin's id, or the gateway's. */
+  /** Who owns the request: a plugin's id, or the gateway's. */
   plugin: string;
+  /** For whom the gateway asks. */
+  askedBy?: string;
   title: string;
   description: string;
   /** The tool call that is held up, exactly as it will run. */

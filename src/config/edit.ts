@@ -8,7 +8,7 @@ import { type ConfigChange, changesBetween } from "./changes.ts";
 import { formatPath, readText } from "./document.ts";
 import type { Paths } from "./paths.ts";
 import { type ConfigReading, inspectConfig, invalidConfig } from "./read.ts";
-import { redactSecrets } from "./secrets.ts";
+import { REDACTED, redactSecrets } from "./secrets.ts";
 import type { Config, Declaration } from "./setting.ts";
 import { applyChange } from "./splice.ts";
 
@@ -78,5 +78,7 @@ function refuseIncluded(changes: ConfigChange[], before: ConfigReading, after: C
 
 /** A form that showed a secret blanked out hands it back that way. */
 function isRedactedCopy({ path, value }: ConfigChange, config: Config): boolean {
-  return typeof value === "string" && value === redactSecrets(valueAt(config, path), path);
+  const current = valueAt(config, path);
+  if (value === REDACTED) return current !== undefined;
+  return typeof value === "string" && value === redactSecrets(current, path);
 }

@@ -2,13 +2,13 @@ import * as v from "valibot";
 import { messageOf, Problem } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
 import { isRecord, valueAt } from "../core/values.ts";
-import { type KeyPath, parseDocument, readText } from "./document.ts";
+import { type KeyPath, parseDocument, readText, startsWith } from "./document.ts";
 import type { Environment } from "./environment.ts";
 import { resolveUserPath } from "./paths.ts";
 import { isSecretName } from "./secret-names.ts";
 import type { Config } from "./setting.ts";
 
-const REDACTED = "[redacted]";
+export const REDACTED = "[redacted]";
 
 /** A secret that is kept elsewhere, by a provider under `secrets.providers`. */
 export interface SecretRef {
@@ -113,16 +113,29 @@ const SOURCES: Record<SecretRef["source"], (lookup: Lookup) => unknown> = {
   },
 };
 
-/** A copy that is safe to show. `at` is where in the config the value sits. A bare `${NAME}` gives nothing away. */
-export function redactSecrets<Value>(value: Value, at: KeyPath = []): Value {
-  if (typeof value === "string") {
-    if (value === "" || /^\$\{\w+\}$/.test(value)) return value;
-    const isHidden = isSecretPath(at) || at[0] === "env";
-    return (isHidden ? REDACTED : value.replace(/(?<=:\/\/[^\s:/@]*:)[^\s/@]+(?=@)/, REDACTED)) as Value;
-  }
-  if (Array.isArray(value)) return value.map((item, index) => redactSecrets(item, [...at, index])) as Value;
-  if (!isRecord(value) || isSecretRef(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, redactSecrets(item, [...at, key])]),
-  ) as Value;
+/** A copy with each plain value, and each secret reference, changed. */
+export function mapLeaves(
+  value: unknown,
+  change: (leaf: unknown, path: KeyPath) => unknown,
+  path: KeyPath = [],
+): unknown {
+  if (Array.isArray(value)) return value.map((item, index) => mapLeaves(item, change, [...path, index]));
+  if (!isRecord(value) || isSecretRef(value)) return change(value, path);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapLeaves(item, change, [...path, key])]));
+}
+
+/** Whether the value itself is there to be read. A reference, such as a bare `${NAME}`, gives nothing away. */
+export const isGivenOutright = (leaf: unknown): leaf is string | number =>
+  typeof leaf === "string" ? !/^(\$\{\w+\})?$/.test(leaf) : typeof leaf === "number";
+
+/** A copy that is safe to show. `at` is where in the config the value sits, and `also` has more paths to hide. */
+export function redactSecrets<Value>(value: Value, at: KeyPath = [], also: KeyPath[] = []): Value {
+  const redact = (leaf: unknown, path: KeyPath): unknown => {
+    if (!isGivenOutright(leaf)) return leaf;
+    if (also.some((hidden) => startsWith(path, hidden))) return REDACTED;
+    if (typeof leaf === "number") return leaf;
+    const isHidden = isSecretPath(path) || path[0] === "env";
+    return isHidden ? REDACTED : leaf.replace(/(?<=:\/\/[^\s:/@]*:)[^\s/@]+(?=@)/, REDACTED);
+  };
+  return mapLeaves(value, redact, at) as Value;
 }

@@ -43,6 +43,8 @@ export interface ToolVerdict {
   block?: boolean;
   blockReason?: string;
   requireApproval?: ApprovalDemand;
+  /** The plugin that requires the approval. The gateway fills it in. */
+  askedBy?: string;
 }
 
 /** Something that happened, named like `command:new`. Observers may push text for the user onto `messages`. */

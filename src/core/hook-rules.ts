@@ -12,7 +12,11 @@ export type HookRule<Event, Result> = {
   timeoutMs?: number;
 } & (
   | { kind: "notify" }
-  | { kind: "merge"; merge(soFar: Result | undefined, next: Result): Result; isFinal?(result: Result): boolean }
+  | {
+      kind: "merge";
+      merge(soFar: Result | undefined, next: Result, plugin: string): Result;
+      isFinal?(result: Result): boolean;
+    }
   | { kind: "chain"; isFinal?(event: Event): boolean }
 );
 
@@ -42,10 +46,10 @@ export function mergePromptChanges(soFar: PromptChanges | undefined, next: Promp
 
 const changePrompt = { kind: "merge", merge: mergePromptChanges } as const;
 
-function mergeVerdicts(soFar: ToolVerdict | undefined, { params, ...next }: ToolVerdict): ToolVerdict {
+function mergeVerdicts(soFar: ToolVerdict | undefined, { params, ...next }: ToolVerdict, plugin: string): ToolVerdict {
   // Once a person is to be asked, the arguments that they will see are fixed.
-  if (soFar?.requireApproval) return { ...next, params: soFar.params, requireApproval: soFar.requireApproval };
-  return { ...next, params: params ?? soFar?.params };
+  if (soFar?.requireApproval) return { ...soFar, block: next.block, blockReason: next.blockReason };
+  return { ...next, params: params ?? soFar?.params, askedBy: next.requireApproval && plugin };
 }
 
 export const HOOK_RULES: { [Name in HookName]: HookRule<HookEvent<Name>, HookResult<Name>> } = {

@@ -79,7 +79,7 @@ export async function fire<Name extends HookName>(
     if (answer === null && rule.kind === "chain" && rule.guard) return null as Outcome<Name>;
     if (!isRecord(answer)) continue;
     if (rule.kind === "chain") current = { ...current, ...withoutBlanks(answer) };
-    else verdict = rule.merge(verdict, answer);
+    else verdict = rule.merge(verdict, answer, handler.scope.id);
     if (rule.isFinal?.(verdict ?? current)) break;
   }
   return (rule.kind === "chain" ? current : verdict) as Outcome<Name>;

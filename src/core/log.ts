@@ -1,3 +1,4 @@
+import { escape as escapeForUrl } from "node:querystring";
 import { format } from "node:util";
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
@@ -28,8 +29,10 @@ export class Log {
     return () => void this.#sinks.delete(sink);
   }
 
+  /** It is blanked out as it is, and as JSON and URLs spell it. */
   addSecret(secret: string): void {
-    if (secret.length >= SHORTEST_SECRET) this.#secrets.add(secret);
+    if (secret.length < SHORTEST_SECRET) return;
+    this.#secrets.add(secret).add(JSON.stringify(secret).slice(1, -1)).add(escapeForUrl(secret));
   }
 
   redact(text: string): string {

@@ -19,6 +19,8 @@ export interface ScopeOptions {
   /** Position in load order. The core's own scope is 0. */
   order: number;
   log: Logger;
+  /** Blanks secrets out of what status shows. */
+  redact?(text: string): string;
 }
 
 export interface CallStats {
@@ -59,14 +61,16 @@ export class Scope {
 
   readonly #cleanUps = new Set<{ label: string; run: () => Awaitable<unknown> }>();
   readonly #waitingForIdle: (() => void)[] = [];
+  readonly #redact: (text: string) => string;
   #callsInFlight = 0;
   #closed = false;
 
-  constructor({ id, instance = DEFAULT_INSTANCE, order, log }: ScopeOptions) {
+  constructor({ id, instance = DEFAULT_INSTANCE, order, log, redact = String }: ScopeOptions) {
     this.id = id;
     this.instance = instance;
     this.order = order;
     this.log = log;
+    this.#redact = redact;
   }
 
   get isCore(): boolean {
@@ -103,7 +107,13 @@ export class Scope {
     return () => void this.#cleanUps.delete(cleanUp);
   }
 
-  warn(text: string): void {
+  countError(description: string): void {
+    this.stats.errors++;
+    this.stats.lastError = this.#redact(description);
+  }
+
+  warn(warning: string): void {
+    const text = this.#redact(warning);
     if (this.warnings.has(text) || this.warnings.size >= MOST_WARNINGS) return;
     this.warnings.add(text);
     this.log.warn(text);
@@ -129,8 +139,7 @@ export class Scope {
       return await withDeadline(result as Promise<T>, timeoutMs, () => this.#timedOut(what, timeoutMs));
     } catch (thrown) {
       const error = this.explain?.(thrown) ?? thrown;
-      this.stats.errors++;
-      this.stats.lastError = `${what}: ${messageOf(error)}`;
+      this.countError(`${what}: ${messageOf(error)}`);
       throw error;
     } finally {
       this.stats.calls++;

@@ -5,26 +5,14 @@ import { editConfig } from "../config/edit.ts";
 import { inspectConfig } from "../config/read.ts";
 import type { Config } from "../config/setting.ts";
 import { Problem } from "../core/errors.ts";
-import { describeViolation, findViolation, type JsonSchema, withDefaults } from "../core/json-schema.ts";
-import { type Fields, isRecord, valueAt } from "../core/values.ts";
+import { describeViolation, findViolation, withDefaults } from "../core/json-schema.ts";
+import { type Fields, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { SETTINGS } from "../host/settings.ts";
-import { entryPath } from "../plugins/install/entries.ts";
+import { fieldsOr, type Section, sectionsOf } from "../plugins/config-sections.ts";
 import { pluginsOf } from "../plugins/manager.ts";
 import { seal } from "./sign-in.ts";
 import { withhold } from "./withhold.ts";
-
-/** A part of the config file that is one plugin's: its own config, an instance's, or a channel's. */
-interface Section {
-  title: string;
-  path: string[];
-  schema?: JsonSchema;
-  hints: Fields;
-  /** An instance's config is laid over the one at this path. */
-  basePath?: string[];
-  /** Whether instances add to it, so that it need not be valid alone. */
-  isPartial?: boolean;
-}
 
 export interface ConfigForm extends Pick<Section, "title" | "schema" | "hints"> {
   /** Its dotted path in the file. */
@@ -35,31 +23,10 @@ export interface ConfigForm extends Pick<Section, "title" | "schema" | "hints"> 
   revision: string;
 }
 
-const fieldsOr = (value: unknown): Fields | undefined => (isRecord(value) ? value : undefined);
-
-function sectionsOf(host: Host, id: string): Section[] {
-  const { plugin, entry } = pluginsOf(host).find(id).plan;
-  const own = { schema: plugin.configSchema, hints: fieldsOr(plugin.manifest.uiHints) ?? {} };
-  const basePath = [...entryPath(id), "config"];
-  const hasOwn = entry.config !== undefined || Object.keys(fieldsOr(own.schema?.properties) ?? {}).length > 0;
-  const main = { ...own, title: "Plugin", path: basePath, isPartial: entry.instances !== undefined };
-  return [
-    // A channel's plugin mostly keeps all of its settings under the channel.
-    ...(hasOwn || plugin.channels.length === 0 ? [main] : []),
-    ...Object.keys(entry.instances ?? {}).map((name) => {
-      return { ...own, title: `Instance ${name}`, path: [...entryPath(id), "instances", name, "config"], basePath };
-    }),
-    ...plugin.channels.map((channel) => {
-      const declared = (key: string) => fieldsOr(valueAt(plugin.manifest, ["channelConfigs", channel, key]));
-      const [schema, hints = {}] = [declared("schema"), declared("uiHints")];
-      return { title: `Channel ${channel}`, path: ["channels", channel], schema, hints };
-    }),
-  ];
-}
-
-function open(host: Host, { title, path, schema, hints }: Section, file: Fields) {
+function open(host: Host, section: Section, file: Fields) {
+  const { title, path, schema, hints } = section;
   const written = valueAt(file, path) ?? {};
-  const { shown, restore } = withhold(host.log, written, schema, hints);
+  const { shown, restore } = withhold(host.log, written, section);
   const revision = seal(host, "revision", JSON.stringify(written));
   const form: ConfigForm = { title, key: formatPath(path), schema, hints, value: shown, revision };
   return { form, written, restore };
@@ -69,7 +36,7 @@ const readFile = ({ paths }: Host): Fields => inspectConfig(paths, SETTINGS).wri
 
 export function configForms(host: Host, id: string): ConfigForm[] {
   const file = readFile(host);
-  return sectionsOf(host, id).map((section) => open(host, section, file).form);
+  return sectionsOf(pluginsOf(host).find(id).plan).map((section) => open(host, section, file).form);
 }
 
 function faultIn({ schema, path, basePath, isPartial }: Section, config: Config): string | undefined {
@@ -88,7 +55,7 @@ export interface ConfigSave {
 
 /** Writes what differs from the file, and has the gateway take it. It says whether anything did differ. */
 export async function saveConfig(host: Host, { id, key, revision, value }: ConfigSave): Promise<boolean> {
-  const section = sectionsOf(host, id).find(({ path }) => formatPath(path) === key);
+  const section = sectionsOf(pluginsOf(host).find(id).plan).find(({ path }) => formatPath(path) === key);
   if (!section) throw new Problem("NOT_FOUND", `Plugin "${id}" has no settings at ${key}.`);
   let isChanged = false;
   let oldFault: string | undefined;

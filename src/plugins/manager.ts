@@ -6,6 +6,7 @@ import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
 import { warnOfClashes } from "./clashes.ts";
+import { declaredSecrets } from "./declared-secrets.ts";
 import { holdLostGuards } from "./isolation/lost-guards.ts";
 import { closeServersOf } from "./isolation/servers.ts";
 import { type PlanOptions, type PluginPlan, planPlugins } from "./plan.ts";
@@ -55,8 +56,9 @@ class PluginManager {
   sync(isStale: (id: string) => boolean = () => false): Promise<void> {
     return this.#changes.enqueue("all", async () => {
       if (this.#isClosed) return;
-      const { paths, config, scope, activity } = this.#host;
+      const { paths, config, scope, log, activity } = this.#host;
       const { plans, warnings } = planPlugins(paths, config.current, this.options);
+      for (const { text } of declaredSecrets(plans, config.current)) log.addSecret(text);
       for (const warning of warnings) if (!this.warnings.includes(warning)) scope.log.warn(warning);
       this.warnings = warnings;
 

@@ -39,7 +39,11 @@ export class RunningPlugin {
     this.fingerprint = fingerprintOf(plan, host.config.current);
     this.instances = plan.instances.map(({ name, config }) => {
       const log = host.log.logger(name === DEFAULT_INSTANCE ? id : `${id}:${name}`);
-      return { name, config, scope: new Scope({ id, instance: name, order, log }) };
+      return {
+        name,
+        config,
+        scope: new Scope({ id, instance: name, order, log, redact: (text) => host.log.redact(text) }),
+      };
     });
     this.scopes = this.instances.map(({ scope }) => scope);
   }

@@ -4,6 +4,8 @@ import type { Fields } from "../core/values.ts";
 
 export interface ApprovalQuestion {
   demand: ApprovalDemand;
+  /** The plugin whose guard or tool makes the demand. */
+  askedBy?: string;
   /** Exactly what will run if the answer is yes. */
   action: { tool: string; params: Fields };
   caller: Caller;

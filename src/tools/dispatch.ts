@@ -98,23 +98,24 @@ function validated({ name, tool, scope }: OfferedTool, params: Fields): Fields {
 async function admit(host: Host, offered: OfferedTool, given: Fields, call: ToolCall): Promise<Fields> {
   const { tool } = offered;
   let params = given;
-  const demands: (ApprovalDemand | undefined)[] = [];
+  const demands: { demand?: ApprovalDemand; askedBy?: string }[] = [];
   if (hasHook(host, "beforeToolCall")) {
     const event = { toolName: tool.name, params, toolCallId: call.id, runId: call.caller.runId };
     const verdict = await fire(host, "beforeToolCall", event, call.caller);
     if (verdict?.block === true)
       throw new Problem("REFUSED", verdict.blockReason || "A plugin blocked this tool call.");
     if (verdict?.params) params = validated(offered, { ...params, ...verdict.params });
-    demands.push(verdict?.requireApproval);
+    demands.push({ demand: verdict?.requireApproval, askedBy: verdict?.askedBy });
   }
   const { grant } = call.caller;
   if (grant) (await import("../plugins/isolation/reach.ts")).vetTool(host, grant, offered, params);
-  if (tool.approval) demands.push(await tool.approval(params, call.caller));
+  if (tool.approval) demands.push({ demand: await tool.approval(params, call.caller), askedBy: offered.scope.id });
 
-  for (const demand of demands) {
+  for (const { demand, askedBy } of demands) {
     if (!demand) continue;
     const approver = host.registry.list("approver").find(({ scope }) => scope.isCore)?.item;
-    const question = { demand, action: { tool: offered.name, params }, caller: call.caller, signal: call.signal };
+    const action = { tool: offered.name, params };
+    const question = { demand, askedBy, action, caller: call.caller, signal: call.signal };
     const decision = (await approver?.ask(question)) ?? "deny";
     await Promise.resolve(decision)
       .then(demand.onResolution)

@@ -167,6 +167,7 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
     await page.sees("Say hello");
     await page.say("use deploy {}");
     await page.sees("It goes live at once.");
+    await page.sees("Asked by guard");
     expect(await accessFaults(page)).toEqual([]);
     await page.open("approvals");
     await page.sees("What waits for a person");
@@ -179,6 +180,16 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
     await page.button("Deny").click();
     expect((await refused).status).toBe(403);
     await page.sees("Nothing waits for you");
+  });
+
+  test("a new session leaves the old one's messages behind", async () => {
+    await page.open("chat/restarting");
+    await page.sees("Say hello");
+    await page.say("old news");
+    await page.sees("See the trace");
+    await page.say("/new");
+    await page.sees("Started a new session.");
+    expect(await messages().innerText()).not.toContain("old news");
   });
 
   test("a trace shows who changed and blocked what, and why a plugin did not fire", async () => {

@@ -136,17 +136,19 @@ test("a secret that its plugin logs, throws or returns reaches neither the brows
   const seen = {
     result: await browser.call("tools.invoke", { name: "blab", args: {} }),
     history: await browser.call("chat.history", { sessionKey: "blab" }),
-    trace: await browser.call("traces.get", { runId }),
     log: await browser.call("logs.follow", { plugin: "blab" }),
     list: await operator.call("plugins.list"),
     report: await operator.call("plugins.inspect", { id: "blab" }),
     printed: await home.json(["config", "get", "plugins.entries.blab"]),
   };
+  expect(JSON.stringify(await browser.call("traces.get", { runId }))).not.toContain("hush");
   browser.close();
   for (const [where, answer] of Object.entries(seen)) {
     expect.soft(JSON.stringify(answer).match(/hush.{8}/g), where).toBeNull();
     expect.soft(JSON.stringify(answer).includes("[redacted]"), where).toBe(true);
   }
+  await home.cli(["config", "set", "plugins.entries.blab", JSON.stringify(seen.printed)]);
+  expect(readFileSync(home.configFile, "utf8")).not.toContain("[redacted]");
   expect(await home.toolText("blab")).toContain("hush-by-its-name");
 });
 

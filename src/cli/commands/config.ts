@@ -11,6 +11,7 @@ import { isProblem, messageOf, Problem } from "../../core/errors.ts";
 import { describeViolation, findViolation, withDefaults } from "../../core/json-schema.ts";
 import { valueAt } from "../../core/values.ts";
 import { SETTINGS } from "../../host/settings.ts";
+import { declaredSecrets } from "../../plugins/declared-secrets.ts";
 import { type PluginPlan, planPlugins } from "../../plugins/plan.ts";
 import { paths } from "../context.ts";
 import { print, show } from "../output.ts";
@@ -44,10 +45,16 @@ export function define(config: Command): void {
 
 function get(dotted: string | undefined, options: { reveal?: boolean; json?: boolean }): void {
   const path = dotted === undefined ? [] : parseKeyPath(dotted);
-  const { config, written } = inspectConfig(paths, SETTINGS);
-  const value = options.reveal ? valueAt(config, path) : redactSecrets(valueAt(written, path), path);
+  const reading = inspectConfig(paths, SETTINGS);
+  const value = options.reveal ? valueAt(reading.config, path) : redactedAt(path, reading);
   if (value === undefined) throw notSet(path);
   show(value, options, () => [typeof value === "string" ? value : JSON.stringify(value, null, 2)]);
+}
+
+function redactedAt(path: KeyPath, { config, written, faults }: ConfigReading): unknown {
+  const { plans } = planPlugins(paths, faults.length === 0 ? config : {});
+  const declared = declaredSecrets(plans, written).map((secret) => secret.path);
+  return redactSecrets(valueAt(written, path), path, declared);
 }
 
 const notSet = (path: KeyPath): Problem =>

@@ -83,8 +83,7 @@ const allowanceOf = memoize((_scope: Scope) => ({ since: 0, used: 0 }));
 
 /** Every fault is counted for status. A timer that throws on every tick is kept from flooding the log. */
 export function reportStray(scope: Scope, what: string, error: unknown): void {
-  scope.stats.errors++;
-  scope.stats.lastError = `${what}: ${messageOf(error)}`;
+  scope.countError(`${what}: ${messageOf(error)}`);
   const allowance = allowanceOf(scope);
   if (Date.now() - allowance.since > 60_000) Object.assign(allowance, { since: Date.now(), used: 0 });
   if (++allowance.used < LOGGED_A_MINUTE) scope.log.error(`${what}: ${detailsOf(error)}`);

@@ -35,8 +35,7 @@ export function restartLater(host: Host, scope: Scope, what: string): void {
   const failures = before && Date.now() - before.restartedAt < STEADY_MS ? before.failures + 1 : 0;
   const delayMs = Math.min(FIRST_DELAY_MS * 2 ** failures, LONGEST_DELAY_MS);
   historiesOf(host).set(scope.id, { failures, restartedAt: Date.now() + delayMs, what });
-  scope.stats.errors++;
-  scope.stats.lastError = `Its process ${what}.`;
+  scope.countError(`Its process ${what}.`);
   scope.log.error(`${scope.title} failed: its process ${what}. It starts again in ${formatDuration(delayMs)}.`);
   setTimeout(() => {
     if (isWanted()) plugins.reload(scope.id).catch(() => isWanted() && restartLater(host, scope, what));

@@ -36,9 +36,3 @@ export const isSecretSchema = (schema: Fields): boolean => schema.writeOnly === 
 /** Whether a form should treat the key as a secret. */
 export const isSecretField = (hints: Fields, path: Path, schema: Fields): boolean =>
   isHintedSecret(hints, path) || isSecretSchema(schema) || isSecretName(String(path.at(-1)));
-
-/** Stands in for a secret in the browser. It is numbered, so that it can be moved about in a list. */
-export const standIn = (serial: number): string => `[withheld ${serial}]`;
-
-export const isStandIn = (value: unknown): value is string =>
-  typeof value === "string" && /^\[withheld \d+\]$/.test(value);
