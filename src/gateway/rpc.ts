@@ -59,6 +59,7 @@ class Connection {
   #client?: Fields;
   #timer: NodeJS.Timeout;
   #seq = 0;
+  #isBrowser = false;
 
   constructor(host: Host, socket: WebSocket, request: IncomingMessage) {
     this.#request = request;
@@ -85,9 +86,16 @@ class Connection {
     this.#send({ type: "event", event, payload, seq: ++this.#seq });
 
   #send(frame: Fields): void {
+    // A plugin may put its secret in any answer or event, and none is to reach a browser.
+    const sent = this.#isBrowser ? { ...frame, payload: this.#withoutSecrets(frame.payload) } : frame;
     // A client that stopped reading would otherwise hold ever more memory.
     if (this.#socket.bufferedAmount > POLICY.maxBufferedBytes) this.#socket.terminate();
-    else this.#socket.send(JSON.stringify(frame));
+    else this.#socket.send(JSON.stringify(sent));
+  }
+
+  #withoutSecrets(payload: unknown): unknown {
+    const redact = (_key: string, value: unknown) => (typeof value === "string" ? this.#host.log.redact(value) : value);
+    return JSON.parse(JSON.stringify({ payload }), redact).payload;
   }
 
   async #receive(text: string): Promise<void> {
@@ -121,6 +129,7 @@ class Connection {
       throw new Problem("UNAUTHORIZED", "unauthorized: that is not the gateway's token", { fix: HOW_TO_GET_THE_TOKEN });
     }
     this.#client = client;
+    this.#isBrowser = auth.dashboardPass !== undefined;
     clearTimeout(this.#timer);
     this.#timer = setInterval(() => this.#emit("tick", { ts: Date.now() }), POLICY.tickIntervalMs);
     this.#host.activity.on("broadcast", this.#emit);
