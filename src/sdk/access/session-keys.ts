@@ -111,6 +111,15 @@ export function buildThreadAwareOutboundSessionRoute(
 export const resolveSessionAgentId = ({ sessionKey, config = {} }: { sessionKey?: string; config?: Config }): string =>
   parseAgentSessionKey(sessionKey)?.agentId ?? requireAgent(config).id;
 
+export const resolveSessionAgentIds = (session: {
+  sessionKey?: string;
+  agentId?: string;
+  config?: Config;
+}): { defaultAgentId: string; sessionAgentId: string } => ({
+  defaultAgentId: resolveSessionAgentId({ config: session.config }),
+  sessionAgentId: session.agentId?.trim().toLowerCase() || resolveSessionAgentId(session),
+});
+
 /** For a command given by a button or menu: the session that it comes from, and the one that it acts on. */
 export function resolveNativeCommandSessionTargets(
   command: Record<"agentId" | "sessionPrefix" | "userId" | "targetSessionKey", string> & { boundSessionKey?: string },

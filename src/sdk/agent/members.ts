@@ -1,3 +1,5 @@
+import { KeyedQueue } from "../../core/keyed-queue.ts";
+import type { Awaitable, Fields } from "../../core/values.ts";
 import { currentLink } from "../../dialects/link.ts";
 import { runtimeOf } from "../../dialects/openclaw/api.ts";
 import type { AgentRuntime } from "../../dialects/openclaw/runtime/agent.ts";
@@ -20,3 +22,18 @@ export const saveSessionStore: Files["saveSessionStore"] = (...args) => files().
 export const resolveStorePath: Files["resolveStorePath"] = (...args) => files().resolveStorePath(...args);
 export const resolveSessionFilePath: Files["resolveSessionFilePath"] = (...args) =>
   files().resolveSessionFilePath(...args);
+
+const updates = new KeyedQueue();
+
+/** Lets `change` edit a session file in place. Changes to one file are made one at a time. */
+export function updateSessionStore<Result>(
+  storePath: string,
+  change: (store: Fields) => Awaitable<Result>,
+): Promise<Result> {
+  return updates.enqueue(storePath, async () => {
+    const store = loadSessionStore(storePath);
+    const result = await change(store);
+    await saveSessionStore(storePath, store);
+    return result;
+  });
+}

@@ -1,4 +1,5 @@
 import { accountSection, type GroupRules } from "../../channels/settings.ts";
+import type { Config } from "../../config/setting.ts";
 import { valueAt } from "../../core/values.ts";
 import type { AccountScope } from "./contract.ts";
 
@@ -14,6 +15,13 @@ export interface ChannelGroupPolicy {
   groupConfig?: GroupRules;
   defaultConfig?: GroupRules;
 }
+
+export const resolveChannelGroups = (
+  cfg: Config,
+  channel: string,
+  accountId?: string | null,
+): Record<string, GroupRules> | undefined =>
+  accountSection(cfg, channel, accountId).groups as Record<string, GroupRules> | undefined;
 
 export function resolveChannelGroupPolicy(scope: GroupScope & { hasGroupAllowFrom?: boolean }): ChannelGroupPolicy {
   const { groupPolicy, groups = {} } = accountSection(scope.cfg, scope.channel, scope.accountId);

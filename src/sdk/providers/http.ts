@@ -40,12 +40,18 @@ export async function readProviderJsonResponse<Body>(response: Response, label: 
 }
 
 export async function assertOkOrThrowProviderError(response: Response, label: string): Promise<void> {
-  if (response.ok) return;
+  if (!response.ok) throw await createProviderHttpError(response, label);
+}
+
+export async function createProviderHttpError(
+  response: Response,
+  label: string,
+): Promise<Problem & { status: number }> {
   const { status } = response;
   const what = `${label}: HTTP ${status}, ${reasonInBody(await readResponseTextLimited(response))}`;
   const isBadKey = status === 401 || status === 403;
   const fix = isBadKey ? "Check its key." : status === 429 || status >= 500 ? "Try again in a moment." : undefined;
-  throw Object.assign(new Problem(isBadKey ? "UNAUTHORIZED" : "UPSTREAM_FAILED", what, { fix }), { status });
+  return Object.assign(new Problem(isBadKey ? "UNAUTHORIZED" : "UPSTREAM_FAILED", what, { fix }), { status });
 }
 
 export interface ProviderCall {

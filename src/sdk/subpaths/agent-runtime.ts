@@ -1,4 +1,4 @@
-export { resolveAgentIdFromSessionKey, resolveSessionAgentId } from "../access/session-keys.ts";
+export { resolveAgentIdFromSessionKey, resolveSessionAgentId, resolveSessionAgentIds } from "../access/session-keys.ts";
 export {
   ensureAgentWorkspace,
   resolveAgentDir,

@@ -45,6 +45,7 @@ export {
   type ChannelGroupPolicy,
   resolveChannelGroupPolicy,
   resolveChannelGroupRequireMention,
+  resolveChannelGroups,
   resolveChannelGroupsConfigPath,
 } from "../channels/groups.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";

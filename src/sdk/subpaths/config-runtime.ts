@@ -1,7 +1,7 @@
 export { type GroupPolicy, resolveToolsBySender } from "../access/group-policy.ts";
 export { evaluateSupplementalContextVisibility, filterSupplementalContextItems } from "../access/senders.ts";
 export { isDangerousNameMatchingEnabled, resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
-export { loadSessionStore, resolveStorePath, saveSessionStore } from "../agent/members.ts";
+export { loadSessionStore, resolveStorePath, saveSessionStore, updateSessionStore } from "../agent/members.ts";
 export {
   type ChannelGroupPolicy,
   resolveChannelGroupPolicy,

@@ -75,7 +75,7 @@ export { createActionGate, readReactionParams } from "../tools/actions.ts";
 export { jsonResult, readNumberParam, readStringArrayParam, readStringParam } from "../tools/params.ts";
 export { channelTargetSchema, channelTargetsSchema, optionalStringEnum, stringEnum } from "../tools/schemas.ts";
 export { parseStrictPositiveInteger } from "../values/numbers.ts";
-export { createDedupeCache } from "../values/recent.ts";
+export { createDedupeCache, resolveGlobalDedupeCache } from "../values/recent.ts";
 export { normalizeAtHashSlug, normalizeHyphenSlug, parseOptionalDelimitedEntries } from "../values/strings.ts";
 export { enqueueKeyedTask } from "../values/waiting.ts";
 export { isTrustedProxyAddress, resolveClientIp } from "../webhooks/client-address.ts";

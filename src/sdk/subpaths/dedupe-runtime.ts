@@ -1,1 +1,1 @@
-export { createDedupeCache } from "../values/recent.ts";
+export { createDedupeCache, resolveGlobalDedupeCache } from "../values/recent.ts";

@@ -50,7 +50,7 @@ export {
   parseStrictPositiveInteger,
   resolveExpiresAtMsFromDurationSeconds,
 } from "../values/numbers.ts";
-export { createDedupeCache, type DedupeCache, pruneMapToMaxSize } from "../values/recent.ts";
+export { createDedupeCache, type DedupeCache, pruneMapToMaxSize, resolveGlobalDedupeCache } from "../values/recent.ts";
 export { isTruthyEnvValue } from "../values/records.ts";
 export {
   computeBackoff,

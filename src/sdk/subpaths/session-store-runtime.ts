@@ -1,2 +1,2 @@
-export { loadSessionStore, resolveSessionFilePath, resolveStorePath } from "../agent/members.ts";
+export { loadSessionStore, resolveSessionFilePath, resolveStorePath, updateSessionStore } from "../agent/members.ts";
 export { getSessionEntry, resolveSessionStoreEntry } from "../host/members.ts";

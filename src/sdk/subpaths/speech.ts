@@ -7,7 +7,7 @@ export type {
   SpeechTelephonySynthesisRequest,
   SpeechVoiceOption,
 } from "../capabilities/types.ts";
-export { assertOkOrThrowProviderError, readResponseTextLimited } from "../providers/http.ts";
+export { assertOkOrThrowProviderError, createProviderHttpError, readResponseTextLimited } from "../providers/http.ts";
 export { asFiniteNumber } from "../values/numbers.ts";
 export { asBoolean, asOptionalRecord as asObject } from "../values/records.ts";
 export { normalizeOptionalString as trimToUndefined } from "../values/strings.ts";

@@ -42,3 +42,12 @@ export function createDedupeCache({ ttlMs, maxSize }: { ttlMs: number; maxSize: 
     size: () => seenAt.size,
   };
 }
+
+const sharedCaches = new Map<symbol, DedupeCache>();
+
+/** One cache for each key, which outlives a reload of the plugin that asked for it. */
+export function resolveGlobalDedupeCache(key: symbol, limits: Parameters<typeof createDedupeCache>[0]): DedupeCache {
+  const cache = sharedCaches.get(key) ?? createDedupeCache(limits);
+  sharedCaches.set(key, cache);
+  return cache;
+}
