@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Api, type ApiClientOptions, HttpError, type Transformer } from "grammy";
 import type { AccountScope } from "openclaw/plugin-sdk/channel-contract";
 import { makeProxyFetch } from "openclaw/plugin-sdk/fetch-runtime";
@@ -6,6 +7,7 @@ import { resolveAccount, type TelegramAccount } from "./account.ts";
 /** Longer than a long poll, and than the upload of a large file. */
 const REQUEST_TIMEOUT_SECONDS = 90;
 const DOWNLOAD_TIMEOUT_MS = 60_000;
+const CONNECTING = ["getMe", "getUpdates", "setWebhook", "deleteWebhook"];
 
 /** The topic that a forum starts with. Its messages carry no id, and Telegram refuses a send that gives one. */
 export const GENERAL_TOPIC = 1;
@@ -33,7 +35,7 @@ function createClient({ botToken = "", apiRoot, proxy }: TelegramAccount): Clien
     timeoutSeconds: REQUEST_TIMEOUT_SECONDS,
     fetch: proxied && forGrammy(proxied),
   });
-  api.config.use(followMigration, nameNetworkFault);
+  api.config.use(followMigration, waitOutFloodControl, nameNetworkFault);
   return {
     api,
     download: (path) =>
@@ -59,6 +61,16 @@ const followMigration: Transformer = async (call, method, payload, signal) => {
   const answer = await call(method, payload, signal);
   const chat_id = !answer.ok && answer.parameters?.migrate_to_chat_id;
   return chat_id ? call(method, { ...payload, chat_id }, signal) : answer;
+};
+
+/** The outbox waits on behalf of sends. These calls would restart the account instead, sooner than Telegram allows. */
+const waitOutFloodControl: Transformer = async (call, method, payload, signal) => {
+  for (;;) {
+    const answer = await call(method, payload, signal);
+    const seconds = !answer.ok && CONNECTING.includes(method) && answer.parameters?.retry_after;
+    if (!seconds) return answer;
+    await sleep(seconds * 1000, undefined, { signal: signal as AbortSignal | undefined });
+  }
 };
 
 /** grammY keeps the cause out of its message, since that may quote the token. Its code is safe to show. */

@@ -47,6 +47,7 @@ export async function startMockTelegram() {
 
   async function getUpdates({ offset = 0, timeout = 0 }, response) {
     if (mock.webhook) return apiError(409, "Conflict: can't use getUpdates method while webhook is active");
+    if (mock.pollRefusals.length > 0) return apiError(...mock.pollRefusals.shift());
     updates = updates.filter(({ update_id }) => update_id >= offset);
     wakePoll(CONFLICT);
     if (updates.length === 0) {
@@ -122,6 +123,7 @@ export async function startMockTelegram() {
     garbled: [],
     /** The next sends are answered with these: `[code, description, parameters]`. */
     refusals: [],
+    pollRefusals: [],
     webhook: undefined,
     push(update) {
       updates.push({ update_id: ++lastUpdateId, ...update });

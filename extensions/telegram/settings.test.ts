@@ -1,10 +1,10 @@
 import { connect } from "node:net";
 import path from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { Home, writeFiles } from "../support/home.ts";
-import { startModel } from "../support/mock-model.ts";
-import { freePort, serve } from "../support/server.ts";
-import { BOT_TOKEN, startMockTelegram } from "./mock-telegram.ts";
+import { BOT_TOKEN, startMockTelegram } from "../../test/channels/mock-telegram.ts";
+import { Home, writeFiles } from "../../test/support/home.ts";
+import { startModel } from "../../test/support/mock-model.ts";
+import { freePort, serve } from "../../test/support/server.ts";
 
 const [ANN, BOB, STRANGER, FORUM] = [11, 12, 99, -1002];
 let home, model, telegram, hooked, proxy, operator, webhookPort;
@@ -115,6 +115,20 @@ it("goes on with other chats when one is sent to an agent that does not exist", 
   await expect.poll(telegram.pending).toBe(0);
   expect(home.log).toContain('no agent "ghost"');
   expect(await accountNamed("default")).toMatchObject({ state: "connected", restarts: 0 });
+});
+
+it("waits out a rate limit on polling, and says when another program polls the same bot", async () => {
+  telegram.pollRefusals.push([429, "Too Many Requests: retry after 1", { retry_after: 1 }]);
+  telegram.say(ANN, "before the limit");
+  await expect.poll(() => telegram.pollRefusals).toEqual([]);
+  telegram.say(ANN, "after the limit");
+  await expect.poll(textsTo(ANN)).toContain("you said: after the limit");
+  expect((await accountNamed("default")).restarts).toBe(0);
+
+  await fetch(`${telegram.url}/bot${BOT_TOKEN}/getUpdates`);
+  await expect.poll(() => home.log).toContain("409: Conflict: terminated by other getUpdates request");
+  telegram.say(ANN, "after the conflict");
+  await expect.poll(textsTo(ANN)).toContain("you said: after the conflict");
 });
 
 it("forbids an action that is switched off, and names the nested keys that do nothing", async () => {
