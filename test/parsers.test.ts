@@ -9,6 +9,7 @@ import { loadMedia } from "../src/media/store.ts";
 import { formatPackageName, parsePackageName } from "../src/plugins/install/sources/package-name.ts";
 import { redactSensitiveText } from "../src/sdk/secrets/redact.ts";
 import { findCodeRegions } from "../src/sdk/text/code-regions.ts";
+import { stripMarkdown } from "../src/sdk/text/markdown.ts";
 import { parseInlineDirectives, sanitizeForPlainText } from "../src/sdk/text/visible.ts";
 
 const RUNS = { seed: 1, numRuns: 500 };
@@ -71,6 +72,10 @@ describe("in a reply", () => {
       const edges = findCodeRegions(text).flatMap(({ start, end }) => [start, end]);
       expect([0, ...edges, text.length]).toEqual([0, ...edges, text.length].sort((a, b) => a - b));
     });
+  });
+
+  it("endless nesting loses no text", () => {
+    expect(stripMarkdown(`${">".repeat(20_000)} hello`)).toContain("hello");
   });
 
   it("tags inside code are left alone", () => {

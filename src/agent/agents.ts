@@ -96,8 +96,14 @@ export function locateSession(config: Config, key?: string, id?: string): { agen
   return { agentId: agent.id, sessionKey: key && owner ? key : `agent:${agent.id}:${key || "main"}` };
 }
 
+/** Keys are indexed, and an entry of PostgreSQL's indexes holds less than 3 KB. */
+const LONGEST_SESSION_KEY = 500;
+
 /** Whoever holds the gateway's token or sits at its command line, in the session that `locateSession` finds. */
 export function operatorCaller(config: Config, key?: string, id?: string, channel: string = "webchat"): Caller {
+  if (key && key.length > LONGEST_SESSION_KEY) {
+    throw new Problem("BAD_INPUT", `A session's key may have ${LONGEST_SESSION_KEY} characters, not ${key.length}.`);
+  }
   const { agentId, sessionKey } = locateSession(config, key, id);
   const conversation = { channel, accountId: "default", chatId: sessionKey, chatType: "direct" } as const;
   return { origin: "operator", isOwner: true, agentId, sessionKey, conversation };

@@ -1,5 +1,6 @@
 import { type OutputUnit, type Schema, type ValidationResult, Validator } from "@cfworker/json-schema";
 import { messageOf, Problem } from "./errors.ts";
+import { isNestedTooDeeply, MOST_LEVELS } from "./nesting.ts";
 import { hasRepeat, isWorthRewriting, longListsIn, REPEAT_KEYWORD, withKnownRepeats } from "./unique-items.ts";
 import { type Fields, isRecord, listOf, memoize, valueAt } from "./values.ts";
 
@@ -13,8 +14,6 @@ export interface Violation {
 
 /** Keywords that only report that something inside them failed. */
 const CONTAINERS = new Set(["properties", "patternProperties", "items", "prefixItems", "allOf", "$ref", "if", "false"]);
-
-const MOST_LEVELS = 200;
 
 // The validator marks up the schema that it is given, so it gets a copy.
 const validatorOf = (schema: JsonSchema, rewrite: (node: unknown) => unknown): Validator =>
@@ -37,11 +36,6 @@ function standard(node: unknown): unknown {
   return node;
 }
 
-const isDeeperThan = (levels: number, value: unknown): boolean =>
-  typeof value === "object" &&
-  value !== null &&
-  (levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner)));
-
 function validate(schema: JsonSchema, value: unknown, title: string): ValidationResult {
   // As JSON has it, a key whose value is undefined is absent.
   const json: unknown = JSON.parse(JSON.stringify(value ?? null));
@@ -55,7 +49,7 @@ function validate(schema: JsonSchema, value: unknown, title: string): Validation
 
 /** The first way in which `value` breaks `schema`, if it does. It throws if the schema, called `title`, is broken. */
 export function findViolation(schema: JsonSchema, value: unknown, title = "The schema"): Violation | undefined {
-  if (isDeeperThan(MOST_LEVELS, value)) return { path: [], message: `is nested more than ${MOST_LEVELS} levels deep` };
+  if (isNestedTooDeeply(value)) return { path: [], message: `is nested more than ${MOST_LEVELS} levels deep` };
   const { valid, errors } = validate(schema, value, title);
   if (valid) return undefined;
   const index = errors.findIndex(

@@ -60,6 +60,29 @@ describe("wrong tokens", () => {
   });
 });
 
+describe("JSON that is nested too deeply to write back", () => {
+  const deep = `${"[".repeat(20_000)}${"]".repeat(20_000)}`;
+
+  it("is refused as a frame's id", async () => {
+    const socket = new WebSocket(home.url);
+    await once(socket, "message");
+    socket.send(`{"id":${deep}}`);
+    expect(JSON.parse((await once(socket, "message"))[0])).toMatchObject({ id: "invalid", ok: false });
+  });
+
+  it("is refused in a request", async () => {
+    expect((await home.request("/v1/chat/completions", `{"messages":[],"response_format":${deep}}`)).status).toBe(400);
+  });
+
+  it("is handed back to the model that wrote it, and the turn goes on", async () => {
+    expect(await home.say(`use read {"path":${deep}}`)).toContain("tool said:");
+  });
+});
+
+it("refuses a session key of more than 500 characters", async () => {
+  await expect(home.say("hello", { user: "u".repeat(501) })).rejects.toThrow("500 characters");
+});
+
 describe("a session that is busy", () => {
   async function fill(sessionKey, messages) {
     model.script = () => new Promise(() => {});

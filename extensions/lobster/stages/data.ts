@@ -68,7 +68,8 @@ function groupBy(items: unknown[], args: Args): { key: unknown; items: unknown[]
 function map(items: unknown[], args: Args): unknown[] {
   const [wrap, unwrap] = [args.text("wrap"), args.text("unwrap")];
   const assignments = args.stage.operands.map((word) => {
-    const [, name, text = ""] = /^\s*([^=]+?)\s*=(.*)$/s.exec(word) ?? [];
+    const [, spaced = "", text = ""] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
+    const name = spaced.trim();
     if (!name) throw new Problem("BAD_INPUT", `"${word}" is not an assignment, such as title={{subject}}.`);
     return { name: fill(name, args.values), render: parseTemplate(text, args.values) };
   });

@@ -1,4 +1,5 @@
 import { type AssistantMessage, noUsage, type ThinkingPart, type ToolCallPart } from "../../core/messages.ts";
+import { isNestedTooDeeply } from "../../core/nesting.ts";
 import { isRecord, randomId } from "../../core/values.ts";
 import type { Model, ModelRequest } from "../model.ts";
 import { parseJson } from "./protocol.ts";
@@ -27,7 +28,7 @@ function close({ part, json }: OpenCall): void {
   part.id ||= `call_${randomId().replaceAll("-", "")}`;
   if (json.trim() === "") return;
   const parsed = parseJson(json);
-  if (isRecord(parsed)) part.arguments = parsed;
+  if (isRecord(parsed) && !isNestedTooDeeply(parsed)) part.arguments = parsed;
   else if (parsed !== null) part.malformedArguments = json;
 }
 

@@ -93,8 +93,14 @@ export function markdownToIRWithMeta(
   markdown: string,
   options: MarkdownOptions = {},
 ): { ir: MarkdownIR; hasTables: boolean; tables: Table[] } {
-  const { ir, tables } = new Flattener(options).add(Lexer.lex(markdown));
-  return { ir, tables, hasTables: tables.length > 0 };
+  try {
+    const { ir, tables } = new Flattener(options).add(Lexer.lex(markdown));
+    return { ir, tables, hasTables: tables.length > 0 };
+  } catch (error) {
+    // Thousands of nested quotes or lists overflow the lexer's stack. Such a text is still delivered, as it was written.
+    if (!(error instanceof RangeError)) throw error;
+    return { ir: { text: markdown, styles: [], links: [] }, tables: [], hasTables: false };
+  }
 }
 
 /** Markdown as plain text, with the spans that are styled or linked. */
