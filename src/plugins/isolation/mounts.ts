@@ -41,7 +41,9 @@ export function mountsFor({
   const secretFolders = secret.filter((file) => statSync(file).isDirectory());
   // A cover on a single file falls off when the file is saved anew, so its folder is rebuilt without it.
   const holders = secret.filter((file) => !secretFolders.includes(file)).map((file) => path.dirname(file));
-  const rebuilt = outerFirst(holders).filter((dir) => seesFiles || isInAny([...code, ...SYSTEM_PATHS], dir));
+  const rebuilt = outerFirst(holders).filter(
+    (dir) => (seesFiles && !isWithin(dir, "/run")) || isInAny([...code, ...SYSTEM_PATHS], dir),
+  );
   const opened = outerFirst([...fixed.filter(isOpen), ...rebuilt]).flatMap((dir) =>
     rebuilt.includes(dir) ? withoutSecrets(dir, secret, asPermitted) : bind(asPermitted, [dir]),
   );
