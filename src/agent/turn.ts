@@ -2,10 +2,20 @@ import type { TurnEvent } from "../core/activity.ts";
 import type { Caller } from "../core/caller.ts";
 import { messageOf } from "../core/errors.ts";
 import { fire } from "../core/hooks.ts";
-import { addUsage, type ImagePart, type Message, noUsage, type Reply, textOf, type Usage } from "../core/messages.ts";
+import {
+  type AssistantMessage,
+  addUsage,
+  type ImagePart,
+  type Message,
+  noUsage,
+  type Reply,
+  textOf,
+  type Usage,
+} from "../core/messages.ts";
 import { type Awaitable, listOf, randomId, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { Exchange } from "./exchange.ts";
+import { recoverTurn } from "./interrupted.ts";
 import { paragraphs } from "./prompt.ts";
 import { turnTimeoutSeconds } from "./settings.ts";
 import { endIfStale, openSession } from "./transcript.ts";
@@ -25,6 +35,8 @@ export interface TurnOptions {
   systemPrompt?: string;
   extraSystemPrompt?: string;
   noTools?: boolean;
+  /** The caller's run was begun before and cut off. If its answer was stored, the model is not asked again. */
+  isRetry?: boolean;
   timeoutMs?: number;
   signal?: AbortSignal;
   /** A tool waits for what this returns for its `toolStart`. */
@@ -59,11 +71,15 @@ export function runTurn(host: Host, request: TurnRequest): Promise<TurnResult> {
 }
 
 async function takeTurn(host: Host, request: TurnRequest, signal: AbortSignal): Promise<TurnResult> {
+  const { sessionKey, runId = randomId() } = request.caller;
+  const stored = request.isRetry && (await recoverTurn(host, sessionKey, runId));
+  if (stored) return resultOf(runId, stored.sessionId, stored.messages);
+
   const startedAt = performance.now();
   await endIfStale(host, request.caller);
   const session = await openSession(host, request.caller, request.earlier);
   await rememberChat(host, session, request.caller);
-  const caller = { ...request.caller, sessionId: session.id, runId: request.caller.runId ?? randomId() };
+  const caller = { ...request.caller, sessionId: session.id, runId };
   const exchange = new Exchange(host, request, caller, session, signal);
   const endStep = host.activity.begin(caller, "turn", caller.agentId, host.scope.id);
 
@@ -72,7 +88,7 @@ async function takeTurn(host: Host, request: TurnRequest, signal: AbortSignal): 
     void exchange.emit(error ? { type: "error", message: error } : { type: "end" });
     const messages = [...exchange.history, ...exchange.messages];
     const durationMs = performance.now() - startedAt;
-    void fire(host, "agentEnd", { runId: caller.runId, messages, success: !error, error, durationMs }, caller);
+    void fire(host, "agentEnd", { runId, messages, success: !error, error, durationMs }, caller);
   };
   try {
     void exchange.emit({ type: "start" });
@@ -82,24 +98,31 @@ async function takeTurn(host: Host, request: TurnRequest, signal: AbortSignal): 
     throw error;
   }
 
-  const { messages } = exchange;
-  const answers = messages.filter((message) => message.role === "assistant");
-  const assistantTexts = answers.map(textOf).filter(Boolean);
-  const usage = answers.map((answer) => answer.usage).reduce(addUsage, noUsage());
-  const lastAssistant = answers.at(-1);
-  const totals = { ...usage, total: usage.totalTokens };
-  void fire(host, "llmOutput", { ...exchange.modelEvent(), assistantTexts, lastAssistant, usage: totals }, caller);
+  const result = resultOf(runId, session.id, exchange.messages);
+  const answers = answersIn(result.messages);
+  const output = { assistantTexts: textsOf(answers), lastAssistant: answers.at(-1) };
+  const usage = { ...result.usage, total: result.usage.totalTokens };
+  void fire(host, "llmOutput", { ...exchange.modelEvent(), ...output, usage }, caller);
   end();
+  return result;
+}
 
+const answersIn = (messages: Message[]): AssistantMessage[] =>
+  messages.filter((message) => message.role === "assistant");
+const textsOf = (answers: AssistantMessage[]): string[] => answers.map(textOf).filter(Boolean);
+
+function resultOf(runId: string, sessionId: string, messages: Message[]): TurnResult {
+  const answers = answersIn(messages);
+  const lastAssistant = answers.at(-1);
   const media = messages.flatMap((message) => listOf(valueAt(message, ["details", "media"]) as Reply | undefined));
   return {
-    runId: caller.runId,
-    sessionId: session.id,
-    text: paragraphs(...assistantTexts),
+    runId,
+    sessionId,
+    text: paragraphs(...textsOf(answers)),
     mediaUrls: media.flatMap(({ mediaUrls }) => listOf(mediaUrls)),
     audioAsVoice: media.some(({ audioAsVoice }) => audioAsVoice) || undefined,
     messages,
-    usage,
+    usage: answers.map((answer) => answer.usage).reduce(addUsage, noUsage()),
     model: `${lastAssistant?.provider}/${lastAssistant?.model}`,
     isCutOff: lastAssistant?.stopReason === "length",
   };

@@ -40,6 +40,8 @@ class Accounts {
   readonly #runners = new Map<string, Runner>();
   readonly #changes = new KeyedQueue();
   #isStopped = false;
+  /** Called when this gateway has come to hold an account. */
+  onClaim?: () => void;
 
   constructor(host: Host) {
     this.#host = host;
@@ -53,6 +55,11 @@ class Accounts {
   isHere(key: string): boolean {
     const health = this.#runners.get(key)?.health;
     return health !== undefined && !health.standby;
+  }
+
+  /** The ids of the plugins that have an account to run, on whichever gateway. */
+  plugins(isCounted = (_health: Health): boolean => true): Set<string> {
+    return new Set([...this.#runners.values()].flatMap(({ line, health }) => (isCounted(health) ? line.scope.id : [])));
   }
 
   sync(): Promise<void> {
@@ -98,6 +105,7 @@ class Accounts {
     const { cluster, scope } = this.#host;
     const run = async (held: AbortSignal): Promise<void> => {
       delete health.standby;
+      this.onClaim?.();
       const ended = this.#keepRunning(line, health, held);
       // A plugin that ignores the signal must not keep the account from its successor.
       await untilAborted(ended, held).catch(() => waitAtMost(ended, STOP_TIMEOUT_MS));

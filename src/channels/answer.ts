@@ -21,9 +21,9 @@ import { messageSettings } from "./settings.ts";
 
 const BUTTON_TIMEOUT_MS = 60_000;
 
-function callerOf(host: Host, { conversation, agentId, sessionKey, isVouchedFor }: Inbound): Caller {
+function callerOf(host: Host, { conversation, agentId, sessionKey, isVouchedFor, runId }: Inbound): Caller {
   const isOwner = isVouchedFor && isApprover(host.config.current, conversation);
-  return { origin: "sender", agentId, sessionKey, conversation, isOwner };
+  return { origin: "sender", agentId, sessionKey, conversation, isOwner, runId };
 }
 
 /** The cause may name files, hosts or keys, so only an owner is told it, and in private. */
@@ -68,6 +68,7 @@ export async function answer(
       signal,
       text: understood.text,
       images: understood.images,
+      isRetry: inbound.isRetry,
       extraSystemPrompt: inbound.instructions,
       frame: (prompt) => frameForModel(inbound, prompt),
       onEvent: (event) => (event.type === "toolStart" ? beforeActing() : undefined),

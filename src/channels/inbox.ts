@@ -30,6 +30,10 @@ export interface Inbound {
   instructions?: string;
   /** Set when `text` is the data of a button. */
   press?: { messageId?: string; messageText?: string };
+  /** Given by the queue, and the same for every attempt to answer. */
+  runId?: string;
+  /** Set by the queue when an earlier attempt was cut off. */
+  isRetry?: boolean;
 }
 
 export interface Queued {

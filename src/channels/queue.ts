@@ -1,5 +1,5 @@
 import type { Reply } from "../core/messages.ts";
-import { memoize } from "../core/values.ts";
+import { memoize, randomId } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { localCopy, shareFile } from "../media/shared.ts";
 import { answer, parcelsOf } from "./answer.ts";
@@ -49,7 +49,7 @@ class Queue {
     attendant: Attendant,
   ): Promise<{ answered: Promise<Answered> } | undefined> {
     for (const { path } of inbound.attachments ?? []) await shareFile(this.#host, path);
-    const id = await this.inbox.add(lane, inbound, this.#host.cluster.id);
+    const id = await this.inbox.add(lane, { ...inbound, runId: randomId() }, this.#host.cluster.id);
     if (id === undefined) return undefined;
     const answered = new Promise<Answered>((resolve) => this.#waiting.set(id, { ...attendant, lane, resolve }));
     this.lanes.wake(lane);
@@ -77,16 +77,16 @@ class Queue {
     if (head.state === "acted") return this.#giveUp(head, "the gateway stopped after a tool or command had run");
     if (head.attempts >= MOST_ATTEMPTS) return this.#giveUp(head, `its turn was cut off ${MOST_ATTEMPTS} times`);
 
-    const debounceMs = isPlainText(head)
-      ? debounceMsOf(this.#host.config.current, head.inbound.conversation.channel)
-      : 0;
-    const rows = debounceMs > 0 ? burstOf(await this.inbox.next(lane, true)) : [head];
+    const isRetry = head.state === "running";
+    const debounceMs =
+      !isRetry && isPlainText(head) ? debounceMsOf(this.#host.config.current, head.inbound.conversation.channel) : 0;
+    const rows = isRetry || debounceMs > 0 ? burstOf(await this.inbox.next(lane, true)) : [head];
     const last = rows.at(-1) ?? head;
     const quietInMs = last.receivedAt + debounceMs - Date.now();
     if (debounceMs > 0 && quietInMs > 0) return Math.min(quietInMs, debounceMs);
 
     await this.inbox.markRunning(rows);
-    const inbound = { ...last.inbound, text: rows.map((row) => row.inbound.text).join("\n") };
+    const inbound = { ...last.inbound, isRetry, text: rows.map((row) => row.inbound.text).join("\n") };
     for (const file of inbound.attachments ?? []) file.path = await localCopy(this.#host, file.path);
     this.#waiting.get(last.id)?.onStart?.();
     const replies = await answer(this.#host, inbound, signal, () => this.inbox.markActed(rows));
@@ -136,6 +136,8 @@ const isPlainText = ({ inbound }: Queued): boolean =>
 
 /** The first rows that are plain text from one sender in one chat, and so can be answered as one. */
 function burstOf(rows: Queued[]): Queued[] {
+  // A turn that was cut off keeps its rows, since an answer that it stored says nothing to later ones.
+  if (rows[0]?.state === "running") return rows.filter(({ state }) => state === "running");
   const sourceOf = ({ inbound: { conversation: it } }: Queued): string =>
     [it.channel, it.accountId, it.chatId, it.senderId].join("\n");
   const end = rows.findIndex((row) => !isPlainText(row) || sourceOf(row) !== sourceOf(rows[0] ?? row));

@@ -11,9 +11,12 @@ const SWEEP_EVERY_MS = 2000;
 export const syncAccounts = (host: Host): Promise<void> => accountsOf(host).sync();
 
 /** Takes up what the last gateway left unanswered or unsent. */
-export function resume(host: Host): Promise<void> {
-  if (host.cluster.isShared) followOthers(host);
-  return sweep(host);
+export async function resume(host: Host): Promise<void> {
+  if (host.cluster.isShared) {
+    followOthers(host);
+    await (await import("./webhooks.ts")).shareWebhooks(host);
+  }
+  await sweep(host);
 }
 
 /** A gateway that dies says nothing, so the others keep looking for what it left. */

@@ -28,6 +28,11 @@ export const sessionTables: Migration = {
     CREATE INDEX messages_by_session ON messages (session_id, id)`,
 };
 
+export const runColumn: Migration = {
+  name: "sessions-2",
+  statements: () => "ALTER TABLE messages ADD COLUMN run_id TEXT",
+};
+
 /** What a session remembers besides its messages. Other parts add their fields by declaration merging. */
 export interface SessionSettings {
   /** Chosen with `/model`, as `provider/model`. */
@@ -138,13 +143,23 @@ export class Sessions {
     return rows.length;
   }
 
-  async append(sessionId: string, messages: readonly Message[]): Promise<void> {
+  async append(sessionId: string, messages: readonly Message[], runId: string | null = null): Promise<void> {
     await this.#db.batch([
       ...messages.map((message) => {
-        return sql`INSERT INTO messages (session_id, body) VALUES (${sessionId}, ${JSON.stringify(message)})`;
+        return sql`INSERT INTO messages (session_id, run_id, body) VALUES (${sessionId}, ${runId}, ${JSON.stringify(message)})`;
       }),
       sql`UPDATE sessions SET updated_at = ${Date.now()} WHERE id = ${sessionId}`,
     ]);
+  }
+
+  async messagesOfRun(sessionId: string, runId: string): Promise<Message[]> {
+    const rows = await this.#db.all<{ body: string }>(sql`
+      SELECT body FROM messages WHERE session_id = ${sessionId} AND run_id = ${runId} ORDER BY id`);
+    return rows.map(({ body }) => JSON.parse(body));
+  }
+
+  async forgetRun(sessionId: string, runId: string): Promise<void> {
+    await this.#db.run(sql`DELETE FROM messages WHERE session_id = ${sessionId} AND run_id = ${runId}`);
   }
 
   /** The messages between two ids, oldest first. With a `limit`, the newest of them. */

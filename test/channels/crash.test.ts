@@ -11,6 +11,14 @@ beforeAll(async () => {
   home = await Home.create(model.config, { channels: { pigeon: { token: "t", dmPolicy: "open" } } });
   pigeon = await installPigeon(home);
   home.plugin("bank", { register: toolSource("pay", 'console.log("paying"); await new Promise(() => {});') });
+  home.plugin("stall", {
+    register: `api.on("message_sending", async ({ content }) => {
+      if (!process.env.STALL || !content.includes("stall")) return;
+      console.log("stalling: " + content);
+      await new Promise(() => {});
+    });`,
+  });
+  home.env.STALL = "1";
   await home.start();
 });
 afterAll(async () => {
@@ -26,6 +34,19 @@ async function ask(method) {
   return operator.call(method).finally(operator.close);
 }
 
+it("sends the stored answer of a turn that was killed before its message was closed", async () => {
+  model.script = () => ({ text: "stall here" });
+  post("cy", "question");
+  await expect.poll(() => home.log).toContain("stalling: stall here");
+  await home.stop("SIGKILL");
+  delete home.env.STALL;
+  model.script = undefined;
+  await home.start();
+  await pigeon.say("cy", "next");
+  expect(pigeon.textsTo("cy")).toEqual(["stall here", "you said: next"]);
+  expect(model.requests.at(-1).messages.slice(1).map(textIn)).toEqual(["question", "stall here", "next"]);
+});
+
 it.each(["SIGKILL", "SIGTERM"])(
   "answers what was queued behind a slow turn after a %s, in order and once",
   async (signal) => {
@@ -39,8 +60,6 @@ it.each(["SIGKILL", "SIGTERM"])(
       await expect.poll(async () => (await ask("channels.status")).queue.inbound).toBe(index + 1);
     }
     const stopped = home.stop(signal);
-    // A gateway outlives its killed supervisor for a moment, in which it could take the answer.
-    if (signal === "SIGKILL") await stopped;
     release();
     await stopped;
     await home.start();

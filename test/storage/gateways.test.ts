@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
-import { toolSource, writeFiles } from "../support/home.ts";
+import { merged, toolSource, writeFiles } from "../support/home.ts";
 import { startModel, textIn } from "../support/mock-model.ts";
-import { ask, signalBoth, startFleet, storm } from "./fleet.ts";
+import { ask, gatewayPidOf, signalBoth, startFleet, storm } from "./fleet.ts";
 import { hasPostgres, query, startPostgres } from "./postgres-server.ts";
 
 const stateTools = (prefix) => `
@@ -15,13 +15,30 @@ const GUARD = `
   ${toolSource("pay", 'return "paid";')}
   api.on("before_tool_call", ({ toolName }) => toolName === "pay" ? { requireApproval: { title: "Pay?", description: "" } } : undefined);`;
 
+const HOOKED = `
+  import { registerPluginHttpRoute } from "openclaw/plugin-sdk/webhook-targets";
+  import { buffer } from "node:stream/consumers";
+  import { once } from "node:events";
+  async function handler(req, res) {
+    res.writeHead(202, { "x-served": [process.pid, req.url, req.headers.signature].join(" ") }).end(await buffer(req));
+  }
+  async function startAccount({ abortSignal }) {
+    const undo = registerPluginHttpRoute({ path: "/hooked", handler });
+    await once(abortSignal, "abort");
+    undo();
+  }
+  const config = { listAccountIds: () => ["default"], resolveAccount: () => ({}) };
+  export default (api) => api.registerChannel({ plugin: { id: "hooked", config, gateway: { startAccount } } });`;
+
 describe.skipIf(!hasPostgres)("three gateways on PostgreSQL", () => {
   let postgres, url, model, fleet, a, b, c;
 
   beforeAll(async () => {
     [postgres, model] = await Promise.all([startPostgres(), startModel()]);
     url = await postgres.newDatabase();
-    fleet = await startFleet(3, url, model.config, (home) => {
+    const hooked = { channels: { hooked: { enabled: true } } };
+    fleet = await startFleet(3, url, merged(model.config, hooked), (home) => {
+      home.plugin("hooked", { source: HOOKED, manifest: { channels: ["hooked"] } });
       home.plugin("notes", { register: stateTools("near") });
       home.plugin("boxed", { register: stateTools("far"), manifest: { permissions: ["tools"] } });
       home.plugin("guard", { register: GUARD });
@@ -71,13 +88,13 @@ describe.skipIf(!hasPostgres)("three gateways on PostgreSQL", () => {
 
   it("runs a session's turns in the order of their arrival at any gateway", async () => {
     await poller();
-    await expect.poll(() => countIn("waiters")).toBe(2);
+    await expect.poll(() => countIn("waiters")).toBe(4);
     const gate = holdBack("m0");
     const answers = [];
     for (const [index, home] of [a, a, b, c, a, b].entries()) {
       answers.push(ask(home, "agent", { sessionKey: "order", message: `m${index}` }));
       await reached(gate);
-      await expect.poll(() => countIn("waiters")).toBe(2 + index);
+      await expect.poll(() => countIn("waiters")).toBe(4 + index);
     }
     gate.release();
     await Promise.all(answers);
@@ -123,6 +140,27 @@ describe.skipIf(!hasPostgres)("three gateways on PostgreSQL", () => {
     expect(fleet.pigeon.sent.map(({ text, via }) => `${text} by ${via}`)).toEqual(
       ["one", "two", "three"].map((text) => `you said: ${text} by callback`),
     );
+  });
+
+  it("serves an account's webhook on every gateway, and asks for a retry while the account moves", async () => {
+    const body = Buffer.alloc(50_000, Buffer.from([0, 255, 10]));
+    const post = (home) => fetch(`${home.url}/hooked?n=1`, { method: "POST", headers: { signature: "s" }, body });
+    for (const home of fleet.homes) await expect.poll(async () => (await post(home)).status).toBe(202);
+    const answers = await Promise.all(fleet.homes.map(post));
+    const served = new Set(answers.map(({ headers }) => headers.get("x-served")));
+    const owner = fleet.homes.find((home) => served.has(`${gatewayPidOf(home)} /hooked?n=1 s`));
+    expect(served.size).toBe(1);
+    for (const answer of answers) expect(body.equals(Buffer.from(await answer.arrayBuffer()))).toBe(true);
+
+    const others = fleet.homes.filter((home) => home !== owner);
+    expect((await others[0].request("/elsewhere")).status).toBe(404);
+    await owner.stop("SIGKILL");
+    for (const home of others) {
+      let status = 503;
+      while (status === 503) ({ status } = await post(home));
+      expect(status).toBe(202);
+    }
+    await owner.start();
   });
 
   it("sends a file from one gateway through the account that another runs", async () => {
