@@ -78,5 +78,5 @@ export async function writeTranscript(
     if (!verdict) kept.push(message);
     else if (verdict.block !== true) kept.push(verdict.message);
   }
-  await host.sessions.append(session.id, kept);
+  await host.sessions.append(session.id, kept, caller.runId);
 }

@@ -6,6 +6,7 @@ import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { LockedOut } from "./attempts.ts";
 import { HOW_TO_GET_THE_TOKEN, isAuthorized } from "./auth.ts";
+import type { Route } from "./endpoints.ts";
 import { HttpError, sendJson } from "./http.ts";
 
 type RouteEntry = Entry<"route">;
@@ -22,10 +23,13 @@ const tableOf = memoize((entries: readonly RouteEntry[]) => {
   return { exact, prefixed: prefixed.sort((a, b) => b.item.path.length - a.item.path.length) };
 });
 
+export const covers = ({ path: own, match }: Pick<Route, "path" | "match">, path: string): boolean =>
+  match === "exact" ? trimmed(own) === path : `${path}/`.startsWith(`${trimmed(own)}/`);
+
 /** The routes that may take a path: the exact ones, then prefixes from the longest to the shortest. */
 function routesFor({ registry }: Host, path: string): RouteEntry[] {
   const { exact, prefixed } = tableOf(registry.list("route"));
-  const under = prefixed.filter(({ item }) => `${path}/`.startsWith(`${trimmed(item.path)}/`));
+  const under = prefixed.filter(({ item }) => covers(item, path));
   // No plugin gets ahead of the gateway's own routes, or it could replace the dashboard's script.
   return [...(exact.get(path) ?? []), ...under].sort((a, b) => Number(b.scope.isCore) - Number(a.scope.isCore));
 }
@@ -47,6 +51,9 @@ export async function routeRequest(host: Host, request: IncomingMessage, respons
       const handled = await scope.call(route.path, Number.POSITIVE_INFINITY, () => route.handle(request, response));
       if (handled !== false || response.headersSent) return;
     }
+    speaker = host.scope;
+    const { webhooksOf } = host.cluster.isShared ? await import("../channels/webhooks.ts") : {};
+    if (await webhooksOf?.(host).pass(path, request, response)) return;
     throw new HttpError(404, `Nothing is served at ${path || "/"}.`, "not_found");
   } catch (error) {
     const isRefusal = error instanceof HttpError;

@@ -4,7 +4,7 @@ import { channelTables, keeperColumns } from "../channels/tables.ts";
 import { mediaTable } from "../media/table.ts";
 import type { Migration } from "../store/database.ts";
 import { recordsTable } from "../store/records.ts";
-import { sessionTables } from "../store/sessions.ts";
+import { runColumn, sessionTables } from "../store/sessions.ts";
 
 /** The store's schema, step by step. */
 export const MIGRATIONS: Migration[] = [
@@ -15,5 +15,6 @@ export const MIGRATIONS: Migration[] = [
   channelTables,
   keeperColumns,
   mediaTable,
+  runColumn,
   // New steps go last. A released one never changes.
 ];
