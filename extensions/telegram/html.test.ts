@@ -31,3 +31,7 @@ it("only ever writes markup that Telegram accepts", () => {
     { seed: 5, numRuns: 500 },
   );
 });
+
+it("keeps the text of a message that is nested without end", () => {
+  expect(toTelegramHtml(`${"> ".repeat(10_000)}a < b`)).toContain("a &lt; b");
+});

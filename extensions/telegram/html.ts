@@ -7,7 +7,13 @@ const escapeHtml = (text: string): string => text.replaceAll(/[&<>"]/g, (sign) =
 
 /** Turns Markdown into the few HTML tags that Telegram takes. HTML in the text itself is shown as it was written. */
 export function toTelegramHtml(markdown: string): string {
-  return blocks(new Lexer({ gfm: true }).lex(markdown), false).trim();
+  try {
+    return blocks(new Lexer({ gfm: true }).lex(markdown), false).trim();
+  } catch (error) {
+    // Thousands of nested quotes or lists overflow the stack.
+    if (error instanceof RangeError) return escapeHtml(markdown);
+    throw error;
+  }
 }
 
 function blocks(tokens: Token[], isQuoted: boolean): string {
