@@ -17,7 +17,10 @@ const OUTPUT: OutputOptions = {
   comments: false,
 };
 
-/** Packages with native code are installed beside the bundle. The rest are optional add-ons of `ws` and `pg`. */
+/**
+ * Installed beside the bundle are packages with native code, and parsers that synchronous code loads only if it needs
+ * them. The rest are optional add-ons of `ws` and `pg`.
+ */
 const EXTERNAL = [...Object.keys(packageJson.dependencies), "bufferutil", "utf-8-validate", "pg-native"];
 
 /** Every source file under `folder`, as an entry of the same name under `prefix`. */
@@ -32,6 +35,12 @@ const failOnMissingImport: RolldownOptions["onLog"] = (_level, log, report) => {
   if (log.code === "UNRESOLVED_IMPORT") report("error", log);
 };
 
+/** What every command needs goes into two files, with all that it imports, because each file costs time to open. */
+const CHUNKS = [
+  { name: "core", test: /src[\\/]core[\\/](deadline|errors|log|registry|values)\.ts$/, priority: 1 },
+  { name: "config", test: /src[\\/](config[\\/]live-config|host[\\/]settings|plugins[\\/](plan|record))\.ts$/ },
+];
+
 const host: RolldownOptions = {
   input: {
     cli: "src/cli/main.ts",
@@ -43,7 +52,7 @@ const host: RolldownOptions = {
   platform: "node",
   external: EXTERNAL,
   onLog: failOnMissingImport,
-  output: { ...OUTPUT, dir: "dist" },
+  output: { ...OUTPUT, dir: "dist", codeSplitting: { groups: CHUNKS } },
   plugins: [lazyExports, licenceNotices],
 };
 

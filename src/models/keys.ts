@@ -88,11 +88,6 @@ export async function resolveKey(
   return { ...key, apiKey, accountId: credential.type === "oauth" ? credential.accountId : undefined };
 }
 
-/** `envVars` are tried last, for a vendor that offers no text models and so has not named its own. */
-export async function resolveApiKey(host: Host, providerId: string, envVars?: string[]): Promise<string | undefined> {
-  return (await resolveKey(host, providerId, envVars))?.apiKey;
-}
-
 export const signInCommand = (providerId: string): string => `\`pulseclaw onboard --provider ${providerId}\``;
 
 export async function missingKey(host: Host, providerId: string): Promise<Problem> {
