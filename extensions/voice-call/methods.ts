@@ -9,12 +9,7 @@ import { missingSetting } from "./settings.ts";
 type Handler = (switchboard: Switchboard, params: Fields, signal?: AbortSignal) => Promise<Fields>;
 
 const callId = v.pipe(v.string(), v.trim(), v.nonEmpty());
-const words = v.pipe(
-  v.string(),
-  v.trim(),
-  v.check((text) => text !== "", "is empty"),
-  v.maxLength(MOST_SPOKEN_CHARACTERS),
-);
+const words = v.pipe(v.string(), v.trim(), v.nonEmpty(), v.maxLength(MOST_SPOKEN_CHARACTERS));
 const number = v.pipe(
   v.string(),
   v.check(

@@ -20,6 +20,7 @@ export function describeIssue(issue: v.BaseIssue<unknown>): string {
   if (issue.type === "check" || issue.type === "custom") return issue.message;
   if (issue.expected === "never") return "is not a known key";
   if (issue.input === undefined) return "is required";
+  if (issue.type === "non_empty") return "is empty";
   if (issue.kind === "validation") return `must have ${issue.type.replaceAll("_", " ")} ${issue.expected ?? ""}`.trim();
   return `must be ${issue.expected}`;
 }

@@ -67,6 +67,7 @@ describe("with the mock carrier", () => {
     ["initiate", { message: "Hi", to: "+1555<2" }, "country code"],
     ["initiate", { message: " " }, '"message" is empty'],
     ["initiate", { message: "a".repeat(3001) }, "3000"],
+    ["status", { callId: "" }, '"callId" is empty'],
     ["initiate", { message: "Hi", mode: "chat" }, '"mode" must be'],
     ["speak", { callId: "nope", message: "Hi" }, "There is no call nope"],
     ["end", {}, '"callId" is required'],

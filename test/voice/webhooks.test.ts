@@ -47,6 +47,27 @@ describe("behind a proxy on this machine", () => {
     expect((await exchange.status(callId)).warning).toMatch(/not streamed.*speech/);
   });
 
+  test("a slow reply of the agent's is not spoken over a question", async () => {
+    const { callId, phone } = await exchange.dial("Hello");
+    await phone.pickUp();
+    let reply;
+    exchange.model.script = () => new Promise((resolve) => (reply = resolve));
+    await phone.say("hi");
+    await expect.poll(() => reply).toBeDefined();
+    const asking = exchange.act("continue", { callId, message: "When?" });
+    await expect.poll(() => phone.heard).toContain("When?");
+    exchange.model.script = undefined;
+    reply({ text: "Too late" });
+    // A session's turns run one at a time, so this one ends after the slow one.
+    const next = await exchange.dial("Hello again");
+    await next.phone.pickUp();
+    await next.phone.say("hi");
+    await expect.poll(() => next.phone.heard).toContain("you said: hi");
+    await phone.say("six");
+    expect((await asking).transcript).toBe("six");
+    expect(phone.heard).toEqual(["Hello", "When?"]);
+  });
+
   test("a late answer to an earlier question does not answer the next", async () => {
     const { callId, phone } = await exchange.dial("First?");
     await phone.pickUp();
@@ -80,5 +101,34 @@ describe("without a public address", () => {
     expect((await exchange.status(callId)).endReason).toBe("handed-over");
     await expect(exchange.dial("Hello")).rejects.toThrow("publicUrl");
     expect(exchange.carrier.phones).toHaveLength(1);
+  });
+});
+
+describe.each(["twilio", "plivo"])("a webhook of %s that comes again", (provider) => {
+  let exchange;
+  beforeAll(async () => {
+    exchange = await startExchange(provider);
+  });
+  afterAll(() => exchange.dispose());
+
+  test("has no effect when it is spelled another way that its signature also fits", async () => {
+    const { callId, phone } = await exchange.dial("Hello");
+    await phone.pickUp();
+    await phone.say("apples");
+    await expect.poll(() => phone.heard.at(-1)).toBe("you said: apples");
+    const genuine = phone.webhooks.findLast(({ body }) => body.includes("apples"));
+    for (const body of [genuine.body.replace("Direction=o", "Directiono="), `${genuine.body}&CallStatus=in-progress`]) {
+      await exchange.carrier.deliver({ ...genuine, body });
+    }
+    expect(linesOf(await exchange.status(callId))).toEqual(["bot: Hello", "user: apples", "bot: you said: apples"]);
+  });
+
+  test("is not told what is being said, and the carrier's own retry still is", async () => {
+    const { phone } = await exchange.dial("The code is 1234");
+    const answered = phone.webhook(phone.answerUrl);
+    await exchange.carrier.deliver(answered);
+    expect((await exchange.carrier.deliver(answered)).text).not.toContain("The code");
+    await phone.pickUp();
+    expect(phone.heard).toEqual(["The code is 1234"]);
   });
 });

@@ -122,7 +122,9 @@ export class Dialogue {
 
   #sayOrWarn(text: string): void {
     const interruptions = this.#interruptions;
-    this.#say(text, undefined, () => interruptions !== this.#interruptions).catch((error: unknown) =>
+    // A reply that comes after a question would be taken for what the person is to answer.
+    const isStale = (): boolean => interruptions !== this.#interruptions || this.#question?.isAsked === true;
+    this.#say(text, undefined, isStale).catch((error: unknown) =>
       this.#live.warn(`A reply was not spoken. ${messageOf(error)}`),
     );
   }

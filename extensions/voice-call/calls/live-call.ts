@@ -74,10 +74,10 @@ export class LiveCall {
     return state !== this.call.state;
   }
 
-  /** What the carrier is to do now. Whoever replays a webhook is not told the stream's token. */
+  /** What the carrier is to do now. A repeat is only sent on to a new address, which none but the carrier can sign. */
   cue(isReplay: boolean): Cue {
     if (this.over.aborted) return { type: "hang-up" };
-    return isReplay && this.call.isStreamed ? { type: "wait", call: this.call, turn: 0 } : this.line.cue();
+    return isReplay ? { type: "ask-again", call: this.call } : this.line.cue();
   }
 
   apply(change: Change): void {

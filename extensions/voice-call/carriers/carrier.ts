@@ -33,6 +33,7 @@ export type CarrierEvent = {
 export type Cue =
   | ({ type: "say"; call: Call } & Utterance)
   | { type: "listen" | "wait"; call: Call; turn: number }
+  | { type: "ask-again"; call: Call }
   | { type: "stream"; call: Call; url: string; token: string }
   | { type: "hang-up" | "refuse" };
 

@@ -14,14 +14,14 @@ import {
   xmlText,
 } from "./scripted.ts";
 
-/** What version 3 of Plivo's signature covers. */
-function signedTextOf({ url, headers, body }: Webhook): string {
+/** What version 3 of Plivo's signature covers, between the address and the nonce. */
+function signedContentOf({ url, body }: Webhook): string {
   const query = sortedFields(new URL(url).search)
     .map((field) => field.join("="))
     .join("&");
   const fields = sortedFields(body).flat().join("");
   const rest = [query, fields].filter(Boolean).join(".");
-  return `${url.split("?")[0]}${rest && `?${rest}`}.${headers["x-plivo-signature-v3-nonce"]}`;
+  return rest && `?${rest}`;
 }
 
 export function plivo(settings: Settings): Carrier {
@@ -41,12 +41,16 @@ export function plivo(settings: Settings): Carrier {
 
   return {
     isSigned(webhook) {
-      const expected = createHmac("sha256", authToken).update(signedTextOf(webhook)).digest("base64");
+      const nonce = String(webhook.headers["x-plivo-signature-v3-nonce"]);
+      // With a dot, the end of the fields could be passed off as part of the nonce.
+      if (nonce.includes(".")) return false;
+      const signed = `${webhook.url.split("?")[0]}${signedContentOf(webhook)}.${nonce}`;
+      const expected = createHmac("sha256", authToken).update(signed).digest("base64");
       // An account with several tokens sends a signature for each.
       const given = String(webhook.headers["x-plivo-signature-v3"]).split(",");
       return given.some((signature) => safeEqualSecret(signature.trim(), expected));
     },
-    read: formReader("CallUUID", "Speech"),
+    read: formReader({ idField: "CallUUID", speechField: "Speech", signedContentOf }),
     async dial(call) {
       const request = requestTo(["Call"], {
         from: call.from.slice(1),

@@ -39,8 +39,14 @@ export function sortedFields(encoded: string): [name: string, value: string][] {
 export const basicAuthorization = (user: string, password: string): string =>
   `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;
 
-/** Reads webhooks, given a carrier's names for the call's id and for the words that it heard. */
-export function formReader(idField: string, speechField: string): Carrier["read"] {
+interface FormDialect {
+  idField: string;
+  speechField: string;
+  /** What the signature covers of the query and the body. */
+  signedContentOf(webhook: Webhook): string;
+}
+
+export function formReader({ idField, speechField, signedContentOf }: FormDialect): Carrier["read"] {
   function eventIn(form: URLSearchParams, query: URLSearchParams): CarrierEvent | undefined {
     const providerCallId = form.get(idField);
     if (!providerCallId) return undefined;
@@ -56,10 +62,10 @@ export function formReader(idField: string, speechField: string): Carrier["read"
     if (form.get("Direction") !== "inbound") return undefined;
     return { ...ids, type: "answered", incoming: { from: form.get("From") ?? "", to: form.get("To") ?? "" } };
   }
-  return ({ url, body }: Webhook) => {
-    const { search, searchParams } = new URL(url);
-    const event = eventIn(new URLSearchParams(body), searchParams);
-    return event && { event, key: digestOf(JSON.stringify([sortedFields(search), sortedFields(body)])) };
+  return (webhook) => {
+    const event = eventIn(new URLSearchParams(webhook.body), new URL(webhook.url).searchParams);
+    // Fields are signed run together, so many bodies fit one signature. They are all the same webhook.
+    return event && { event, key: digestOf(signedContentOf(webhook)) };
   };
 }
 
@@ -83,6 +89,8 @@ export function scriptWriter(verbs: Verbs): Carrier["script"] {
         return verbs.listen(callbackUrl(cue.call, "heard", cue.turn)) + next(callbackUrl(cue.call, "waiting"));
       case "wait":
         return verbs.wait + next(callbackUrl(cue.call, "waiting"));
+      case "ask-again":
+        return next(callbackUrl(cue.call, "waiting"));
       case "stream":
         return verbs.stream(cue.url, cue.token);
       case "refuse":

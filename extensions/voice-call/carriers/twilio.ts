@@ -4,7 +4,7 @@ import { callProviderForJson } from "openclaw/plugin-sdk/provider-http";
 import { safeEqualSecret } from "openclaw/plugin-sdk/security-runtime";
 import type { Call } from "../calls/call.ts";
 import { credential, type Settings } from "../settings.ts";
-import { API_TIMEOUT_MS, type Carrier, unlessStatus } from "./carrier.ts";
+import { API_TIMEOUT_MS, type Carrier, unlessStatus, type Webhook } from "./carrier.ts";
 import {
   basicAuthorization,
   callbackUrl,
@@ -22,6 +22,12 @@ function spellingsOf(url: string): string[] {
   const ports = ["", `:${port || (protocol === "https:" ? 443 : 80)}`];
   return ports.map((written) => `${protocol}//${hostname}${written}${rest}`);
 }
+
+/** A field that is repeated with the same value is signed once. */
+const signedFieldsOf = (body: string): string =>
+  [...new Set(sortedFields(body).map((field) => field.join("")))].join("");
+
+const signedContentOf = ({ url, body }: Webhook): string => url.replace(/^[^?]*/, "") + signedFieldsOf(body);
 
 export function twilio(settings: Settings): Carrier {
   const { language, ringTimeoutMs, maxDurationSeconds } = settings;
@@ -53,14 +59,13 @@ export function twilio(settings: Settings): Carrier {
 
   return {
     isSigned({ url, headers, body }) {
-      // A field that is repeated with the same value is signed once.
-      const fields = [...new Set(sortedFields(body).map((field) => field.join("")))].join("");
+      const fields = signedFieldsOf(body);
       return spellingsOf(url).some((spelling) => {
         const signature = createHmac("sha1", authToken).update(spelling).update(fields).digest("base64");
         return safeEqualSecret(headers["x-twilio-signature"], signature);
       });
     },
-    read: formReader("CallSid", "SpeechResult"),
+    read: formReader({ idField: "CallSid", speechField: "SpeechResult", signedContentOf }),
     dial: (call) =>
       create(
         call,
