@@ -4,6 +4,7 @@ import type { ImagePart } from "../../src/core/messages.ts";
 import { useAction } from "../gateway/hooks.ts";
 import { Form } from "../ui/controls.tsx";
 import { Outcome } from "../ui/feedback.tsx";
+import { isPlainEnter } from "../ui/keys.ts";
 import { numbered } from "../ui/layout.tsx";
 import { dataUrlOf } from "../ui/media.tsx";
 
@@ -58,7 +59,7 @@ export function Composer({ sessionKey, onSend, onStop }: Props): ReactNode {
     });
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+    if (!isPlainEnter(event)) return;
     event.preventDefault();
     void action.run(send);
   }

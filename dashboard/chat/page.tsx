@@ -33,7 +33,7 @@ function Chat({ name, problems }: { name: string; problems: string[] }): ReactNo
   const conversation = useConversation(name);
   const { sessionKey } = conversation;
   const [limit, setLimit] = useState(SESSIONS_A_PAGE);
-  const recent = useQuery("sessions.recent", { limit }, ["trace.step", "approval.requested"]);
+  const recent = useQuery("sessions.recent", { limit }, ["trace.step", "approval.requested", "session.ended"]);
   const sessions = recent.data?.sessions ?? [];
   const session = sessions.find(({ key }) => key === sessionKey);
   const [isListOpen, setListOpen] = useState(false);

@@ -1,7 +1,8 @@
-import { type ClipboardEvent, type ComponentProps, type ReactNode, useState } from "react";
+import { type ClipboardEvent, type ComponentProps, type KeyboardEvent, type ReactNode, useState } from "react";
 import { isStandIn } from "../../src/dashboard/stand-in.ts";
 import { formatJson } from "../format.ts";
 import { Select } from "../ui/controls.tsx";
+import { isPlainEnter } from "../ui/keys.ts";
 import type { Plan } from "./drawable.ts";
 
 export interface ControlProps {
@@ -22,10 +23,19 @@ function placeholderOf({ source, hint }: Plan): string | undefined {
   return hint.placeholder === undefined ? undefined : String(hint.placeholder);
 }
 
+/** One line looks like any other field, where Enter submits. A break there would be saved unseen. */
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  const { value, form } = event.currentTarget;
+  if (!isPlainEnter(event) || value.includes("\n")) return;
+  event.preventDefault();
+  form?.querySelector<HTMLElement>("[type=submit]")?.click();
+}
+
 /** It grows with its text, so that a prompt keeps its line breaks. */
 export function TextControl({ plan, value, onChange, aria }: ControlProps): ReactNode {
   return (
     <textarea
+      onKeyDown={submitOnEnter}
       {...aria}
       rows={1}
       spellCheck={false}

@@ -220,6 +220,9 @@ describe.skipIf(!CHROMIUM)("the dashboard in a browser", () => {
     await page.field("Days").fill("2");
     await page.button("Run").click();
     await page.sees("Sunny in Lima for 2");
+    await page.field("City").fill("Quito");
+    await page.keyboard.press("Enter");
+    await page.sees("Sunny in Quito for 2");
   });
 
   test("saving an untouched form leaves the file as it was", async () => {
