@@ -115,6 +115,11 @@ test("a redacted copy can be edited and saved without losing its secrets", async
   });
 });
 
+test.each(["me:hun@ter2@db/x", "me:hun/ter2@db/x", "me@site:hun ter2@db/x", "db/x?ssl=true&password=hunter2"])(
+  "a redacted copy shows no part of the password in postgres://%s",
+  (rest) => expect(redactSecrets({ url: `postgres://${rest}` }).url).not.toMatch(/hun|ter2/),
+);
+
 test("secret references come from the environment, a file or a program", () => {
   vi.stubEnv("FROM_ENV", "one");
   const ref = (source, provider, id) => ({ source, provider, id });

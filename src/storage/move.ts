@@ -27,7 +27,11 @@ export const pointConfigAt = (config: LiveConfig, { url }: Place): Promise<void>
 export function moveStore(paths: Paths, config: LiveConfig, url: string | undefined, force: boolean): Promise<Move> {
   return whileStopped(paths, async (scratch) => {
     const [from, to] = [await placeOf(paths, storageUrl(config.current)), await placeOf(paths, url)];
-    if (from.name === to.name) throw new Problem("BAD_INPUT", `The store is in ${to.name} already.`);
+    if (from.name === to.name) {
+      throw new Problem("BAD_INPUT", `The store is in ${to.name} already`, {
+        fix: "A move starts from the store that storage.url names, or from SQLite when that is not set.",
+      });
+    }
     await from.requireIdle();
     // The SQLite file that an earlier move left behind is no reason to refuse the way back.
     const replaced = await clearWay(paths, to, scratch, force || !to.url);

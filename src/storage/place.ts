@@ -4,7 +4,7 @@ import type { Paths } from "../config/paths.ts";
 import { Problem } from "../core/errors.ts";
 import type { RowCounts } from "./copy.ts";
 import { sqliteFileOf } from "./open.ts";
-import { isPostgresUrl } from "./settings.ts";
+import { isPostgresUrl, URL_FORM } from "./settings.ts";
 import { copySqliteFile, inspect, prepare } from "./snapshot.ts";
 
 /** A database that a store can be in. */
@@ -35,7 +35,7 @@ export function urlOfTarget(target: string): string | undefined {
   if (/^sqlite(:\/*)?$/i.test(target.trim())) return undefined;
   if (isPostgresUrl(target.trim())) return target.trim();
   throw new Problem("BAD_INPUT", "--to names no database", {
-    fix: 'Give postgres://USER:PASSWORD@HOST/DATABASE, or "sqlite" for the file in the state folder.',
+    fix: `Give "sqlite" for the file in the state folder, or ${URL_FORM}.`,
   });
 }
 

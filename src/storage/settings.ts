@@ -1,13 +1,17 @@
 import * as v from "valibot";
 import { section, setting } from "../config/setting.ts";
 
-export const isPostgresUrl = (text: string): boolean => /^postgres(ql)?:\/\//i.test(text) && URL.canParse(text);
+/** An `@` in the path or fragment means that a password's `/` or `#` was taken for the end of the host. */
+export function isPostgresUrl(text: string): boolean {
+  const url = /^postgres(ql)?:\/\//i.test(text) && URL.parse(text);
+  return url ? !`${url.pathname}${url.hash}`.includes("@") : false;
+}
+
+export const URL_FORM = "postgres://USER:PASSWORD@HOST/DATABASE, with any / ? # in the password written %2F %3F %23";
 
 export const storageUrl = setting(
   "storage.url",
-  v.optional(
-    v.pipe(v.string(), v.trim(), v.check(isPostgresUrl, "must look like postgres://USER:PASSWORD@HOST/DATABASE")),
-  ),
+  v.optional(v.pipe(v.string(), v.trim(), v.check(isPostgresUrl, `must look like ${URL_FORM}`))),
 );
 
 const days = v.pipe(v.number(), v.gtValue(0));

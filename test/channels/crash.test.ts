@@ -13,12 +13,11 @@ beforeAll(async () => {
   home.plugin("bank", { register: toolSource("pay", 'console.log("paying"); await new Promise(() => {});') });
   home.plugin("stall", {
     register: `api.on("message_sending", async ({ content }) => {
-      if (!process.env.STALL || !content.includes("stall")) return;
-      console.log("stalling: " + content);
+      if (!process.env.STALL || !content.includes(process.env.STALL)) return;
+      console.log("stalling at " + process.env.STALL);
       await new Promise(() => {});
     });`,
   });
-  home.env.STALL = "1";
   await home.start();
 });
 afterAll(async () => {
@@ -34,17 +33,39 @@ async function ask(method) {
   return operator.call(method).finally(operator.close);
 }
 
-it("sends the stored answer of a turn that was killed before its message was closed", async () => {
-  model.script = () => ({ text: "stall here" });
-  post("cy", "question");
-  await expect.poll(() => home.log).toContain("stalling: stall here");
+/** Restarts with a hook that keeps a reply with this text from the outbox, after its turn has been stored. */
+async function killAtReply(text, config, write) {
+  const usual = home.config;
+  await home.stop();
+  home.configure(config);
+  home.env.STALL = text;
+  await home.start();
+  await write();
+  await expect.poll(() => home.log).toContain(`stalling at ${text}`);
   await home.stop("SIGKILL");
   delete home.env.STALL;
   model.script = undefined;
+  home.config = usual;
+  home.configure();
   await home.start();
+}
+const lastConversation = () => model.requests.at(-1).messages.slice(1).map(textIn);
+
+it("sends the stored answer of a turn that was killed before its message was closed", async () => {
+  model.script = () => ({ text: "stored answer" });
+  await killAtReply("stored answer", { messages: { inbound: { debounceMs: 1000 } } }, () => {
+    for (const text of ["ping", "ping"]) post("cy", text);
+  });
   await pigeon.say("cy", "next");
-  expect(pigeon.textsTo("cy")).toEqual(["stall here", "you said: next"]);
-  expect(model.requests.at(-1).messages.slice(1).map(textIn)).toEqual(["question", "stall here", "next"]);
+  expect(pigeon.textsTo("cy")).toEqual(["stored answer", "you said: next"]);
+  expect(lastConversation()).toEqual(["ping\nping", "stored answer", "next"]);
+});
+
+it("leaves nothing of a failed attempt in the transcript when the message is answered again", async () => {
+  model.script = () => new Promise(() => {});
+  await killAtReply("Sorry", { agents: { defaults: { timeoutSeconds: 1 } } }, () => post("di", "question"));
+  await pigeon.say("di", "next");
+  expect(lastConversation()).toEqual(["question", "you said: question", "next"]);
 });
 
 it.each(["SIGKILL", "SIGTERM"])(
