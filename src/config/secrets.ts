@@ -128,6 +128,13 @@ export function mapLeaves(
 export const isGivenOutright = (leaf: unknown): leaf is string | number =>
   typeof leaf === "string" ? !/^(\$\{\w+\})?$/.test(leaf) : typeof leaf === "number";
 
+const PASSWORDS_IN_URLS = [
+  /(?<=[?&]\w*password=)[^\s&]+/gi,
+  /(?<=:\/\/[^\s:/@]*:)[^\s/@]+(?=@)/,
+  // A database's password is often pasted in without escaping.
+  /(?<=^\s*postgres(?:ql)?:\/\/[^:/]*:).+(?=@)/i,
+];
+
 /** A copy that is safe to show. `at` is where in the config the value sits, and `also` has more paths to hide. */
 export function redactSecrets<Value>(value: Value, at: KeyPath = [], also: KeyPath[] = []): Value {
   const redact = (leaf: unknown, path: KeyPath): unknown => {
@@ -135,7 +142,7 @@ export function redactSecrets<Value>(value: Value, at: KeyPath = [], also: KeyPa
     if (also.some((hidden) => startsWith(path, hidden))) return REDACTED;
     if (typeof leaf === "number") return leaf;
     const isHidden = isSecretPath(path) || path[0] === "env";
-    return isHidden ? REDACTED : leaf.replace(/(?<=:\/\/[^\s:/@]*:)[^\s/@]+(?=@)/, REDACTED);
+    return isHidden ? REDACTED : PASSWORDS_IN_URLS.reduce((text, password) => text.replace(password, REDACTED), leaf);
   };
   return mapLeaves(value, redact, at) as Value;
 }
