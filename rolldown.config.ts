@@ -35,10 +35,16 @@ const failOnMissingImport: RolldownOptions["onLog"] = (_level, log, report) => {
   if (log.code === "UNRESOLVED_IMPORT") report("error", log);
 };
 
-/** What every command needs goes into two files, with all that it imports, because each file costs time to open. */
+const isOneOf = (...files: string[]): ((id: string) => boolean) => {
+  const ids = new Set(files.map((file) => path.resolve("src", `${file}.ts`)));
+  return (id) => ids.has(id);
+};
+
+/** What every command needs goes into three files, with all that it imports, because each file costs time to open. */
 const CHUNKS = [
-  { name: "core", test: /src[\\/]core[\\/](deadline|errors|log|registry|values)\.ts$/, priority: 1 },
-  { name: "config", test: /src[\\/](config[\\/]live-config|host[\\/]settings|plugins[\\/](plan|record))\.ts$/ },
+  { name: "core", test: isOneOf("core/deadline", "core/log", "core/errors", "core/values", "host/dist"), priority: 2 },
+  { name: "json-schema", test: isOneOf("core/json-schema"), priority: 1 },
+  { name: "config", test: isOneOf("config/live-config", "host/settings", "plugins/plan", "plugins/record") },
 ];
 
 const host: RolldownOptions = {
