@@ -1,7 +1,13 @@
 #!/usr/bin/env node
 import { needsSupervisor } from "../supervisor/needed.ts";
 
-// The supervisor stays in memory for as long as the gateway runs, so it loads nothing of the command line.
 const argv = process.argv.slice(2);
+
+async function runCommand(): Promise<void> {
+  (await import("./code-cache.ts")).useCodeCache(argv);
+  await (await import("./program.ts")).runCli(argv);
+}
+
+// The supervisor stays in memory for as long as the gateway runs, so it loads nothing of the command line.
 if (needsSupervisor(argv)) import("../supervisor/supervise.ts").then(({ supervise }) => supervise());
-else import("./program.ts").then(({ runCli }) => runCli(argv));
+else runCommand();

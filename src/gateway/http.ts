@@ -1,5 +1,8 @@
+import { setMaxListeners } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Socket } from "node:net";
 import { messageOf, Problem } from "../core/errors.ts";
+import { memoize } from "../core/values.ts";
 
 /** A request that is refused with this status. */
 export class HttpError extends Problem {
@@ -51,11 +54,12 @@ export function parseJson(body: Buffer): unknown {
   }
 }
 
-/** Aborted if the client leaves before its answer is complete. */
-export function departureOf(response: ServerResponse): AbortSignal {
+/** Aborted when the client's connection closes. Its requests share one, because a signal is dear to make. */
+export const departureOf = memoize((socket: Socket): AbortSignal => {
   const controller = new AbortController();
-  response.on("close", () => {
-    if (!response.writableEnded) controller.abort(new Problem("CANCELLED", "The client left."));
-  });
+  setMaxListeners(0, controller.signal);
+  const leave = (): void => controller.abort(new Problem("CANCELLED", "The client left."));
+  if (socket.destroyed) leave();
+  else socket.once("close", leave);
   return controller.signal;
-}
+});

@@ -47,7 +47,7 @@ export async function invokeTool(host: Host, request: IncomingMessage, response:
   const body = parseJson(await readBody(request, BODY_LIMIT_BYTES));
   let toolRequest: ToolRequest | undefined;
   try {
-    toolRequest = toolRequestOf(host, body, departureOf(response));
+    toolRequest = toolRequestOf(host, body, departureOf(request.socket));
     sendJson(response, 200, { ok: true, result: await callTool(host, toolRequest) });
   } catch (error) {
     if (!isProblem(error)) throw error;

@@ -65,7 +65,13 @@ class PluginManager {
       const before = this.#standings;
       this.#standings = new Map(plans.map((plan) => [plan.plugin.id, { ...before.get(plan.plugin.id), plan }]));
       for (const [id, standing] of before) if (!this.#standings.has(id)) await this.#unload(standing);
-      await Promise.all(this.list().map((each, at) => this.#apply(each, at + 1, isStale(each.plan.plugin.id))));
+      await Promise.all(
+        this.list().map(async (standing, at) => {
+          // Each gets as far as it can before the next begins, since switching between plugins has its cost.
+          await new Promise(setImmediate);
+          await this.#apply(standing, at + 1, isStale(standing.plan.plugin.id));
+        }),
+      );
       holdLostGuards(this.#host, this.list());
       warnOfClashes(this.#host.registry);
       activity.emit("broadcast", "plugins.changed", {});

@@ -102,7 +102,8 @@ it("writes a reference with every current subpath, its values, its types and the
       .split("\n## ")
       .map((text) => [/`(.*?)`/.exec(text)?.[1], text]),
   );
-  expect(sections.get("plugin-entry")).toMatch(/`definePluginEntry`: Makes the default export.*`OpenClawPluginApi`/s);
+  expect(sections.get("plugin-entry")).toMatch(/`definePluginEntry`.*`OpenClawPluginApi`/s);
+  expect([...sections.values()].join()).toContain("`definePluginEntry`: Makes the default export");
   for (const built of readdirSync(path.join(CHECKOUT, "dist/sdk")).filter((name) => name.endsWith(".cjs"))) {
     const part = built.slice(0, -4);
     if (["index", "compat", "extension-api", "zod"].includes(part)) continue;

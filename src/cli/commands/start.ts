@@ -18,6 +18,7 @@ import { logLevel, logStyle } from "../../logs/settings.ts";
 import { protectGateway } from "../../plugins/isolation/protect.ts";
 import { pluginsOf } from "../../plugins/manager.ts";
 import { recordOf } from "../../plugins/record.ts";
+import { saveCodeCache } from "../code-cache.ts";
 import { paths } from "../context.ts";
 import { count, print } from "../output.ts";
 
@@ -47,6 +48,15 @@ function addFolder(folder: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError("There is no such folder.");
 }
 
+/** Long enough for the first requests to have loaded what they need. */
+const SETTLE_AFTER_MS = 300;
+
+/** In this order, because V8 refuses code that was compiled under other flags. */
+function settle(): void {
+  saveCodeCache();
+  keepHeapSmall();
+}
+
 async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Promise<void> {
   const log = new Log();
   keepLogFile(log, paths);
@@ -64,7 +74,7 @@ async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Prom
   pluginsOf(host).options = { devPaths: pluginDev };
   const gateway = await host.scope.run(() => startGateway(host, { port }));
   await greet(host, gateway.url);
-  keepHeapSmall();
+  setTimeout(settle, SETTLE_AFTER_MS).unref();
 
   const signal = await stopSignal;
   host.scope.log.info(`Stopping on ${signal}.`);

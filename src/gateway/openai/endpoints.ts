@@ -45,7 +45,7 @@ export async function chatCompletions(host: Host, request: IncomingMessage, resp
   const body = parseJson(await readBody(request, BODY_LIMIT_BYTES));
   try {
     const parsed = parseCompletion(host.config.current, body, request.headers);
-    parsed.incoming.signal = departureOf(response);
+    parsed.incoming.signal = departureOf(request.socket);
     const head = { id: `chatcmpl_${randomId()}`, created: Math.floor(Date.now() / 1000), model: parsed.model };
     await (parsed.stream ? stream : answerWhole)(host, parsed, head, response);
   } catch (error) {

@@ -27,9 +27,9 @@ export type Steps = Generator<string, void, Fields> | AsyncGenerator<string, voi
 
 /** ES modules get the CommonJS names too, as they do under OpenClaw, and may declare their own over them. */
 const OPENINGS: Record<ModuleKind, string> = {
-  commonjs: "return function () {",
-  module: 'return function* () { "use strict";',
-  "async-module": 'return async function* () { "use strict";',
+  commonjs: "return (function () {",
+  module: 'return (function* () { "use strict";',
+  "async-module": 'return (async function* () { "use strict";',
 };
 
 /** Binds compiled code to one module's surroundings. The result runs CommonJS, or gives an ES module's steps. */
@@ -62,7 +62,7 @@ export function instantiate(
     },
   };
   if (readMappings) mapStackTraces(filename, readMappings);
-  const body = `${OPENINGS[kind]}\n${withoutHashbang(code)}\n}`;
+  const body = `${OPENINGS[kind]}\n${withoutHashbang(code)}\n})`;
   const bind = compileFunction(body, Object.keys(names), { filename, lineOffset: -1 });
   return bind(...Object.values(names)).bind(kind === "commonjs" ? module.exports : undefined);
 }
