@@ -13,7 +13,7 @@ const unsaved = new Map<string, Script>();
 let cacheDir: string | undefined;
 
 /** Loads chunks from what an earlier run of the same command compiled. */
-export function useCodeCache(argv: string[]): void {
+export function openCodeCache(argv: string[]): void {
   const command = argv.slice(0, 2).filter((word) => /^[a-z]{1,12}$/.test(word));
   cacheDir = path.join(DIST_DIR, ".code-cache", [process.version, ...command].join("-"));
   nativeRequire.extensions[".cjs"] = evaluate;

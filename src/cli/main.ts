@@ -4,7 +4,7 @@ import { needsSupervisor } from "../supervisor/needed.ts";
 const argv = process.argv.slice(2);
 
 async function runCommand(): Promise<void> {
-  (await import("./code-cache.ts")).useCodeCache(argv);
+  (await import("./code-cache.ts")).openCodeCache(argv);
   await (await import("./program.ts")).runCli(argv);
 }
 

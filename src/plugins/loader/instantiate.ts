@@ -25,8 +25,10 @@ export interface ModuleObject {
 /** Yields the specifier of each static import, and is resumed with that module. */
 export type Steps = Generator<string, void, Fields> | AsyncGenerator<string, void, Fields>;
 
-/** ES modules get the CommonJS names too, as they do under OpenClaw, and may declare their own over them. */
-// The parenthesis has V8 compile the body at once, where it would otherwise parse it twice.
+/**
+ * ES modules get the CommonJS names too, as they do under OpenClaw, and may declare their own over them.
+ * The parenthesis has V8 compile the body at once, where it would otherwise parse it twice.
+ */
 const OPENINGS: Record<ModuleKind, string> = {
   commonjs: "return (function () {",
   module: 'return (function* () { "use strict";',
