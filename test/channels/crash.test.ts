@@ -100,6 +100,8 @@ it("reports a send and a tool call that were cut off, and repeats neither", asyn
   for (const _ of [1, 2]) {
     await home.stop("SIGKILL");
     await home.start();
+    // A kill while this notice is being sent would rightly make it uncertain too.
+    await expect.poll(() => pigeon.textsTo("bob")).toHaveLength(1);
     await expect
       .poll(async () => (await ask("channels.status")).queue)
       .toEqual({ inbound: 0, outbound: 0, undelivered: 2 });
