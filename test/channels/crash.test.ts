@@ -81,6 +81,8 @@ it.each(["SIGKILL", "SIGTERM"])(
       await expect.poll(async () => (await ask("channels.status")).queue.inbound).toBe(index + 1);
     }
     const stopped = home.stop(signal);
+    // A gateway outlives its killed supervisor by a moment, in which it could start a send and leave it uncertain.
+    if (signal === "SIGKILL") await stopped;
     release();
     await stopped;
     await home.start();
