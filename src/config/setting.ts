@@ -1,12 +1,9 @@
 import * as v from "valibot";
-import { type Fields, memoize, valueAt } from "../core/values.ts";
+import { memoize, valueAt } from "../core/values.ts";
+import type { ConfigShape } from "./shape.ts";
 
 /** The whole of `openclaw.json`, with `${ENV}` references filled in. A change makes a new object. */
-export type Config = Readonly<
-  Fields & { channels?: Record<string, Fields | undefined> } & Partial<Record<Section, Fields>>
->;
-
-type Section = "agents" | "gateway" | "messages" | "models" | "plugins" | "session" | "tools";
+export type Config = Readonly<ConfigShape>;
 
 /** What validation needs to know of a setting. In a path, `*` stands for every key or index at that level. */
 export interface Declaration {

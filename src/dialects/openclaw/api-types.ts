@@ -159,7 +159,7 @@ export interface OpenClawPluginService {
 }
 
 /** The second argument of a typed hook: whatever is known of who the event is about. */
-export interface PluginHookContext {
+export interface PluginHookContext extends Fields {
   agentId?: string;
   sessionKey?: string;
   sessionId?: string;

@@ -1,5 +1,6 @@
 import type { Config } from "../../config/setting.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
+import type { AccountReaders } from "../channels/contract.ts";
 import { normalizeStringifiedOptionalString } from "../values/strings.ts";
 import { DEFAULT_ACCOUNT_ID, normalizeAccountId } from "./account-id.ts";
 import { deleteAccountFromConfigSection, setAccountEnabledInConfigSection, setSetupChannelEnabled } from "./edit.ts";
@@ -18,7 +19,7 @@ export interface AccountPlace {
 interface AccountReaders<Account> {
   listAccountIds(cfg: Config): string[];
   resolveAccount(cfg: Config, accountId?: string | null): Account;
-  inspectAccount?(cfg: Config, accountId?: string | null): unknown;
+  inspectAccount?: AccountReaders<unknown>["inspectAccount"];
   defaultAccountId(cfg: Config): string;
 }
 

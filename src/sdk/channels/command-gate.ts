@@ -8,7 +8,7 @@ export interface CommandAuthorizers {
 }
 
 /** Goes by the shape of the text, since the commands themselves may be in another process. */
-export function hasControlCommand(text?: string): boolean {
+export function hasControlCommand(text?: string, _cfg?: Config): boolean {
   return /^\/[a-z][\w-]*(?:[\s@:]|$)/i.test(text?.trim() ?? "");
 }
 
@@ -27,7 +27,14 @@ export function normalizeCommandBody(text: string, options?: { botUsername?: str
   return name && isOurs ? `${name.toLowerCase()} ${rest.trim()}`.trimEnd() : text.trim();
 }
 
-export function shouldHandleTextCommands({ cfg, commandSource }: { cfg: Config; commandSource?: string }): boolean {
+export function shouldHandleTextCommands({
+  cfg,
+  commandSource,
+}: {
+  cfg: Config;
+  surface?: string;
+  commandSource?: string;
+}): boolean {
   return commandSource === "native" || valueAt(cfg, ["commands", "text"]) !== false;
 }
 

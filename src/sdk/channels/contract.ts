@@ -2,6 +2,9 @@ import type { Config } from "../../config/setting.ts";
 import type { Logger } from "../../core/log.ts";
 import type { Reply } from "../../core/messages.ts";
 import type { Awaitable, Fields } from "../../core/values.ts";
+import type { UncalledAdapters, UncalledConfigMethods, UncalledSetupMethods } from "./uncalled.ts";
+
+export type * from "./uncalled.ts";
 
 type Id = string | number;
 
@@ -85,6 +88,10 @@ export interface ChannelAccountSnapshot extends Fields {
   running?: boolean;
   connected?: boolean;
   lastError?: string | null;
+  lastStartAt?: number | null;
+  lastStopAt?: number | null;
+  lastInboundAt?: number | null;
+  lastOutboundAt?: number | null;
 }
 
 export interface RuntimeEnv {
@@ -125,6 +132,7 @@ export type TargetResult = { ok: true; to: string } | { ok: false; error?: unkno
 /** A send that throws or returns `{ ok: false }` has failed. Any other result is a success. */
 export interface ChannelOutboundAdapter {
   deliveryMode?: string;
+  chunkerMode?: "text" | "markdown";
   textChunkLimit?: number;
   chunker?: ((text: string, limit: number) => string[]) | null;
   resolveTarget?(params: AccountScope & { to: string; allowFrom: string[]; mode: "explicit" }): Awaitable<TargetResult>;
@@ -149,7 +157,7 @@ export interface AccountReaders<Account> {
   ): Awaitable<{ enabled?: boolean; configured?: boolean } | null | undefined>;
 }
 
-export interface ChannelConfigAdapter<Account> extends AccountReaders<Account> {
+export interface ChannelConfigAdapter<Account> extends AccountReaders<Account>, UncalledConfigMethods<Account> {
   listAccountIds(cfg: Config): string[];
   defaultAccountId?(cfg: Config): string;
   isEnabled?(account: Account, cfg: Config): boolean;
@@ -157,13 +165,18 @@ export interface ChannelConfigAdapter<Account> extends AccountReaders<Account> {
   resolveAllowFrom?(scope: AccountScope): Id[] | undefined;
 }
 
+export type ChannelSetupInput = Fields &
+  Partial<Record<"name" | "token" | "botToken" | "appToken" | "tokenFile" | "url" | "httpUrl" | "password", string>> & {
+    useEnv?: boolean;
+  };
+
 interface SetupCall {
   cfg: Config;
   accountId: string;
-  input: Fields;
+  input: ChannelSetupInput;
 }
 
-export interface ChannelSetupAdapter<Account> extends Partial<AccountReaders<Account>> {
+export interface ChannelSetupAdapter<Account = unknown> extends Partial<AccountReaders<Account>>, UncalledSetupMethods {
   prepareAccountConfigInput?(call: SetupCall): Awaitable<Fields>;
   validateInput?(call: SetupCall): string | null | undefined;
   applyAccountConfig?(call: SetupCall): Config;
@@ -176,13 +189,13 @@ interface SetupContractField {
   cli?: { description?: string };
 }
 
-interface WizardField {
+interface WizardField extends Fields {
   inputKey: string;
   shouldPrompt?(call: Fields): Awaitable<boolean>;
   applySet?(call: Fields): Awaitable<Config>;
 }
 
-export interface ChannelSetupWizard {
+export interface ChannelSetupWizard extends Fields {
   credentials?: (WizardField & { inputPrompt: string })[];
   textInputs?: (WizardField & { message: string; required?: boolean; validate?(call: Fields): string | undefined })[];
 }
@@ -201,7 +214,7 @@ export interface ChannelPairingAdapter {
   notifyRequest?(params: AccountScope & { id: string; target: string; code: string }): Awaitable<unknown>;
 }
 
-export interface ChannelMessagingAdapter {
+export interface ChannelMessagingAdapter extends Fields {
   normalizeTarget?(raw: string): string | undefined;
   inferTargetChatType?(params: { to: string }): string | undefined;
   targetResolver?: {
@@ -213,13 +226,21 @@ export interface ChannelMessagingAdapter {
   };
 }
 
-export interface ChannelMessageActionAdapter {
-  describeMessageTool?(scope: AccountScope): { actions?: readonly string[] | null } | null | undefined;
-  listActions?(scope: AccountScope): string[];
-  handleAction?(call: AccountScope & { channel: string; action: string; params: Fields }): Awaitable<unknown>;
+export type ChannelMessageActionName = string;
+
+export interface ChannelMessageActionContext extends AccountScope, Fields {
+  channel: string;
+  action: ChannelMessageActionName;
+  params: Fields;
 }
 
-export interface ChannelPlugin<Account = unknown> {
+export interface ChannelMessageActionAdapter extends Fields {
+  describeMessageTool?(scope: AccountScope): { actions?: readonly string[] | null } | null | undefined;
+  listActions?(scope: AccountScope): string[];
+  handleAction?(call: ChannelMessageActionContext): Awaitable<unknown>;
+}
+
+export interface ChannelPlugin<Account = unknown> extends UncalledAdapters<Account> {
   id: string;
   meta?: { label?: string; aliases?: string[] } & Fields;
   capabilities?: { chatTypes?: string[]; buttons?: boolean } & Fields;
@@ -229,9 +250,12 @@ export interface ChannelPlugin<Account = unknown> {
   /** In place of `setup`: an adapter that names the fields that it takes. */
   setupContract?: ChannelSetupAdapter<Account> & { metadata: { fields: SetupContractField[] } };
   setupWizard?: ChannelSetupWizard;
-  security?: { resolveDmPolicy?(scope: AccountScope & { account: Account }): DmSecurityPolicy | null | undefined };
+  security?: {
+    resolveDmPolicy?(scope: AccountScope & { account: Account }): DmSecurityPolicy | null | undefined;
+    collectWarnings?(scope: AccountScope & { account: Account }): Awaitable<string[]>;
+  };
   pairing?: ChannelPairingAdapter;
-  threading?: {
+  threading?: Fields & {
     resolveReplyToMode?(scope: AccountScope & MsgContext & { chatType?: string }): string | null | undefined;
   };
   outbound?: ChannelOutboundAdapter;
@@ -239,8 +263,8 @@ export interface ChannelPlugin<Account = unknown> {
   actions?: ChannelMessageActionAdapter;
   heartbeat?: { sendTyping?(scope: AccountScope & { to: string; threadId?: string }): Awaitable<unknown> };
   agentTools?: unknown[] | ((scope: { cfg: Config }) => unknown[]);
-  agentPrompt?: { messageToolHints?(scope: AccountScope): string[] };
-  gateway?: {
+  agentPrompt?: Fields & { messageToolHints?(scope: AccountScope): string[] };
+  gateway?: Fields & {
     startAccount?(context: ChannelGatewayContext<Account>): Awaitable<unknown>;
     stopAccount?(context: ChannelGatewayContext<Account>): Awaitable<unknown>;
   };

@@ -1,7 +1,8 @@
 import type { Deliver, Part } from "../../channels/channel.ts";
 import { outcomeOf } from "../../channels/failures.ts";
+import type { Config } from "../../config/setting.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Awaitable } from "../../core/values.ts";
+import type { Awaitable, Fields } from "../../core/values.ts";
 import { currentLink, findLink, type PluginLink } from "../../dialects/link.ts";
 import { arrivalOf } from "./arrival.ts";
 import type { MsgContext, ReplyPayload } from "./contract.ts";
@@ -10,7 +11,7 @@ import type { TypingCallbacks } from "./reply-pipeline.ts";
 type Kind = "tool" | "block" | "final";
 type Counts = Record<Kind, number>;
 
-export interface ReplyDispatcherOptions {
+export interface ReplyDispatcherOptions extends Fields {
   deliver(payload: ReplyPayload, info: { kind: Kind }): Awaitable<unknown>;
   /** Sees a payload after the sending hooks. `null` holds it back. */
   beforeDeliver?(payload: ReplyPayload, info: { kind: Kind }): Awaitable<ReplyPayload | null | undefined>;
@@ -30,7 +31,7 @@ export interface ReplyDispatcher {
   markComplete(): void;
 }
 
-export interface ReplyOptions {
+export interface ReplyOptions extends Fields {
   skillFilter?: string[];
   onReplyStart?(): Awaitable<unknown>;
 }
@@ -109,7 +110,11 @@ export async function withReplyDispatcher<Result>(params: {
 
 /** Stores the message, and resolves when its answer has been handed to the dispatcher. */
 export async function dispatchReplyFromConfig(
-  { ctx, dispatcher, replyOptions }: { ctx: MsgContext; dispatcher: ReplyDispatcher; replyOptions?: ReplyOptions },
+  {
+    ctx,
+    dispatcher,
+    replyOptions,
+  }: { ctx: MsgContext; cfg?: Config; dispatcher: ReplyDispatcher; replyOptions?: ReplyOptions },
   link: PluginLink = currentLink(),
 ): Promise<DispatchResult> {
   if (replyOptions?.skillFilter)
@@ -135,7 +140,7 @@ export async function dispatchReplyFromConfig(
 }
 
 export function dispatchReplyWithBufferedBlockDispatcher(
-  params: { ctx: MsgContext; dispatcherOptions: ReplyDispatcherOptions; replyOptions?: ReplyOptions },
+  params: { ctx: MsgContext; cfg?: Config; dispatcherOptions: ReplyDispatcherOptions; replyOptions?: ReplyOptions },
   link: PluginLink = currentLink(),
 ): Promise<DispatchResult> {
   const { dispatcher, replyOptions } = createReplyDispatcherWithTyping(params.dispatcherOptions);

@@ -11,6 +11,7 @@ export interface AgentEnvelopeParams {
   body: string;
   from?: string;
   timestamp?: number | Date;
+  previousTimestamp?: number | Date;
   envelope?: EnvelopeFormatOptions;
 }
 

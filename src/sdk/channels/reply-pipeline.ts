@@ -49,12 +49,13 @@ export function createTypingCallbacks(options: TypingOptions): TypingCallbacks {
 export interface ReplyPrefixOptions {
   /** The agent and model that answer, for channels that show them. */
   prefixContext: Fields;
+  responsePrefix?: undefined;
   responsePrefixContextProvider(): Fields;
   onModelSelected(model?: Fields): void;
 }
 
 /** The gateway adds `responsePrefix` itself, before the sending hooks, so there is none for a dispatcher to add. */
-export function createReplyPrefixOptions(): ReplyPrefixOptions {
+export function createReplyPrefixOptions(_chat?: Fields): ReplyPrefixOptions {
   const prefixContext: Fields = {};
   return {
     prefixContext,
@@ -63,10 +64,12 @@ export function createReplyPrefixOptions(): ReplyPrefixOptions {
   };
 }
 
-export function createChannelReplyPipeline(params: {
-  typing?: TypingOptions;
-  typingCallbacks?: TypingCallbacks;
-}): ReplyPrefixOptions & { typingCallbacks?: TypingCallbacks } {
+export function createChannelReplyPipeline(
+  params: Fields & {
+    typing?: TypingOptions;
+    typingCallbacks?: TypingCallbacks;
+  },
+): ReplyPrefixOptions & { typingCallbacks?: TypingCallbacks } {
   const typingCallbacks = params.typingCallbacks ?? (params.typing && createTypingCallbacks(params.typing));
   return { ...createReplyPrefixOptions(), typingCallbacks };
 }

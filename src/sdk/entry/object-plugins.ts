@@ -16,9 +16,9 @@ export interface Gateway {
   receive(message: Pick<InboundMessage, "from" | "content"> & Partial<InboundMessage>): Promise<void>;
 }
 
-export interface PluginContext extends Omit<CallContext, "config"> {
+export interface PluginContext<Settings = Fields> extends Omit<CallContext, "config"> {
   /** This plugin's own config. */
-  config: Fields;
+  config: Settings;
   instanceId: string;
   gateway: Gateway;
 }
@@ -27,39 +27,46 @@ export type InboundMessage = IncomingText;
 export type OutboundMessage = OutgoingText;
 
 /** An object replaces the message, `undefined` keeps it and `null` drops it. */
-type MessageFilter = (message: InboundMessage, context: PluginContext) => Awaitable<InboundMessage | null | void>;
+type MessageFilter<Settings> = (
+  message: InboundMessage,
+  context: PluginContext<Settings>,
+) => Awaitable<InboundMessage | null | void>;
 
-export interface Lifecycle {
+/** `Settings` is the type of the plugin's own config. */
+export interface Lifecycle<Settings = Fields> {
   name?: string;
-  onLoad?(config: Fields, gateway: Gateway): Awaitable<void>;
+  onLoad?(config: Settings, gateway: Gateway): Awaitable<void>;
   onReady?(): Awaitable<void>;
   onUnload?(): Awaitable<void>;
-  onConfigChange?(next: Fields, previous: Fields): Awaitable<void>;
+  onConfigChange?(next: Settings, previous: Settings): Awaitable<void>;
 }
 
-export interface ToolPlugin extends Lifecycle {
+export interface ToolPlugin<Settings = Fields> extends Lifecycle<Settings> {
   type: "tool";
   tools?: {
     name: string;
     description?: string;
     parameters?: JsonSchema;
-    handler(params: Fields, context: PluginContext): Awaitable<unknown>;
+    handler(params: Fields, context: PluginContext<Settings>): Awaitable<unknown>;
   }[];
 }
 
-export interface HookPlugin extends Lifecycle {
+export interface HookPlugin<Settings = Fields> extends Lifecycle<Settings> {
   type: "hook";
   hooks: {
-    "message:before"?: MessageFilter;
-    "message:after"?(response: OutboundMessage, context: PluginContext): Awaitable<{ content: string } | void>;
+    "message:before"?: MessageFilter<Settings>;
+    "message:after"?(
+      response: OutboundMessage,
+      context: PluginContext<Settings>,
+    ): Awaitable<{ content: string } | void>;
   };
 }
 
-export interface ChannelPlugin extends Lifecycle {
+export interface ChannelPlugin<Settings = Fields> extends Lifecycle<Settings> {
   type: "channel";
   name: string;
-  onMessage?: MessageFilter;
-  sendMessage(to: string, content: string, context: PluginContext): Awaitable<unknown>;
+  onMessage?: MessageFilter<Settings>;
+  sendMessage(to: string, content: string, context: PluginContext<Settings>): Awaitable<unknown>;
 }
 
 // Plugins import these three without `type`, so each is a value too: the `type` that its plugins declare.

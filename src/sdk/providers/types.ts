@@ -20,8 +20,16 @@ export interface WizardPrompter {
   intro(title: string): Promise<void>;
   outro(message: string): Promise<void>;
   note(message: string, title?: string): Promise<void>;
-  select(question: { message: string; options: PromptOption[]; initialValue?: unknown }): Promise<unknown>;
-  multiselect(question: { message: string; options: PromptOption[]; initialValues?: unknown[] }): Promise<unknown[]>;
+  select<Value>(question: {
+    message: string;
+    options: (PromptOption & { value: Value })[];
+    initialValue?: Value;
+  }): Promise<Value>;
+  multiselect<Value>(question: {
+    message: string;
+    options: (PromptOption & { value: Value })[];
+    initialValues?: Value[];
+  }): Promise<Value[]>;
   text(question: {
     message: string;
     initialValue?: string;

@@ -11,6 +11,7 @@ interface Logged {
   log(message: string): void;
   channel: string;
   target?: string;
+  action?: string;
 }
 
 const note = ({ log, channel, target }: Logged, text: string): void =>

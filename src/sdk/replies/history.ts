@@ -42,7 +42,7 @@ export function recordPendingHistoryEntry(chat: Chat & { entry?: HistoryEntry | 
   return entries;
 }
 
-export const clearHistoryEntries = ({ historyMap, historyKey }: Omit<Chat, "limit">): void =>
+export const clearHistoryEntries = ({ historyMap, historyKey }: Omit<Chat, "limit"> & { limit?: number }): void =>
   void historyMap.delete(historyKey);
 
 export function buildHistoryContext(parts: {

@@ -1,12 +1,12 @@
 import type { Config } from "../../config/setting.ts";
-import type { Awaitable } from "../../core/values.ts";
+import type { Awaitable, Fields } from "../../core/values.ts";
 import { DEFAULT_ACCOUNT_ID, normalizeAccountId, normalizeOptionalAccountId } from "../accounts/account-id.ts";
 import type { AllowFrom } from "../accounts/config-adapters.ts";
 import type { WizardPrompter } from "../providers/types.ts";
 import { normalizeOptionalString, splitSetupEntries } from "../values/strings.ts";
 import { createTopLevelChannelAllowFromSetter, type ParsedEntries, topLevelAllowFrom } from "./dm-policy.ts";
 
-interface Asking {
+interface Asking extends Fields {
   cfg: Config;
   prompter: WizardPrompter;
 }

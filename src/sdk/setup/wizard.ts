@@ -9,14 +9,16 @@ interface Place {
   accountId: string;
 }
 
-export function createStandardChannelSetupStatus(options: {
-  channelLabel: string;
-  configuredLabel: string;
-  unconfiguredLabel: string;
-  includeStatusLine?: boolean;
-  resolveConfigured(place: Place): Awaitable<boolean>;
-  resolveExtraStatusLines?(state: Place & { configured: boolean }): Awaitable<string[]>;
-}): Fields {
+export function createStandardChannelSetupStatus(
+  options: Fields & {
+    channelLabel: string;
+    configuredLabel: string;
+    unconfiguredLabel: string;
+    includeStatusLine?: boolean;
+    resolveConfigured(place: Place): Awaitable<boolean>;
+    resolveExtraStatusLines?(state: Place & { configured: boolean }): Awaitable<string[]>;
+  },
+): Fields {
   const { channelLabel, includeStatusLine, resolveExtraStatusLines, ...status } = options;
   const resolveStatusLines = async (state: Place & { configured: boolean }): Promise<string[]> => [
     ...(includeStatusLine

@@ -7,7 +7,8 @@ export const formatCliCommand = (command: string): string =>
   command.replace(/^(openclaw|clawdbot|moltbot)\b/, "pulseclaw");
 
 /** The address of a page of OpenClaw's manual, which is where plugins that call this are documented. */
-export const formatDocsLink = (page?: string): string => new URL(page?.trim() ?? "", "https://docs.openclaw.ai").href;
+export const formatDocsLink = (page?: string, _label?: string): string =>
+  new URL(page?.trim() ?? "", "https://docs.openclaw.ai").href;
 
 /**
  * Words for a key of OpenClaw's own message catalogue, which we do not carry: `wizard.irc.serverPrompt` reads

@@ -1,1 +1,2 @@
+export type { OpenClawConfig } from "../entry/types.ts";
 export * from "./account-core.ts";

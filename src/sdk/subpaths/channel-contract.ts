@@ -1,1 +1,2 @@
+export type { ChannelStatusIssue } from "../accounts/status.ts";
 export type * from "../channels/contract.ts";

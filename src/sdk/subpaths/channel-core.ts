@@ -10,5 +10,6 @@ export { createChannelPluginBase, createChatChannelPlugin } from "../channels/ch
 export type { ChannelPlugin } from "../channels/contract.ts";
 export { defineChannelPluginEntry, defineSetupPluginEntry } from "../channels/entry.ts";
 export type { OpenClawPluginApi } from "../entry/plugin-entry.ts";
+export type { OpenClawConfig, PluginRuntime } from "../entry/types.ts";
 export { tryReadSecretFileSync } from "../secrets/files.ts";
 export { parseOptionalDelimitedEntries } from "../values/strings.ts";

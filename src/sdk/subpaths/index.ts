@@ -4,16 +4,8 @@ export { evaluateMatchedGroupAccessForPolicy, evaluateSenderGroupAccess } from "
 export type { ChannelConfigSchema } from "../accounts/config-schema.ts";
 export type { ChannelStatusIssue } from "../accounts/status.ts";
 export { MarkdownTableModeSchema } from "../accounts/zod-schemas.ts";
-export type {
-  ChannelAccountSnapshot,
-  ChannelGatewayContext,
-  ChannelMessageActionAdapter,
-  ChannelPlugin,
-  ChannelSetupAdapter,
-  ChannelSetupWizard,
-  ReplyPayload,
-  RuntimeEnv,
-} from "../channels/contract.ts";
+export type * from "../channels/contract.ts";
+export type { ReplyPayload } from "../channels/contract.ts";
 export { dispatchReplyFromConfigWithSettledDispatcher } from "../channels/dispatcher.ts";
 export { createChannelPairingController as createScopedPairingAccess } from "../channels/pairing.ts";
 export type { OpenClawPluginConfigSchema } from "../entry/plugin-entry.ts";

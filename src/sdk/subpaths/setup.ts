@@ -8,7 +8,15 @@ export {
   patchTopLevelChannelConfigSection,
   prepareScopedSetupConfig,
 } from "../accounts/edit.ts";
-export type { ChannelSetupAdapter, ChannelSetupWizard } from "../channels/contract.ts";
+export type {
+  ChannelSetupAdapter,
+  ChannelSetupDmPolicy,
+  ChannelSetupInput,
+  ChannelSetupWizard,
+  ChannelSetupWizardAdapter,
+  RuntimeEnv,
+} from "../channels/contract.ts";
+export type { DmPolicy, OpenClawConfig } from "../entry/types.ts";
 export { pathExists } from "../files/places.ts";
 export type { WizardPrompter } from "../providers/types.ts";
 export { hasConfiguredSecretInput, normalizeSecretInputString, type SecretInput } from "../secrets/input.ts";

@@ -25,6 +25,10 @@ export function resolveWebhookPath(options: {
 }
 
 export interface PluginRouteOptions extends Partial<Pick<Route, "auth" | "match">> {
+  /** The gateway knows whose route it is. */
+  pluginId?: string;
+  accountId?: string;
+  log?(message: string): void;
   path?: string | null;
   fallbackPath?: string | null;
   handler: Route["handle"];

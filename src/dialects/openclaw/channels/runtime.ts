@@ -65,8 +65,10 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
         dispatcher.withReplyDispatcher({ ...params, run: async () => {} }),
       dispatchReplyFromConfig: linked(dispatcher.dispatchReplyFromConfig),
       dispatchReplyWithBufferedBlockDispatcher: linked(dispatcher.dispatchReplyWithBufferedBlockDispatcher),
-      resolveEffectiveMessagesConfig: (cfg: Config) => ({ responsePrefix: messageSettings(cfg).responsePrefix }),
-      resolveHumanDelayConfig: (cfg: Config) => valueAt(cfg, ["agents", "defaults", "humanDelay"]),
+      resolveEffectiveMessagesConfig: (cfg: Config, _agentId?: string) => ({
+        responsePrefix: messageSettings(cfg).responsePrefix,
+      }),
+      resolveHumanDelayConfig: (cfg: Config, _agentId?: string) => valueAt(cfg, ["agents", "defaults", "humanDelay"]),
     },
     pairing: { ...pairingOf(link), buildPairingReply },
     media: mediaOf(link),

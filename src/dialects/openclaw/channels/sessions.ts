@@ -1,12 +1,12 @@
 import { DEFAULT_ACCOUNT, withoutChannel } from "../../../channels/channel.ts";
-import { lazy } from "../../../core/values.ts";
+import { type Fields, lazy } from "../../../core/values.ts";
 import type { MsgContext } from "../../../sdk/channels/contract.ts";
 import type { PluginLink } from "../../link.ts";
 import { runtimeOf } from "../api.ts";
 
 const MOST_REMEMBERED = 10_000;
 
-export interface Heard {
+export interface Heard extends Fields {
   /** Where OpenClaw would keep the session. */
   storePath?: string;
   sessionKey: string;
@@ -22,7 +22,9 @@ export interface Route {
 type RouteUpdate = Heard & Route & { deliveryContext?: Route };
 
 export interface ChannelSessions {
-  recordInboundSession(heard: Heard & { updateLastRoute?: RouteUpdate }): Promise<void>;
+  recordInboundSession(
+    heard: Heard & { updateLastRoute?: RouteUpdate; onRecordError?(error: unknown): void },
+  ): Promise<void>;
   recordSessionMetaFromInbound(heard: Heard): Promise<void>;
   updateLastRoute(update: RouteUpdate): Promise<void>;
   readSessionUpdatedAt(heard: Heard): number | undefined;

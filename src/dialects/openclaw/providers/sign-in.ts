@@ -19,10 +19,10 @@ function wizardOver(person: Prompter): WizardPrompter {
     intro: (title) => person.note(title),
     outro: (message) => person.note(message),
     note: (message, title) => person.note(message, title),
-    select: (question) => person.select(question),
+    select: <Value>(question: Parameters<Prompter["select"]>[0]) => person.select(question) as Promise<Value>,
     confirm: (question) => person.confirm(question),
     async multiselect({ message, options, initialValues = [] }) {
-      const chosen: unknown[] = [];
+      const chosen: typeof initialValues = [];
       for (const { label, value } of options) {
         const question = { message: `${message}: ${label}?`, initialValue: initialValues.includes(value) };
         if (await person.confirm(question)) chosen.push(value);

@@ -4,7 +4,7 @@ import { type BlobStore, type BlobStoreOptions, openBlobStore } from "./blob-sto
 import { type KeyedStore, type KeyedStoreOptions, openKeyedStore, SyncKeyedStore } from "./keyed-store.ts";
 
 export interface StateRuntime extends Pick<PluginState, "get" | "set"> {
-  resolveStateDir(): string;
+  resolveStateDir(env?: NodeJS.ProcessEnv, homedir?: () => string): string;
   openKeyedStore<Value>(options: KeyedStoreOptions): KeyedStore<Value>;
   openSyncKeyedStore<Value>(options: KeyedStoreOptions): SyncKeyedStore<Value>;
   openBlobStore(options: BlobStoreOptions): BlobStore;

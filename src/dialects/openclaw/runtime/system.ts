@@ -40,7 +40,7 @@ type HeartbeatOptions = Target & { reason?: string; coalesceMs?: number; heartbe
 export interface SystemRuntime {
   getPlatform(): { os: string; arch: string; release: string };
   getNodeInfo(): { hostname: string; nodeVersion: string; gatewayVersion: string; pid: number };
-  enqueueSystemEvent(text: string, options?: Target): boolean;
+  enqueueSystemEvent(text: string, options?: Target & { contextKey?: string | null }): boolean;
   requestHeartbeat(options?: HeartbeatOptions): void;
   requestHeartbeatNow(options?: HeartbeatOptions): void;
   runHeartbeatOnce(options?: HeartbeatOptions): Promise<Fields>;
