@@ -1,6 +1,6 @@
 import type { Config } from "../../config/setting.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
-import type { AccountReaders } from "../channels/contract.ts";
+import type { ChannelConfigAdapter } from "../channels/contract.ts";
 import { normalizeStringifiedOptionalString } from "../values/strings.ts";
 import { DEFAULT_ACCOUNT_ID, normalizeAccountId } from "./account-id.ts";
 import { deleteAccountFromConfigSection, setAccountEnabledInConfigSection, setSetupChannelEnabled } from "./edit.ts";
@@ -19,7 +19,7 @@ export interface AccountPlace {
 interface AccountReaders<Account> {
   listAccountIds(cfg: Config): string[];
   resolveAccount(cfg: Config, accountId?: string | null): Account;
-  inspectAccount?: AccountReaders<unknown>["inspectAccount"];
+  inspectAccount?: ChannelConfigAdapter<Account>["inspectAccount"];
   defaultAccountId(cfg: Config): string;
 }
 
