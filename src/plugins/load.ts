@@ -11,7 +11,7 @@ import { LOAD_TIMEOUT_MS } from "../host/services.ts";
 import { beat } from "../supervisor/heartbeat.ts";
 import { registerFolder } from "./isolation/culprit.ts";
 import { scopedTimers } from "./isolation/leftovers.ts";
-import { noteGuard, settleGuards } from "./isolation/lost-guards.ts";
+import { noteGuard } from "./isolation/lost-guards.ts";
 import type { InstancePlan, PluginPlan } from "./plan.ts";
 import { openPluginState } from "./stored-state.ts";
 
@@ -37,7 +37,6 @@ export async function loadInstance(host: Host, plan: PluginPlan, instance: Insta
     scope.explain = (error) => loaderOf(link).explain(error);
     return activate(link);
   });
-  settleGuards(host, scope);
 }
 
 async function linkTo(host: Host, { plugin }: PluginPlan, instance: Instance): Promise<PluginLink> {
@@ -54,7 +53,7 @@ async function linkTo(host: Host, { plugin }: PluginPlan, instance: Instance): P
     config: () => host.config.current,
     pluginConfig: () => instance.config,
     add(kind, item) {
-      if (kind === "hook") noteGuard(host, scope, item as Hook);
+      if (kind === "hook") noteGuard(host, plugin, scope, item as Hook);
       return scope.add(kind, item);
     },
     warn: (text) => scope.warn(text),

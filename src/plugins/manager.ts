@@ -7,7 +7,7 @@ import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
 import { warnOfClashes } from "./clashes.ts";
 import { declaredSecrets } from "./declared-secrets.ts";
-import { holdLostGuards } from "./isolation/lost-guards.ts";
+import { holdLostGuards, settleGuards } from "./isolation/lost-guards.ts";
 import { closeServersOf } from "./isolation/servers.ts";
 import { type PlanOptions, type PluginPlan, planPlugins } from "./plan.ts";
 import { unknownPlugin } from "./record.ts";
@@ -114,7 +114,10 @@ class PluginManager {
     try {
       if (plan.status === "error") throw new Problem("PLUGIN_INVALID", plan.reason as string);
       const isCurrent = !isStale && running?.fingerprint === fingerprint && (await running.reconfigure(plan));
-      if (!isCurrent) standing.running = await this.#replace(running, new RunningPlugin(this.#host, plan, order));
+      if (!isCurrent) {
+        standing.running = await this.#replace(running, new RunningPlugin(this.#host, plan, order));
+        settleGuards(this.#host, plan.plugin, standing.running.scopes);
+      }
       standing.failure = undefined;
     } catch (error) {
       if (running?.exceeds(plan)) await this.#unload(standing);
@@ -172,6 +175,7 @@ class PluginManager {
     Object.assign(standing, { running: undefined, failure: undefined, attempt: undefined });
     if (!running) return;
     this.#host.registry.swap(running.scopes, []);
+    holdLostGuards(this.#host, this.list());
     if (running.hasServices) await running.drain(DRAIN_BEFORE_STOP_MS);
     await servicesOf(this.#host).stop(running.scopes);
     closeServersOf(running.id);

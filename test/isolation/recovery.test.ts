@@ -99,6 +99,21 @@ describe.concurrent("the supervisor", () => {
     await expect.poll(() => pids.filter(isRunning)).toEqual([]);
   });
 
+  test.skipIf(process.platform !== "linux").for(["supervisor", "gateway"])(
+    "leaves no daemon behind when the %s is killed",
+    async (victim, { expect, onTestFinished }) => {
+      const script = "setsid sleep 100 >/dev/null 2>&1 & echo $!";
+      const starts = `return require("node:child_process").execSync("${script}", { env: {} }).toString().trim();`;
+      const home = await homeWith(onTestFinished, badTool(starts), { isolation: "process" });
+      home.plugin("parent", { register: toolSource("starts", starts) });
+      await home.start();
+      const pids = [await home.toolText("bad"), await home.toolText("starts")];
+      expect(pids.filter(isRunning)).toEqual(pids);
+      process.kill(victim === "gateway" ? Number(await home.toolText("pid")) : home.child.pid, "SIGKILL");
+      await expect.poll(() => pids.filter(isRunning)).toEqual([]);
+    },
+  );
+
   test.for([
     ["exits", "process.exit(7);", "exited with code 7"],
     ["loops", "for (;;);", "stalled"],
