@@ -76,6 +76,9 @@ const toSession = (row: SessionRow): Session => ({
   updatedAt: row.updated_at,
 });
 
+const insertMessage = (sessionId: string, message: Message, runId: string | null = null): Query =>
+  sql`INSERT INTO messages (session_id, run_id, body) VALUES (${sessionId}, ${runId}, ${JSON.stringify(message)})`;
+
 /** Where copies of transcripts are kept as `ID.jsonl`, for plugins that read files. */
 export const transcriptsDirOf = (stateDir: string, agentId: string): string =>
   path.join(stateDir, "agents", path.basename(agentId), "sessions");
@@ -103,6 +106,15 @@ export class Sessions {
       INSERT INTO sessions VALUES (${randomId()}, ${key}, ${agentId}, '{}', ${now}, ${now}, NULL)
       ON CONFLICT DO NOTHING RETURNING *`);
     return row ? { session: toSession(row), isNew: true } : this.open(key, agentId);
+  }
+
+  /** Stores a session that was held elsewhere, with its id and its times. */
+  async restore(session: Session, messages: readonly Message[]): Promise<void> {
+    const { id, key, agentId, settings, createdAt, updatedAt } = session;
+    await this.#db.batch([
+      sql`INSERT INTO sessions VALUES (${id}, ${key}, ${agentId}, ${JSON.stringify(settings)}, ${createdAt}, ${updatedAt}, NULL)`,
+      ...messages.map((message) => insertMessage(id, message)),
+    ]);
   }
 
   /** Open sessions, the most recently used first. */
@@ -145,9 +157,7 @@ export class Sessions {
 
   async append(sessionId: string, messages: readonly Message[], runId: string | null = null): Promise<void> {
     await this.#db.batch([
-      ...messages.map((message) => {
-        return sql`INSERT INTO messages (session_id, run_id, body) VALUES (${sessionId}, ${runId}, ${JSON.stringify(message)})`;
-      }),
+      ...messages.map((message) => insertMessage(sessionId, message, runId)),
       sql`UPDATE sessions SET updated_at = ${Date.now()} WHERE id = ${sessionId}`,
     ]);
   }

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
+import { writtenAnswer } from "../../src/core/messages.ts";
 import { writeFiles } from "../support/home.ts";
 
 // Small state folders in the layouts that the two generations of OpenClaw leave behind.
@@ -14,6 +15,49 @@ function plugin(folder, id, answer) {
 }
 
 const keyStore = (key, id = "mock:default") => ({ profiles: { [id]: { type: "api_key", provider: "mock", key } } });
+
+const said = (id, content) => ({ type: "message", id, message: { role: "user", content, timestamp: 1 } });
+const answered = (id, text) => ({ type: "message", id, message: writtenAnswer([{ type: "text", text }], "mock") });
+const chain = (...entries) =>
+  entries.map((entry, at) => JSON.stringify({ ...entry, parentId: entries[at - 1]?.id ?? null }));
+
+/** A Zstandard frame of one block that is stored as it is. */
+function zstd(text) {
+  const blockHeader = Buffer.alloc(3);
+  blockHeader.writeUIntLE(text.length * 8 + 1, 0, 3);
+  return Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, text.length]), blockHeader, Buffer.from(text)]);
+}
+
+function addTable(db, name, ...rows) {
+  const columns = Object.keys(rows[0]);
+  db.exec(`CREATE TABLE ${name} (${columns})`);
+  for (const row of rows)
+    db.prepare(`INSERT INTO ${name} VALUES (${columns.map(() => "?")})`).run(...Object.values(row));
+}
+
+function writeAgentDatabase(dir) {
+  mkdirSync(dir, { recursive: true });
+  const db = new DatabaseSync(path.join(dir, "openclaw-agent.sqlite"));
+  const lines = chain(
+    said("a", "before the reset"),
+    { type: "reset", id: "b" },
+    said("c", "packed"),
+    said("d", "undone"),
+    { type: "leaf", id: "e", targetId: "c" },
+  );
+  addTable(db, "session_nodes", { session_key: "agent:main:main", current_session_id: "one", entry_json: "{}" });
+  addTable(
+    db,
+    "transcript_events",
+    ...lines.map((line, seq) => ({
+      session_id: "one",
+      seq,
+      event_json: seq === 2 ? null : line,
+      event_zstd: seq === 2 ? zstd(line) : null,
+    })),
+  );
+  db.close();
+}
 
 /** Everything is in files. */
 export function olderFolder(home, model) {
@@ -37,7 +81,20 @@ export function olderFolder(home, model) {
     "skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies.\n---\n",
     "agents/main/agent/auth-profiles.json": keyStore("key-of-main"),
     "agents/work/agent/auth-profiles.json": keyStore("key-of-work"),
-    "agents/main/sessions/one.jsonl": "{}\n",
+    "agents/main/sessions/sessions.json": {
+      "agent:main:main": { sessionId: "one", sessionFile: `${dir}/agents/main/sessions/one.jsonl`, updatedAt: 5 },
+      "agent:main:irc:group:#tea": { sessionId: "two", origin: { to: "irc:#Tea" }, thinkingLevel: "high" },
+      "agent:main:cron:morning": { sessionId: "one" },
+      "agent:main:gone": { sessionId: "three" },
+    },
+    "agents/main/sessions/one.jsonl": [
+      ...chain(said("a", "long ago"), said("b", "still in view"), answered("c", "Noted.")),
+      JSON.stringify({ ...said("d", "taken back"), parentId: "c" }),
+      JSON.stringify({ type: "compaction", id: "e", parentId: "c", summary: "They like tea.", firstKeptEntryId: "b" }),
+      '{"type":"message","id":"f","par',
+      JSON.stringify({ ...said("g", "after a crash"), parentId: "f" }),
+    ].join("\r\n"),
+    "agents/main/sessions/two.jsonl": chain(said("a", "in the group")).join("\n"),
     "credentials/telegram-allowFrom.json": { allowFrom: [42] },
     "credentials/nextcloud-talk-at-home-allowFrom.json": { allowFrom: ["ann"] },
     "credentials/telegram-pairing.json": { requests: [{ id: "99", code: "ABCDEFGH" }] },
@@ -77,15 +134,11 @@ export function newerFolder(home, model) {
     ),
   });
   symlinkSync(home.root, path.join(dir, project, "openclaw"));
+  writeAgentDatabase(path.join(dir, "agents/main/agent"));
   mkdirSync(path.join(dir, "state"));
   const db = new DatabaseSync(path.join(dir, "state/openclaw.sqlite"));
   db.exec("PRAGMA journal_mode = WAL");
-  const table = (name, ...rows) => {
-    const columns = Object.keys(rows[0]);
-    db.exec(`CREATE TABLE ${name} (${columns})`);
-    for (const row of rows)
-      db.prepare(`INSERT INTO ${name} VALUES (${columns.map(() => "?")})`).run(...Object.values(row));
-  };
+  const table = (name, ...rows) => addTable(db, name, ...rows);
   const installRecords = { counter: { source: "npm", spec: "counter", installPath: `${madeIn}/${project}/counter` } };
   table(
     "config_machine_state",

@@ -20,6 +20,17 @@ beforeEach(async () => {
 afterEach(() => home.dispose());
 afterAll(() => model.close());
 
+const ENDED = `the rest of agent "main"'s`;
+
+/** What the model is shown of the main session when it goes on. */
+async function history() {
+  await home.cli(["agent", "--message", "go on"]);
+  return model.requests
+    .at(-1)
+    .messages.slice(1, -1)
+    .map(({ content }) => content);
+}
+
 const read = (name) => readFileSync(path.join(home.stateDir, name), "utf8");
 const names = (items) => items.map(({ name }) => name);
 const paired = async () => (await home.cli(["pairing", "list", "--approved"])).stdout;
@@ -32,12 +43,14 @@ it("imports a folder of files, and works without it", async () => {
   const report = await home.json(["import"]);
   expect(report).toMatchObject({ carried: dry.carried, left: dry.left, errors: [] });
   expect(names(report.left).sort()).toEqual([
-    "agents/main/sessions",
+    "agent:main:gone",
     "browser",
     "cron",
     "discord",
+    "lines of agent:main:main (1)",
     'mock:default of agent "work"',
     "requests that wait (1)",
+    ENDED,
     "~/**/rg",
   ]);
   expect(JSON.stringify(report)).not.toContain("key-of");
@@ -57,6 +70,13 @@ it("imports a folder of files, and works without it", async () => {
   expect(await home.say("hi")).toBe("you said: hi");
   expect(keyInUse).toBe("Bearer key-of-main");
   expect(JSON.stringify(model.requests.at(-1))).toMatch(/Cooks\..*Tidies\.|Tidies\..*Cooks\./);
+  expect(names(report.carried)).toContain("agent:main:irc:group:#Tea (1)");
+  expect(await history()).toEqual([
+    expect.stringContaining("They like tea."),
+    "still in view",
+    "Noted.",
+    "after a crash",
+  ]);
   expect(await paired()).toMatch(/telegram +default +- +42/);
   expect(await paired()).toMatch(/nextcloud-talk +at-home +- +ann/);
 });
@@ -72,6 +92,7 @@ it("imports a folder with a database that was made elsewhere, and works without 
     "plugins.entries.anthropic.config.sessionCatalog",
     "codex",
     "the owner *",
+    ENDED,
     "scheduled jobs (1)",
   ]);
   expect(JSON.parse(read("openclaw.json"))).toMatchObject({
@@ -86,6 +107,7 @@ it("imports a folder with a database that was made elsewhere, and works without 
   expect(await home.toolText("counter")).toBe("count 7");
   expect(await home.say("hi")).toBe("you said: hi");
   expect(keyInUse).toBe("Bearer shared-key");
+  expect(await history()).toEqual(["packed"]);
   expect(await paired()).toMatch(/telegram +second +- +42/);
   expect((await home.cli(["import", olderFolder(home, model), "--force"])).stderr).toContain("A gateway is running");
 });

@@ -8,7 +8,6 @@ import { CONFIG_NAMES, workspacesOf } from "./source.ts";
 const NO_CRON = "Pulseclaw has no scheduler. A heartbeat, or the system's cron with `pulseclaw agent`, can stand in.";
 const NO_DEVICES = "Pulseclaw has no device pairing. Clients sign in with the gateway's token.";
 const UNSENT = "Messages that OpenClaw has not sent yet stay with it.";
-const NO_HISTORY = "Conversations start afresh. The notes in the workspace come along.";
 
 /** Whatever is not named here is copied, because plugins keep their data under names of their own. */
 const LEFT_ENTRIES: Record<string, string> = {
@@ -16,9 +15,9 @@ const LEFT_ENTRIES: Record<string, string> = {
   devices: NO_DEVICES,
   nodes: NO_DEVICES,
   identity: NO_DEVICES,
-  sessions: NO_HISTORY,
-  subagents: NO_HISTORY,
-  media: "Attachments belong to the old conversations.",
+  sessions: "They are in a layout from before OpenClaw had agents.",
+  subagents: "The runs of subagents are not taken up again.",
+  media: "Conversations keep the pictures that the model saw, and not the files that were sent.",
   memory: "The search index is made again from the notes in the workspace.",
   "delivery-queue": UNSENT,
   hooks: "Hooks run only as part of a plugin or a bundle.",
@@ -40,7 +39,7 @@ const LEFT_TABLES: Record<string, [name: string, why: string]> = {
 
 /** Caches, backups and locks, and what another step reads. */
 const HOUSEKEEPING =
-  /^(cache|tmp|locks|completions|npm|git|update-check\.json|config-journal.*|exec-approvals\..*|\w+\.json\.(bak|last-good|clobbered).*|gateway.*\.lock)$/;
+  /^(cache|tmp|locks|completions|plugin-skills|npm|git|update-check\.json|config-journal.*|exec-approvals\..*|\w+\.json\.(bak|last-good|clobbered).*|gateway.*\.lock)$/;
 
 export function planFiles(plan: Plan): void {
   const { dir, tables } = plan.source;
@@ -89,13 +88,9 @@ function planAgentFiles(plan: Plan, folder: string): void {
     visibleEntries(path.join(plan.source.dir, parent)).map(({ name }) => path.join(parent, name));
   for (const name of [...childrenOf(folder), ...childrenOf(path.join(folder, "agent"))]) {
     const base = path.basename(name);
-    if (base === "sessions") {
-      if (childrenOf(name).length > 0) plan.leave("data", name, NO_HISTORY);
-    } else if (base === "openclaw-agent.sqlite") {
-      plan.leave("data", `conversations in ${name}`, NO_HISTORY);
-    } else if (base === "models.json") {
+    if (base === "models.json")
       plan.leave("data", name, "Models come from plugins and from models.providers in the config.");
-    } else if (!/^(agent|openclaw-agent\.sqlite.*)$/.test(base)) copy(plan, name);
+    else if (!/^(agent|sessions|openclaw-agent\.sqlite.*)$/.test(base)) copy(plan, name);
   }
 }
 

@@ -9,6 +9,7 @@ import { valueAt } from "../../../core/values.ts";
 import { SETTINGS } from "../../../host/settings.ts";
 import { planCommandRules } from "./commands.ts";
 import { planConfig } from "./config.ts";
+import { planConversations } from "./conversations.ts";
 import { planFiles } from "./files.ts";
 import { planKeys } from "./keys.ts";
 import { planOwners, planPairings } from "./people.ts";
@@ -81,6 +82,7 @@ function makePlan(source: Source, { stateDir, configFile }: Paths): Plan {
   planPairings(plan);
   planOwners(plan);
   planCommandRules(plan);
+  planConversations(plan);
   planConfig(plan, path.basename(configFile));
   planFiles(plan);
 

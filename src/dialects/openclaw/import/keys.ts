@@ -3,34 +3,24 @@ import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import { listAgents } from "../../../agent/agents.ts";
 import { parseDocument } from "../../../config/document.ts";
-import { visibleEntries } from "../../../core/files.ts";
 import { isRecord, listOf, valueAt } from "../../../core/values.ts";
 import { type Credential, credentialSchema, secretOf } from "../../../models/credentials.ts";
+import { agentFoldersOf } from "./agent-folders.ts";
 import type { Plan } from "./plan.ts";
 import { referenceFor } from "./secret-store.ts";
 import { machineState, readJson } from "./source.ts";
-import { withTables } from "./tables.ts";
 
 /** Each agent's profiles, the default agent's first. Newer versions share a store, which comes before those. */
 function storesOf(plan: Plan): [agentId: string, store: unknown][] {
-  const { source, relocation } = plan;
-  const agents = listAgents(source.config);
-  const dirs = new Map([
-    ...[...agents.map(({ id }) => id), ...visibleEntries(path.join(source.dir, "agents")).map(({ name }) => name)].map(
-      (id) => [id, path.join(source.dir, "agents", id, "agent")] as const,
-    ),
-    ...agents.flatMap(({ id, fields: { agentDir } }) =>
-      typeof agentDir === "string" ? [[id, relocation.locate(agentDir)] as const] : [],
-    ),
-  ]);
-  const owned = [...dirs].flatMap(([id, dir]) => {
-    const [file, database] = [path.join(dir, "auth-profiles.json"), path.join(dir, "openclaw-agent.sqlite")];
+  const { source } = plan;
+  const owned = agentFoldersOf(plan).flatMap(({ agentId, dir, database }) => {
+    const file = path.join(dir, "auth-profiles.json");
     plan.skipped.add(file);
-    const stored = withTables(database, (tables) => tables.rows("auth_profile_store"));
+    const stored = source.tablesOf(database).rows("auth_profile_store");
     const stores = [...stored.map((row) => parseDocument(String(row.store_json), database)), readJson(file)];
-    return stores.map((store): [string, unknown] => [id, store]);
+    return stores.map((store): [string, unknown] => [agentId, store]);
   });
-  return [[agents[0].id, machineState(source, "authProfiles.store")], ...owned];
+  return [[listAgents(source.config)[0].id, machineState(source, "authProfiles.store")], ...owned];
 }
 
 export function planKeys(plan: Plan): void {

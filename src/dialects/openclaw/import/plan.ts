@@ -2,11 +2,12 @@ import type { Sender } from "../../../channels/pairing.ts";
 import type { ConfigChange } from "../../../config/changes.ts";
 import type { Profiles } from "../../../models/credentials.ts";
 import type { InstallRecord } from "../../../plugins/install/shelf.ts";
+import type { ConversationMove } from "./conversations.ts";
 import type { Relocation } from "./relocation.ts";
 import type { Source } from "./source.ts";
 
 export interface Item {
-  kind: "config" | "files" | "plugin" | "key" | "pairing" | "commands" | "data";
+  kind: "config" | "files" | "plugin" | "key" | "pairing" | "commands" | "chat" | "data";
   name: string;
   detail?: string;
 }
@@ -38,6 +39,7 @@ export class Plan {
   readonly plugins: PluginMove[] = [];
   readonly senders: Sender[] = [];
   readonly pluginState: { pluginId: string; key: string; value: unknown }[] = [];
+  readonly conversations: ConversationMove[] = [];
   profiles: Profiles = {};
 
   constructor(source: Source, relocation: Relocation) {

@@ -6,7 +6,7 @@ import { expandIncludes } from "../../../config/includes.ts";
 import type { Config } from "../../../config/setting.ts";
 import { Problem } from "../../../core/errors.ts";
 import { isRecord, valueAt } from "../../../core/values.ts";
-import { type Tables, withTables } from "./tables.ts";
+import { type Tables, withDatabases } from "./tables.ts";
 
 /** OpenClaw has had three names. */
 export const CONFIG_NAMES = ["openclaw.json", "clawdbot.json", "moltbot.json"];
@@ -20,6 +20,7 @@ export interface Source {
   config: Config;
   /** The shared database of newer versions. In a folder without one, every table is empty. */
   tables: Tables;
+  tablesOf(database: string): Tables;
 }
 
 export function withSource<T>(dir: string, work: (source: Source) => T): T {
@@ -31,9 +32,10 @@ export function withSource<T>(dir: string, work: (source: Source) => T): T {
   }
   const { value: config, files: includedFiles } = expandIncludes(readJson(configFile), configFile);
   if (!isRecord(config)) throw new Problem("CONFIG_INVALID", `${configFile} must hold an object, between { and }.`);
-  return withTables(path.join(dir, "state", "openclaw.sqlite"), (tables) =>
-    work({ dir, configFile, includedFiles, config, tables }),
-  );
+  return withDatabases((tablesOf) => {
+    const tables = tablesOf(path.join(dir, "state", "openclaw.sqlite"));
+    return work({ dir, configFile, includedFiles, config, tables, tablesOf });
+  });
 }
 
 /** A missing file is an empty object. */

@@ -5,41 +5,48 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import { messageOf, Problem } from "../../../core/errors.ts";
 import type { Fields } from "../../../core/values.ts";
 
-/** A table that the database lacks is empty. */
+/** A table that the database lacks is empty, and so is every table of a file that does not exist. */
 export interface Tables {
-  rows(table: string): Fields[];
+  /** All rows, or those that have these values. */
+  rows(table: string, where?: Record<string, string>): Fields[];
   count(table: string): number;
 }
 
-/** Reads a copy of the database, because even a reader of SQLite writes files beside the original. */
-export function withTables<T>(file: string, work: (tables: Tables) => T): T {
-  if (!existsSync(file)) return work({ rows: () => [], count: () => 0 });
+/** Reads copies of databases, because even a reader of SQLite writes files beside the original. */
+export function withDatabases<T>(work: (tablesOf: (file: string) => Tables) => T): T {
   const scratchDir = mkdtempSync(path.join(tmpdir(), "pulseclaw-import-"));
-  try {
-    const copy = path.join(scratchDir, "copy");
+  const connections = new Map<string, InstanceType<typeof DatabaseSync>>();
+
+  function connect(file: string): InstanceType<typeof DatabaseSync> {
+    const copy = path.join(scratchDir, String(connections.size));
     for (const ending of ["", "-wal"].filter((each) => existsSync(file + each)))
       copyFileSync(file + ending, copy + ending, constants.COPYFILE_FICLONE);
     const connection = new DatabaseSync(copy);
-    const select = (what: string, table: string): Fields[] => {
-      try {
-        const isThere = connection.prepare("SELECT 1 FROM sqlite_master WHERE name = ?").get(table);
-        return isThere ? (connection.prepare(`SELECT ${what} FROM ${table}`).all() as Fields[]) : [];
-      } catch (cause) {
-        throw new Problem("STORE_FAILED", `${file} cannot be read: ${messageOf(cause)}`, {
-          fix: "Stop OpenClaw and try again. Nothing was imported.",
-          cause,
-        });
-      }
-    };
+    connections.set(file, connection);
+    return connection;
+  }
+
+  function select(file: string, what: string, table: string, where: Record<string, string> = {}): Fields[] {
     try {
-      return work({
-        rows: (table) => select("*", table),
-        count: (table) => Number(select("COUNT(*) AS total", table)[0]?.total ?? 0),
+      const connection = connections.get(file) ?? connect(file);
+      if (!connection.prepare("SELECT 1 FROM sqlite_master WHERE name = ?").get(table)) return [];
+      const conditions = ["TRUE", ...Object.keys(where).map((column) => `${column} = ?`)].join(" AND ");
+      return connection.prepare(`SELECT ${what} FROM ${table} WHERE ${conditions}`).all(...Object.values(where));
+    } catch (cause) {
+      throw new Problem("STORE_FAILED", `${file} cannot be read: ${messageOf(cause)}`, {
+        fix: "Stop OpenClaw and try again. Nothing was imported.",
+        cause,
       });
-    } finally {
-      connection.close();
     }
+  }
+
+  try {
+    return work((file) => ({
+      rows: (table, where) => select(file, "*", table, where),
+      count: (table) => Number(select(file, "COUNT(*) AS total", table)[0]?.total ?? 0),
+    }));
   } finally {
+    for (const connection of connections.values()) connection.close();
     rmSync(scratchDir, { recursive: true, force: true });
   }
 }

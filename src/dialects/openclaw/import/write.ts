@@ -10,7 +10,9 @@ import { Shelf } from "../../../plugins/install/shelf.ts";
 import { stateCollectionOf } from "../../../plugins/stored-state.ts";
 import { type Database, sql } from "../../../store/database.ts";
 import { Records } from "../../../store/records.ts";
+import { Sessions } from "../../../store/sessions.ts";
 import { openSqlite } from "../../../store/sqlite.ts";
+import { writeConversation } from "./conversations.ts";
 import { Copier } from "./copy.ts";
 import type { Plan } from "./plan.ts";
 
@@ -59,7 +61,7 @@ async function writeDraft(plan: Plan, draft: Paths): Promise<void> {
 
   await storeProfiles(draft, plan.profiles);
   const db = openSqlite(path.join(draft.stateDir, "pulseclaw.db"), MIGRATIONS);
-  await writeRows(plan, db).finally(() => db.close());
+  await writeRows(plan, db, draft).finally(() => db.close());
 
   const { rewritten } = copier;
   const more = rewritten.length > MOST_NAMED_FILES ? ` and ${rewritten.length - MOST_NAMED_FILES} more` : "";
@@ -69,7 +71,12 @@ async function writeDraft(plan: Plan, draft: Paths): Promise<void> {
     );
 }
 
-async function writeRows({ senders, pluginState }: Plan, db: Database): Promise<void> {
+async function writeRows(
+  { senders, pluginState, conversations }: Plan,
+  db: Database,
+  { stateDir }: Paths,
+): Promise<void> {
+  for (const move of conversations) await writeConversation(new Sessions(db, stateDir), move);
   for (const { channel, accountId, senderId } of senders) {
     await db.run(sql`
       INSERT INTO pairing (channel, account_id, sender_id, created_at)
