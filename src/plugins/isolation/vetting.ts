@@ -48,6 +48,7 @@ const CHECKS: Record<string, Record<string, Check>> = {
   channels: {
     ...openTo("listPaired", "requestPairing", "saveMedia", "listCommands", "followOwner"),
     ...openTo("currentBinding", "requestBinding", "detachBinding"),
+    ...openTo("sendingHooksInUse", "screenOwnSend", "reportOwnSend", "hasButtonHandler", "callButtonHandler"),
     ...{ receive: handsInMessage, dispatch: handsInMessage },
   },
   config: { edit: editsConfig },
