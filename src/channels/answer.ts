@@ -9,6 +9,7 @@ import type { Reply } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
 import { act } from "./act.ts";
 import { findBinding } from "./bindings.ts";
+import { BUTTON_TIMEOUT_MS, findButtonHandler } from "./buttons.ts";
 import { followDirectives } from "./directives.ts";
 import { keepTyping } from "./feedback.ts";
 import { callChannel, findLine, type Line } from "./find.ts";
@@ -16,10 +17,9 @@ import { frameForModel } from "./frame.ts";
 import type { Inbound } from "./inbox.ts";
 import type { Parcel } from "./outbox.ts";
 import { pack } from "./pack.ts";
+import { followTurn, type Progress } from "./progress.ts";
 import { sendMessage } from "./send.ts";
 import { messageSettings } from "./settings.ts";
-
-const BUTTON_TIMEOUT_MS = 60_000;
 
 function callerOf(host: Host, { conversation, agentId, sessionKey, isVouchedFor, runId }: Inbound): Caller {
   const isOwner = isVouchedFor && isApprover(host.config.current, conversation);
@@ -36,13 +36,22 @@ export function apology(host: Host, { isOwner, conversation }: Partial<Caller>, 
   return { text: `Sorry, I could not answer that. ${cause}`, isError: true };
 }
 
-/** What to say to a stored message. `beforeActing` is awaited before anything runs that must not run twice. */
+interface Attendance {
+  signal: AbortSignal;
+  /** Awaited before anything runs that must not run twice. */
+  beforeActing(): Promise<void>;
+  onProgress?(progress: Progress): void;
+}
+
+/** What to say to a stored message. */
 export async function answer(
   host: Host,
   inbound: Inbound,
-  signal: AbortSignal,
-  beforeActing: () => Promise<void>,
+  { signal, beforeActing, onProgress }: Attendance,
 ): Promise<Reply[]> {
+  if (signal.aborted) return [];
+  onProgress?.({ type: "start" });
+  const progress = onProgress && followTurn(host, onProgress);
   const { conversation, text, attachments, isAuthorized } = inbound;
   const caller = callerOf(host, inbound);
   const line = await findLine(host, conversation.channel, conversation.accountId);
@@ -71,13 +80,17 @@ export async function answer(
       isRetry: inbound.isRetry,
       extraSystemPrompt: inbound.instructions,
       frame: (prompt) => frameForModel(inbound, prompt),
-      onEvent: (event) => (event.type === "toolStart" ? beforeActing() : undefined),
+      onEvent: (event) => {
+        void progress?.onEvent(event);
+        return event.type === "toolStart" ? beforeActing() : undefined;
+      },
     });
     const said = turn ? replies.flatMap((reply) => followDirectives(reply, conversation) ?? []) : replies;
     return await Promise.all(said.map((reply) => speakReply(host, reply, understood)));
   } catch (error) {
     return signal.aborted || isProblem(error, "CANCELLED") ? [] : [apology(host, caller, error)];
   } finally {
+    progress?.finish();
     stopTyping?.();
   }
 }
@@ -94,9 +107,7 @@ async function offerPress(
   beforeActing: () => Promise<void>,
 ): Promise<boolean> {
   const { conversation, text: data, isAuthorized, press } = inbound;
-  const entry = host.registry
-    .list("buttonHandler")
-    .find(({ item }) => item.channel === conversation.channel && item.namespace === data.split(":", 1)[0]);
+  const entry = findButtonHandler(host, conversation.channel, data.split(":", 1)[0] ?? "");
   if (!entry) return false;
   await beforeActing();
   return entry.scope.call(`button handler "${entry.item.namespace}"`, BUTTON_TIMEOUT_MS, () =>

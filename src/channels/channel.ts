@@ -113,6 +113,8 @@ export interface ButtonHandler {
   namespace: string;
   /** Resolves to false to let the press go on as a message. */
   handle(press: ButtonPress): Promise<boolean>;
+  /** The same for a press that the channel describes in its own way. The result goes back to the channel. */
+  handleAsGiven(context: Fields, caller?: Caller): Promise<unknown>;
 }
 
 declare module "../core/registry.ts" {

@@ -5,6 +5,7 @@ import { mapProse } from "./chunk.ts";
 const SILENCE = "NO_REPLY";
 const MEDIA_LINE = /^[ \t]*MEDIA:[ \t]*(\S.*)$\n?/gm;
 const REPLY_TAG = /\[\[ ?reply_to(?:_current|: ?([^\]\s]+)) ?\]\] ?/g;
+const UNFINISHED_MARK = /\[(?:\[[^\]\n]{0,80}\]?)?$|(?<=^|\n)(?:M|ME|MED|MEDI|MEDIA:?) ?$/;
 
 /** Follows the marks that skills and channel prompts teach a model to put in its answer. Silence is no reply. */
 export function followDirectives(reply: Reply, { messageId }: Conversation): Reply | undefined {
@@ -24,4 +25,10 @@ export function followDirectives(reply: Reply, { messageId }: Conversation): Rep
   const isSilent = text.trim() === SILENCE;
   if (isSilent && mediaUrls.length === 0) return undefined;
   return { ...reply, text: isSilent ? "" : text, mediaUrls: [...new Set(mediaUrls)], replyToId };
+}
+
+/** What may be shown of an answer that is still being written: no marks, and no start of one. */
+export function previewOf(textSoFar: string): string {
+  const text = mapProse(textSoFar, (prose) => prose.replaceAll(MEDIA_LINE, "").replaceAll(REPLY_TAG, ""));
+  return SILENCE.startsWith(text.trim()) ? "" : text.replace(UNFINISHED_MARK, "").trimEnd();
 }

@@ -25,7 +25,13 @@ export async function pack(host: Host, letter: Letter): Promise<Parcel[]> {
   const given = line?.channel.showsButtons ? letter.reply : spellOutButtons(letter.reply);
   const reply = await applySendingHooks(host, { ...context, conversation: to }, given);
   if (!reply) return [];
+  const parts = await partsOf(host, { ...letter, reply });
+  return parts.map((part, index) =>
+    index < parts.length - 1 ? { to, context, part } : { to, context, part, wholeText: reply.text ?? "" },
+  );
+}
 
+export async function partsOf(host: Host, { to, reply, context, line }: Letter): Promise<Part[]> {
   const { text = "", mediaUrls = [], buttons, channelData, ...shared } = reply;
   const parts: Part[] = (await split(text, line))
     .filter((chunk) => chunk.trim())
@@ -41,11 +47,7 @@ export async function pack(host: Host, letter: Letter): Promise<Parcel[]> {
       parts.push({ ...shared, ...file, text: index === 0 ? caption : undefined });
     }
   }
-  return parts.map((part, index) =>
-    index < parts.length - 1
-      ? { to, context, part }
-      : { to, context, part: { ...part, buttons, channelData }, wholeText: text },
-  );
+  return parts.map((part, index) => (index < parts.length - 1 ? part : { ...part, buttons, channelData }));
 }
 
 /** Where nothing can be pressed, the reader is told what to type. */

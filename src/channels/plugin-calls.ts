@@ -7,23 +7,17 @@ import type { Asker } from "../host/plugin-calls.ts";
 import type { SavedMedia, SaveOptions } from "../media/store.ts";
 import { type Binding, findBinding } from "./bindings.ts";
 import type { Deliver } from "./channel.ts";
-import { entriesNamed, findLine, type Line } from "./find.ts";
+import { findLine, type Line } from "./find.ts";
+import { ownLine } from "./own-line.ts";
 import { pairedSenders, requestPairing as request, type Sender } from "./pairing.ts";
+import type { Progress } from "./progress.ts";
 import type { Answered } from "./queue.ts";
 import { type Arrival, receive as letIn, type Receipt } from "./receive.ts";
 import { mainKey } from "./settings.ts";
 
 export { detachBinding, requestBinding } from "./bindings.ts";
-
-/** A plugin that could speak for another's channel could pose as any of its senders, approvers among them. */
-async function ownLine({ host, scope }: Asker, channel: string, accountId: string): Promise<Line | undefined> {
-  const owner = entriesNamed(host, channel)[0]?.scope.id;
-  if (owner === undefined || owner === scope.id) return findLine(host, channel, accountId);
-  throw new Problem(
-    "REFUSED",
-    `${scope.title} cannot act for channel "${channel}", which belongs to plugin "${owner}".`,
-  );
-}
+export { callButtonHandler, hasButtonHandler } from "./buttons.ts";
+export { isLoaded, reportOwnSend, screenOwnSend, send, sendAtOnce, sendingHooksInUse } from "./send-calls.ts";
 
 function onLine(line: Line | undefined, arrival: Arrival): Arrival {
   if (!line) return arrival;
@@ -56,7 +50,8 @@ export async function dispatch(
   asker: Asker,
   arrival: Arrival,
   deliver: Deliver,
-  onStart: () => Promise<void>,
+  tell: (progress: Progress) => Promise<void>,
+  signal?: AbortSignal,
 ): Promise<Answered> {
   const { host, scope } = asker;
   const { channel, accountId } = arrival.conversation;
@@ -70,8 +65,9 @@ export async function dispatch(
     { ...onLine(line, arrival), isAuthorized },
     {
       callback: { scope, deliver },
-      onStart: () =>
-        void scope.run(onStart).catch((error: unknown) => scope.log.warn(`onReplyStart failed: ${messageOf(error)}`)),
+      signal,
+      onProgress: (progress) =>
+        void scope.run(() => tell(progress)).catch((error: unknown) => scope.log.debug(messageOf(error))),
     },
   );
   return answered ?? { parts: 0 };

@@ -1,4 +1,5 @@
 import type { Reply } from "../core/messages.ts";
+import { following } from "../core/signals.ts";
 import { memoize, randomId } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { localCopy, shareFile } from "../media/shared.ts";
@@ -6,6 +7,7 @@ import { answer, parcelsOf } from "./answer.ts";
 import { type Inbound, Inbox, type Queued } from "./inbox.ts";
 import { Lanes } from "./lanes.ts";
 import { type Callback, type Delivery, outboxOf } from "./outbox.ts";
+import type { Progress } from "./progress.ts";
 import { debounceMsOf } from "./settings.ts";
 
 /** A message that is in hand at this many crashes is taken to be their cause. */
@@ -18,7 +20,9 @@ const CUT_OFF: Reply = {
 /** What the plugin that handed a message in wants of its turn. None of it survives a restart. */
 export interface Attendant {
   callback?: Callback;
-  onStart?(): void;
+  /** Stops the turn, which then has no reply. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
 }
 
 export interface Answered {
@@ -88,8 +92,12 @@ class Queue {
     await this.inbox.markRunning(rows);
     const inbound = { ...last.inbound, isRetry, text: rows.map((row) => row.inbound.text).join("\n") };
     for (const file of inbound.attachments ?? []) file.path = await localCopy(this.#host, file.path);
-    this.#waiting.get(last.id)?.onStart?.();
-    const replies = await answer(this.#host, inbound, signal, () => this.inbox.markActed(rows));
+    const { signal: calledOff, onProgress } = this.#waiting.get(last.id) ?? {};
+    const stop = following(signal, calledOff);
+    const beforeActing = (): Promise<void> => this.inbox.markActed(rows);
+    const replies = await answer(this.#host, inbound, { signal: stop.signal, beforeActing, onProgress }).finally(
+      stop.detach,
+    );
     // The gateway is stopping or has lost the lane, and whoever holds it next takes these rows up.
     if (signal.aborted) return undefined;
     return this.#close(rows, inbound, replies);

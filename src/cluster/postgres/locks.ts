@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { setMaxListeners } from "node:events";
 import { untilAborted, waitAtMost } from "../../core/deadline.ts";
 import { messageOf } from "../../core/errors.ts";
 import { KeyedQueue } from "../../core/keyed-queue.ts";
+import { following } from "../../core/signals.ts";
 import { sql } from "../../store/database.ts";
 import type { HoldOptions } from "../cluster.ts";
 import type { Link, Term } from "./term.ts";
@@ -121,22 +121,4 @@ export class Locks {
     // A lock that cannot be given back goes with its connection.
     await link.db.run(query).catch((error: unknown) => link.term.end(messageOf(error)));
   }
-}
-
-/** Like `AbortSignal.any`, which on Node 20 leaves something behind in a long-lived source for each use. */
-function following(...sources: (AbortSignal | undefined)[]): { signal: AbortSignal; detach(): void } {
-  const controller = new AbortController();
-  const follow = (): void => {
-    const aborted = sources.find((source) => source?.aborted);
-    if (aborted) controller.abort(aborted.reason);
-  };
-  setMaxListeners(0, controller.signal);
-  for (const source of sources) source?.addEventListener("abort", follow);
-  follow();
-  return {
-    signal: controller.signal,
-    detach() {
-      for (const source of sources) source?.removeEventListener("abort", follow);
-    },
-  };
 }

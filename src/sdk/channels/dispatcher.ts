@@ -4,9 +4,11 @@ import type { Config } from "../../config/setting.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Awaitable, Fields } from "../../core/values.ts";
 import { currentLink, findLink, type PluginLink } from "../../dialects/link.ts";
+import { accountRunsOf, asDelivery } from "../../dialects/openclaw/channels/custody.ts";
 import { arrivalOf } from "./arrival.ts";
 import type { MsgContext, ReplyPayload } from "./contract.ts";
 import type { TypingCallbacks } from "./reply-pipeline.ts";
+import { type ProgressCallbacks, relayProgress } from "./turn-progress.ts";
 
 type Kind = "tool" | "block" | "final";
 type Counts = Record<Kind, number>;
@@ -31,14 +33,16 @@ export interface ReplyDispatcher {
   markComplete(): void;
 }
 
-export interface ReplyOptions extends Fields {
+export interface ReplyOptions extends Fields, ProgressCallbacks {
   skillFilter?: string[];
-  onReplyStart?(): Awaitable<unknown>;
+  /** Stops the turn, unless it aborts because the account is stopping: a stored message is still answered then. */
+  abortSignal?: AbortSignal;
 }
 
 export interface DispatchResult {
   queuedFinal: boolean;
   counts: Counts;
+  outcome?: "completed" | "failed";
 }
 
 /** The outbox has to know how a delivery ended, which the public methods of a dispatcher do not say. */
@@ -127,16 +131,32 @@ export async function dispatchReplyFromConfig(
       dispatcher.sendFinalReply(payload);
       return dispatcher.waitForIdle();
     });
-  let started: Promise<unknown> = Promise.resolve();
-  const onStart = async (): Promise<void> => {
-    const starting = (async () => replyOptions?.onReplyStart?.())();
-    started = starting.catch(() => {});
-    await starting;
+  const arrival = arrivalOf(link, ctx);
+  const progress = relayProgress(link, replyOptions ?? {});
+  let hasFailed = false;
+  const deliver: Deliver = async (part) => {
+    hasFailed ||= part.isError === true;
+    // A "thinking" notice or a preview that arrived after the answer would replace it.
+    await progress.settled();
+    return outcomeOf(() => asDelivery(() => send(payloadOf(part))));
   };
-  // A "thinking" notice that arrived after a quick answer would replace it.
-  const deliver: Deliver = (part) => outcomeOf(() => started.then(() => send(payloadOf(part))));
-  const { parts } = await link.host.channels.dispatch(arrivalOf(link, ctx), deliver, onStart);
-  return { queuedFinal: parts > 0, counts: { tool: 0, block: 0, final: parts } };
+  const stop = wishToStop(replyOptions?.abortSignal, accountRunsOf(link).get(arrival.conversation.accountId));
+  const { parts } = await link.host.channels
+    .dispatch(arrival, deliver, async (step) => progress.tell(step), stop?.signal)
+    .finally(stop?.detach);
+  await progress.settled();
+  const outcome = hasFailed ? "failed" : "completed";
+  return { queuedFinal: parts > 0, counts: { tool: 0, block: 0, final: parts }, outcome };
+}
+
+/** Plugins often pass their account's own signal, which a reload or a restart aborts. That must lose no message. */
+function wishToStop(given?: AbortSignal, account?: AbortSignal): { signal: AbortSignal; detach(): void } | undefined {
+  if (!given) return undefined;
+  const wish = new AbortController();
+  const follow = (): void => void (given.aborted && !account?.aborted && wish.abort());
+  given.addEventListener("abort", follow);
+  follow();
+  return { signal: wish.signal, detach: () => given.removeEventListener("abort", follow) };
 }
 
 export function dispatchReplyWithBufferedBlockDispatcher(
@@ -166,6 +186,9 @@ export const hasFinalInboundReplyDispatch = (result?: Partial<DispatchResult> | 
 
 export const hasVisibleInboundReplyDispatch = (result?: Partial<DispatchResult> | null): boolean =>
   hasFinalInboundReplyDispatch(result) || Object.values(result?.counts ?? {}).some(Boolean);
+
+export const readAgentRunTerminalOutcome = (result?: Partial<DispatchResult> | null): DispatchResult["outcome"] =>
+  result?.outcome;
 
 function payloadOf(part: Part): ReplyPayload {
   const payload = { ...part, mediaUrl: part.mediaUrls?.[0] };

@@ -54,12 +54,6 @@ export function emitDiagnosticEvent(event: Unstamped): void {
   for (const relay of listeners) relay(event);
 }
 
-/**
- * Channels ask for this to run the sending hooks on what they deliver, and skip that when there is none. Here every
- * reply has been through those hooks before a channel sees it, and a runner would make them run twice.
- */
-export const getGlobalHookRunner = (): null => null;
-
 export function fireAndForgetHook(work: Promise<unknown>, label: string, log: (text: string) => void = logWarn): void {
   work.catch((error: unknown) => log(`${label}: ${messageOf(error)}`));
 }

@@ -3,7 +3,11 @@ export {
   resolveInboundDirectDmAccessWithRuntime,
 } from "../access/command-access.ts";
 export { createInboundDebouncer, resolveInboundDebounceMs } from "../channels/debounce.ts";
-export { hasFinalInboundReplyDispatch, hasVisibleInboundReplyDispatch } from "../channels/dispatcher.ts";
+export {
+  hasFinalInboundReplyDispatch,
+  hasVisibleInboundReplyDispatch,
+  readAgentRunTerminalOutcome,
+} from "../channels/dispatcher.ts";
 export {
   type EnvelopeFormatOptions,
   formatAgentEnvelope,

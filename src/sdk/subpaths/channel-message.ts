@@ -4,6 +4,7 @@ export {
   createReplyPrefixOptions,
   createTypingCallbacks,
 } from "../channels/reply-pipeline.ts";
+export { sendDurableMessageBatch } from "../channels/sending.ts";
 export { DEFAULT_INGRESS_ADOPTION_STALL_MS, DEFAULT_INGRESS_RETRY_MAX_ATTEMPTS } from "../ingress/delivery.ts";
 export { bindIngressLifecycleToReplyOptions } from "../ingress/lifecycle.ts";
 export { createChannelIngressError, createChannelIngressMonitor } from "../ingress/monitor.ts";

@@ -1,3 +1,4 @@
+export { getGlobalHookRunner } from "../channels/hook-runner.ts";
+export { createChannelInteractiveDispatcher, dispatchPluginInteractiveHandler } from "../channels/interactive.ts";
 export type { OpenClawPluginApi, OpenClawPluginConfigSchema } from "../entry/plugin-entry.ts";
-export { getGlobalHookRunner } from "../host/events.ts";
 export { normalizePluginHttpPath, registerPluginHttpRoute } from "../webhooks/targets.ts";

@@ -9,7 +9,7 @@ interface Content {
   buttons?: { text: string; callback_data: string }[][];
 }
 
-const buttonsOf = ({ buttons }: Content): Reply["buttons"] =>
+export const buttonsOf = ({ buttons }: Content): Reply["buttons"] =>
   buttons?.map((row) => row.map(({ text, callback_data }) => ({ text, data: callback_data })));
 
 /** What a handler of `registerInteractiveHandler` is given. */

@@ -6,6 +6,7 @@ import { type Fields, isRecord, lazy, listOf } from "../../../core/values.ts";
 import type { ChannelPlugin } from "../../../sdk/channels/contract.ts";
 import type { PluginLink } from "../../link.ts";
 import { readAccounts } from "./accounts.ts";
+import { asDelivery } from "./custody.ts";
 
 const outboundHalf = lazy(() => import("./outbound.ts"));
 
@@ -38,7 +39,7 @@ export function toChannel(link: PluginLink, plugin: ChannelPlugin, isActive: boo
       gateway?.startAccount &&
       (async (...args) => (await import("./run-account.ts")).runAccount(link, plugin, ...args)),
     resolveTarget: async (...args) => (await outboundHalf()).targetResolver(link, plugin)(...args),
-    send: outbound && (async (...args) => (await outboundHalf()).send(link, plugin, ...args)),
+    send: outbound && ((...args) => asDelivery(async () => (await outboundHalf()).send(link, plugin, ...args))),
     act: async (...args) => (await outboundHalf()).act(link, plugin, ...args),
     normalizeIds:
       pairing?.normalizeAllowEntry &&

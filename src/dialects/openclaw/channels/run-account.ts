@@ -3,9 +3,11 @@ import { messageOf } from "../../../core/errors.ts";
 import { isRecord } from "../../../core/values.ts";
 import { learnCommands } from "../../../sdk/channels/command-list.ts";
 import type { ChannelAccountSnapshot, ChannelGatewayContext, ChannelPlugin } from "../../../sdk/channels/contract.ts";
+import { learnSendingHooks } from "../../../sdk/channels/hook-runner.ts";
 import { waitUntilAbort } from "../../../sdk/channels/lifecycle.ts";
 import type { PluginLink } from "../../link.ts";
 import { resolveAccount } from "./accounts.ts";
+import { accountRunsOf } from "./custody.ts";
 import { receive } from "./receive.ts";
 import { createChannelRuntime } from "./runtime.ts";
 
@@ -48,7 +50,8 @@ export async function runAccount(
     listCommands: () => link.host.channels.listCommands(),
   };
 
-  await learnCommands(link);
+  accountRunsOf(link).set(accountId, run.signal);
+  await Promise.all([learnCommands(link), learnSendingHooks(link)]);
   if (signal.aborted) return;
   signal.addEventListener("abort", end);
   const stopped = waitUntilAbort(run.signal, () => plugin.gateway?.stopAccount?.(context)).catch((error: unknown) => {

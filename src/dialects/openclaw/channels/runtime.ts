@@ -15,6 +15,7 @@ import { dispatchChannelInboundReply, runChannelInboundEvent } from "../../../sd
 import * as mentions from "../../../sdk/channels/mentions.ts";
 import { buildPairingReply, type PairingRuntime } from "../../../sdk/channels/pairing.ts";
 import { buildAgentSessionKey, type RouteInput, resolveAgentRoute } from "../../../sdk/channels/routes.ts";
+import { createRuntimeContexts } from "../../../sdk/channels/runtime-contexts.ts";
 import * as text from "../../../sdk/channels/text.ts";
 import type { PluginLink } from "../../link.ts";
 import { receive } from "./receive.ts";
@@ -74,6 +75,11 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
     media: mediaOf(link),
     session: sessionsOf(link),
     activity: activityLog(),
+    outbound: {
+      loadAdapter: async (channel: string) =>
+        (await import("../../../sdk/channels/sending.ts")).loadOutboundAdapter(link, channel),
+    },
+    runtimeContexts: createRuntimeContexts(),
   };
 });
 

@@ -1,8 +1,9 @@
+import { locateSession } from "../../../agent/agents.ts";
 import { type Awaitable, type Fields, listOf, valueAt } from "../../../core/values.ts";
 import type { ChannelPlugin } from "../../../sdk/channels/contract.ts";
 import type { PluginLink } from "../../link.ts";
 import type { AnyAgentTool } from "../api-types.ts";
-import { bindingListenersOf } from "../channels/bindings.ts";
+import { bindingCalls, bindingListenersOf } from "../channels/bindings.ts";
 import { channelPluginIn, toChannel } from "../channels/register.ts";
 import { wantParsedBodies } from "../endpoints.ts";
 import { demand } from "../misuse.ts";
@@ -49,6 +50,10 @@ export function registrars(link: PluginLink): Registrars {
           const { interactiveContext } = await import("../channels/button-press.ts");
           return valueAt(await handler(interactiveContext(link, press)), ["handled"]) !== false;
         },
+        handleAsGiven: async (
+          context,
+          caller = { origin: "plugin", isOwner: false, ...locateSession(link.config()) },
+        ) => handler({ ...context, ...bindingCalls(link, caller) }),
       });
     },
 

@@ -1,0 +1,1 @@
+export { getChannelRuntimeContext, registerChannelRuntimeContext } from "../channels/runtime-contexts.ts";
