@@ -7,6 +7,7 @@ import { readAddress } from "../gateway/address.ts";
 import type { GatewayClient } from "../gateway/client.ts";
 import type { Host } from "../host/host.ts";
 import { SETTINGS } from "../host/settings.ts";
+import type { InstallHost } from "../plugins/install/request.ts";
 
 // What a command can work with, from the cheapest to the dearest: the config, a running gateway, a host of its own.
 
@@ -21,6 +22,8 @@ export const cliLog = lazy((): Log => {
 });
 
 export const cliConfig = lazy(() => new LiveConfig(paths, SETTINGS, cliLog()));
+
+export const installHost = (): InstallHost => ({ paths, config: cliConfig() });
 
 /** The gateway that runs on this state folder, if one does. */
 export async function findGateway(): Promise<GatewayClient | undefined> {

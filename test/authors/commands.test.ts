@@ -31,10 +31,16 @@ describe("plugins init", () => {
     expect(read(dir, "index.ts")).toContain('"tide_table_greet"');
   });
 
+  it("starts a plugin in a new repository, which keeps its README", async () => {
+    const dir = folder("repository", { "README.md": "mine" });
+    expect(await home.json(["plugins", "init", dir])).toMatchObject({ kept: ["README.md"] });
+    expect([read(dir, "README.md"), existsSync(path.join(dir, "index.ts"))]).toEqual(["mine", true]);
+  });
+
   it("replaces nothing, and refuses an id or a kind that cannot be", async () => {
-    const dir = folder("taken", { "README.md": "mine" });
-    expect((await home.cli(["plugins", "init", dir])).stderr).toContain("already has README.md");
-    expect([readdirSync(dir), read(dir, "README.md")]).toEqual([["README.md"], "mine"]);
+    const dir = folder("taken", { "index.ts": "mine" });
+    expect((await home.cli(["plugins", "init", dir])).stderr).toContain("already has index.ts");
+    expect([readdirSync(dir), read(dir, "index.ts")]).toEqual([["index.ts"], "mine"]);
     expect((await home.cli(["plugins", "init", "x", "--id", "../up"])).stderr).toContain("--id");
     expect((await home.cli(["plugins", "init", "x", "--kind", "theme"])).stderr).toContain("provider");
     expect(existsSync(path.join(home.root, "x"))).toBe(false);

@@ -99,3 +99,10 @@ it("has target cases that a careless resolver fails", async () => {
   for (const body of cases) await expect(body()).rejects.toThrow("not { ok: false, error }");
   expect(() => installCommonResolveTargetErrorCases({ resolveTarget, implicitAllowFrom: [] })).toThrow("test.globals");
 });
+
+it("puts the environment back after hosts that overlap", async () => {
+  const before = { ...process.env };
+  const hosts = [await createTestHost({ entry: () => {} }), await createTestHost({ entry: () => {} })];
+  for (const host of hosts) await host.close();
+  expect({ ...process.env }).toEqual(before);
+});

@@ -20,7 +20,7 @@ beforeEach(async () => {
 afterEach(() => home.dispose());
 afterAll(() => model.close());
 
-const ENDED = `the rest of agent "main"'s`;
+const ENDED = 'other conversations of agent "main"';
 
 /** What the model is shown of the main session when it goes on. */
 async function history() {
@@ -49,8 +49,8 @@ it("imports a folder of files, and works without it", async () => {
     "discord",
     "lines of agent:main:main (1)",
     'mock:default of agent "work"',
-    "requests that wait (1)",
     ENDED,
+    "requests that wait (1)",
     "~/**/rg",
   ]);
   expect(JSON.stringify(report)).not.toContain("key-of");

@@ -1,8 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { formatEntry, LOG_LEVELS, type LogEntry } from "../../core/log.ts";
 import { logFileOf } from "../../logs/file.ts";
 import { type LogFilter, LogReader } from "../../logs/read.ts";
 import { paths } from "../context.ts";
+import { wholeNumber } from "../options.ts";
 import { print } from "../output.ts";
 
 interface Flags extends LogFilter {
@@ -16,14 +17,9 @@ export function define(logs: Command): void {
     .option("-f, --follow", "keep printing what is logged")
     .option("--plugin <id>", "only what this plugin said, and what was said of it")
     .addOption(new Option("--level <level>", "only this level and above").choices(LOG_LEVELS))
-    .option("-n, --limit <number>", "how many earlier entries to print", parseCount, 200)
+    .option("-n, --limit <number>", "how many earlier entries to print", wholeNumber(0), 200)
     .option("--json", "print a line of JSON for each entry")
     .action(run);
-}
-
-function parseCount(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("It must be a whole number.");
 }
 
 async function run({ follow, limit, json, ...filter }: Flags): Promise<void> {

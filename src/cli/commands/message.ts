@@ -67,10 +67,10 @@ export function define(command: Command): void {
   for (const [name, description, done] of [
     ["retry", "Send an undelivered message again", "is queued, and a running gateway sends it"],
     ["dismiss", "Take an undelivered message off the list", "is dismissed"],
-  ]) {
+  ] as const) {
     command
       .command(`${name} <id>`)
-      .description(`${description}`)
+      .description(description)
       .option("--json", "print JSON")
       .action(async (id: string, flags: Flags) =>
         show(await callMethod(`message.${name}`, { id }), flags, () => [`${id} ${done}.`]),

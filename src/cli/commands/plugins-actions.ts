@@ -1,12 +1,13 @@
 import { isProblem, messageOf, Problem } from "../../core/errors.ts";
 import { installPlugin, updatePlugin } from "../../plugins/install/install.ts";
 import { linkPlugin, switchPlugin } from "../../plugins/install/manage.ts";
-import type { Applied, InstallHost, InstallOptions } from "../../plugins/install/request.ts";
+import type { Applied, InstallOptions } from "../../plugins/install/request.ts";
 import type { InstallResult } from "../../plugins/install/result.ts";
 import { Shelf } from "../../plugins/install/shelf.ts";
 import { formatPackageName, parsePackageName } from "../../plugins/install/sources/package-name.ts";
 import { type UninstallOptions, uninstallPlugin } from "../../plugins/install/uninstall.ts";
-import { cliConfig, findGateway, paths } from "../context.ts";
+import { agrees } from "../agree.ts";
+import { findGateway, installHost, paths } from "../context.ts";
 import { show } from "../output.ts";
 import { Progress } from "../progress.ts";
 import { describeInstall, describeStanding } from "./plugins-report.ts";
@@ -15,8 +16,6 @@ interface Flags extends InstallOptions {
   json?: boolean;
   yes?: boolean;
 }
-
-const host = (): InstallHost => ({ paths, config: cliConfig() });
 
 /** The change is already on disk, so a gateway that does not answer is no reason to fail. */
 async function apply(id: string): Promise<Applied | undefined> {
@@ -38,9 +37,9 @@ async function interactively(
   const interrupt = (): void => interruption.abort(new Problem("CANCELLED", "Cancelled. Nothing was changed."));
   process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
   async function confirm(message: string): Promise<boolean> {
-    if (flags.yes || flags.json || !process.stdin.isTTY) return flags.yes === true;
+    if (flags.yes || flags.json) return flags.yes === true;
     progress.end();
-    return (await (await import("@clack/prompts")).confirm({ message, initialValue: false })) === true;
+    return agrees(message);
   }
   try {
     const result = await work({
@@ -63,7 +62,7 @@ async function interactively(
 export async function install(name: string, flags: Flags & { link?: boolean; marketplace?: string }): Promise<void> {
   const spec = flags.marketplace ? `marketplace:${name}@${flags.marketplace}` : name;
   const result = await interactively(flags, (options) =>
-    (flags.link ? linkPlugin : installPlugin)(host(), spec, options),
+    (flags.link ? linkPlugin : installPlugin)(installHost(), spec, options),
   );
   show(result, flags, () => describeInstall(result, flags.dryRun));
 }
@@ -78,7 +77,7 @@ export async function update(target: string | undefined, flags: Flags & { all?: 
     ? [installedAs(shelf, target)]
     : shelf.ids().map((id) => ({ id, spec: undefined }))) {
     try {
-      results.push(await interactively(flags, (options) => updatePlugin(host(), id, { ...options, spec })));
+      results.push(await interactively(flags, (options) => updatePlugin(installHost(), id, { ...options, spec })));
     } catch (error) {
       if (target || isProblem(error, "CANCELLED")) throw error;
       failures.push({ id, error: messageOf(error) });
@@ -106,7 +105,7 @@ function installedAs(shelf: Shelf, target: string): { id: string; spec?: string 
 }
 
 export async function uninstall(id: string, flags: Flags & UninstallOptions): Promise<void> {
-  const result = await uninstallPlugin(host(), id, flags);
+  const result = await uninstallPlugin(installHost(), id, flags);
   if (!flags.dryRun) await apply(id);
   show(result, flags, ({ removed, notes }) => [
     `${flags.dryRun ? "Would uninstall" : "Uninstalled"} "${id}"${removed.length > 0 ? ", removing it from:" : "."}`,
@@ -115,7 +114,7 @@ export async function uninstall(id: string, flags: Flags & UninstallOptions): Pr
 }
 
 async function switchTo(isOn: boolean, id: string, flags: Flags): Promise<void> {
-  const planned = await switchPlugin(host(), id, isOn);
+  const planned = await switchPlugin(installHost(), id, isOn);
   const live = (await apply(id))?.plugin;
   const plugin = live ?? planned;
   show({ plugin }, flags, () =>

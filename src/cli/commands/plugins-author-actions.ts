@@ -5,7 +5,8 @@ import { Problem } from "../../core/errors.ts";
 import { isRecord } from "../../core/values.ts";
 import type { Finding } from "../../plugins/authoring/checklist.ts";
 import type { Compatibility } from "../../plugins/authoring/compatibility.ts";
-import { cliConfig, paths } from "../context.ts";
+import { agrees } from "../agree.ts";
+import { installHost } from "../context.ts";
 import { count, print, reserveStdout, show } from "../output.ts";
 import { Progress } from "../progress.ts";
 
@@ -30,7 +31,7 @@ const detailsOf = ({ errors, lacks, notes }: Compatibility): string[] => indente
 
 export async function check(spec: string, flags: Flags): Promise<void> {
   const { checkPackage } = await import("../../plugins/authoring/compatibility.ts");
-  const result = await withProgress((onProgress) => checkPackage({ paths, config: cliConfig() }, spec, { onProgress }));
+  const result = await withProgress((onProgress) => checkPackage(installHost(), spec, { onProgress }));
   const { id = spec, version, verdict } = result;
   show(result, flags, () => [[id, version, VERDICTS[verdict]].filter(Boolean).join(" "), ...detailsOf(result)]);
   if (verdict === "fails") process.exitCode = 1;
@@ -38,7 +39,8 @@ export async function check(spec: string, flags: Flags): Promise<void> {
 
 export async function init(folder: string, flags: Flags & { kind: string; id?: string }): Promise<void> {
   const { scaffoldPlugin } = await import("../../plugins/authoring/scaffold.ts");
-  show(await scaffoldPlugin(resolveUserPath(folder), flags), flags, ({ id, kind, dir }) => [
+  show(await scaffoldPlugin(resolveUserPath(folder), flags), flags, ({ id, kind, dir, kept }) => [
+    ...kept.map((name) => `Your ${name} was left as it is.`),
     `Made the ${kind} plugin "${id}" in ${dir}. In that folder, run:`,
     ...indented(["npm install", "npm test", "pulseclaw plugins link ."]),
   ]);
@@ -71,9 +73,7 @@ export async function validate(folder: string, flags: Flags & { config?: string 
 export async function pack(folder: string, flags: Flags & { out?: string }): Promise<void> {
   const { packPlugin } = await import("../../plugins/authoring/pack.ts");
   const [dir, outDir] = [resolveUserPath(folder), resolveUserPath(flags.out ?? folder)];
-  const packed = await withProgress((onProgress) =>
-    packPlugin({ paths, config: cliConfig() }, dir, outDir, { onProgress }),
-  );
+  const packed = await withProgress((onProgress) => packPlugin(installHost(), dir, outDir, { onProgress }));
   show(packed, flags, ({ file, integrity }) => [file, `  ${integrity}`, ...detailsOf(packed)]);
 }
 
@@ -83,7 +83,9 @@ export async function migrate(folder: string, flags: Flags & { write?: boolean }
   const migration = await planMigration(dir);
   const { changes, left } = migration;
   if (!flags.json) print(...changes.map(({ diff }) => diff));
-  const written = changes.length > 0 && (flags.write === true || (!flags.json && (await agrees())));
+  const written =
+    changes.length > 0 &&
+    (flags.write === true || (!flags.json && process.stdout.isTTY === true && (await agrees("Make these changes?"))));
   if (written) await applyMigration(dir, migration);
 
   const files = count(changes.length, "file");
@@ -92,11 +94,4 @@ export async function migrate(folder: string, flags: Flags & { write?: boolean }
     ...(left.length > 0 ? ["These are left for you:", ...indented(left)] : []),
     ...(changes.length > 0 ? [outcome] : left.length > 0 ? [] : ["No deprecated import was found."]),
   ]);
-}
-
-async function agrees(): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
-  return (
-    (await (await import("@clack/prompts")).confirm({ message: "Make these changes?", initialValue: false })) === true
-  );
 }

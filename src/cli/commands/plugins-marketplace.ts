@@ -1,8 +1,8 @@
-import { type Command, InvalidArgumentError } from "commander";
-import type { InstallHost } from "../../plugins/install/request.ts";
+import type { Command } from "commander";
 import type { Offer } from "../../plugins/marketplace/manage.ts";
 import { shorten } from "../../skills/prompt.ts";
-import { cliConfig, paths } from "../context.ts";
+import { installHost } from "../context.ts";
+import { wholeNumber } from "../options.ts";
 import { count, print, show } from "../output.ts";
 
 interface Options {
@@ -12,12 +12,6 @@ interface Options {
 
 const manage = (): Promise<typeof import("../../plugins/marketplace/manage.ts")> =>
   import("../../plugins/marketplace/manage.ts");
-const host = (): InstallHost => ({ paths, config: cliConfig() });
-
-function parseLimit(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
-  return Number(text);
-}
 
 export function defineMarketplaces(plugins: Command): void {
   const marketplace = plugins.command("marketplace").description("Browse and manage plugin marketplaces");
@@ -27,20 +21,21 @@ export function defineMarketplaces(plugins: Command): void {
     .description("Add a folder, a git URL or OWNER/REPO")
     .option("--name <name>", "in place of its own name")
     .action(async (source: string, options: { name?: string }) => {
-      const { name, count: size } = await (await manage()).addMarketplace(host(), source, options.name);
+      const { name, count: size } = await (await manage()).addMarketplace(installHost(), source, options.name);
       print(`Added "${name}", with ${count(size, "plugin")}. Install one with: pulseclaw plugins install NAME@${name}`);
     });
 
   marketplace
     .command("list [marketplace]")
     .description("List the known marketplaces, or what one of them or clawhub offers")
-    .option("--limit <count>", "how many to fetch from ClawHub", parseLimit, 100)
+    .option("--limit <count>", "how many to fetch from ClawHub", wholeNumber(1), 100)
     .option("--json", "print JSON")
     .action(async (name: string | undefined, options: Options) => {
       const { browseClawHub, CLAWHUB, listMarketplaces, offersOf } = await manage();
-      if (name === CLAWHUB) return showOffers(await browseClawHub(host(), options.limit), options, options.limit);
-      if (name) return showOffers(await offersOf(host(), name), options);
-      const marketplaces = listMarketplaces(host());
+      if (name === CLAWHUB)
+        return showOffers(await browseClawHub(installHost(), options.limit), options, options.limit);
+      if (name) return showOffers(await offersOf(installHost(), name), options);
+      const marketplaces = listMarketplaces(installHost());
       show({ marketplaces }, options, () => [
         ...marketplaces.map(
           (known) => `${known.name} | ${known.source}${known.addedBy === "claude" ? " | from Claude" : ""}`,
@@ -53,17 +48,21 @@ export function defineMarketplaces(plugins: Command): void {
     .command("remove <name>")
     .description("Forget a marketplace. What was installed from it stays")
     .action(async (name: string) => {
-      await (await manage()).removeMarketplace(host(), name);
+      await (await manage()).removeMarketplace(installHost(), name);
       print(`Removed "${name}".`);
     });
 
   plugins
     .command("search <words...>")
     .description("Search ClawHub for plugins")
-    .option("--limit <count>", "how many to show, up to 100", parseLimit, 20)
+    .option("--limit <count>", "how many to show, up to 100", wholeNumber(1), 20)
     .option("--json", "print JSON")
     .action(async (words: string[], options: Options) => {
-      showOffers(await (await manage()).browseClawHub(host(), options.limit, words.join(" ")), options, options.limit);
+      showOffers(
+        await (await manage()).browseClawHub(installHost(), options.limit, words.join(" ")),
+        options,
+        options.limit,
+      );
     });
 }
 

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { type Message, textOf } from "../../core/messages.ts";
 import type { Session } from "../../store/sessions.ts";
 import { callMethod } from "../context.ts";
+import { wholeNumber } from "../options.ts";
 import { show } from "../output.ts";
 import { printable, table, timeOf } from "../table.ts";
 
@@ -15,8 +16,8 @@ export function define(command: Command): void {
   command
     .command("list", { isDefault: true })
     .description("List conversations, the most recent first")
-    .option("--limit <number>", "how many", Number, 50)
-    .option("--offset <number>", "how many to skip", Number, 0)
+    .option("--limit <number>", "how many", wholeNumber(1), 50)
+    .option("--offset <number>", "how many to skip", wholeNumber(0), 0)
     .option("--json", "print JSON")
     .action(async ({ limit, offset, json }: Flags) => {
       show(await callMethod<{ sessions: Session[] }>("sessions.list", { limit, offset }), { json }, ({ sessions }) => [
@@ -32,7 +33,7 @@ export function define(command: Command): void {
   command
     .command("show <key>")
     .description("Print the end of a conversation")
-    .option("--limit <number>", "how many messages", Number, 50)
+    .option("--limit <number>", "how many messages", wholeNumber(1), 50)
     .option("--json", "print JSON")
     .action(async (key: string, { limit, json }: Flags) => {
       show(await callMethod<{ messages: Message[] }>("sessions.get", { key, limit }), { json }, ({ messages }) =>

@@ -7,12 +7,12 @@ import type { PluginLink } from "../../dialects/link.ts";
 import { createApi } from "../../dialects/openclaw/api.ts";
 import { HOOK_NAMES } from "../../dialects/openclaw/hook-names.ts";
 import { UNSUPPORTED_METHODS } from "../../dialects/openclaw/part-methods.ts";
+import { findApiUses } from "../api-uses.ts";
 import { findCodeFaults } from "../code-faults.ts";
 import { installDependencies } from "../install/dependencies.ts";
 import type { Fetched, InstallHost, InstallOptions, Job } from "../install/request.ts";
 import { sourceFor } from "../install/sources.ts";
 import { readValidPackage } from "../install/vet.ts";
-import { readSource } from "../loader/cache.ts";
 import type { PluginPackage } from "../package.ts";
 import { findEarlyNeeds } from "./early-needs.ts";
 
@@ -26,10 +26,6 @@ export interface Compatibility {
   lacks: string[];
   notes: string[];
 }
-
-const REGISTRATION = /\bapi\d*\??\.(register[A-Z]\w*)(?:\?\.)?\(/g;
-const HOOK = /\bapi\d*\??\.on\(\s*["'`](\w+)["'`]/g;
-const RUNTIME_MEMBER = /\bapi\d*\??\.runtime\??\.(\w+)/g;
 
 /** Fetches a package and its dependencies into a temporary folder, and reads it. None of its code or scripts runs. */
 export async function checkPackage(host: InstallHost, spec: string, options: InstallOptions): Promise<Compatibility> {
@@ -66,22 +62,15 @@ async function examine(fetched: Fetched, job: Job): Promise<Omit<Compatibility, 
 /** What a plugin's code asks for and will not get, as far as its text shows. */
 export async function findNeeds(plugin: PluginPackage): Promise<Pick<Compatibility, "errors" | "lacks">> {
   const { errors, doubts, files, loadedAtOnce } = await findCodeFaults(withSetupEntry(plugin));
-  const sources = files.map(readSource);
-  const used = (pattern: RegExp): string[] => [
-    ...new Set(sources.flatMap((source) => Array.from(source.matchAll(pattern), ([, name = ""]) => name))),
-  ];
+  const { registrations, runtimeMembers, hooks } = findApiUses(files);
   // Nothing is called on this `api`, so it needs no host behind it.
   const api = createApi({ plugin } as PluginLink, "");
   const absent = [
-    ...used(REGISTRATION)
+    ...registrations
       .filter((name) => !(name in api) || UNSUPPORTED_METHODS.includes(name))
       .map((name) => `api.${name}`),
-    ...used(RUNTIME_MEMBER)
-      .filter((name) => !(name in api.runtime))
-      .map((name) => `api.runtime.${name}`),
-    ...used(HOOK)
-      .filter((name) => !(name in HOOK_NAMES))
-      .map((name) => `the hook "${name}"`),
+    ...runtimeMembers.filter((name) => !(name in api.runtime)).map((name) => `api.runtime.${name}`),
+    ...hooks.filter((name) => !(name in HOOK_NAMES)).map((name) => `the hook "${name}"`),
   ];
   if (errors.length === 0) errors.push(...loadedAtOnce.flatMap(findEarlyNeeds));
   return { errors, lacks: [...doubts, ...absent.map((what) => `It uses ${what}, which Pulseclaw does not have.`)] };

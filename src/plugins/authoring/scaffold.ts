@@ -11,12 +11,15 @@ const TOOLS = ["@sinclair/typebox", "@types/node", "typescript", "vitest"] as co
 /** It becomes part of a package's name, a tool's name and a variable's. */
 const NEW_ID = /^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$/;
 const LONGEST_ID = 48;
+const OF_A_NEW_REPOSITORY = ["README.md", ".gitignore"];
 
 export interface Scaffold {
   id: string;
   kind: string;
   dir: string;
   files: string[];
+  /** What the folder had already, and keeps. */
+  kept: string[];
 }
 
 /** Writes a new plugin from `templates/KIND`. It never replaces a file. */
@@ -34,23 +37,24 @@ export async function scaffoldPlugin(dir: string, options: { kind: string; id?: 
     });
   }
   if (statOf(dir)?.isDirectory() === false) throw new Problem("CONFLICT", `${dir} is a file, not a folder.`);
-  const contents = {
+  const contents: Record<string, string> = {
     ...filledTemplate("common", id),
     ...filledTemplate(kind, id),
     "package.json": await packageJsonFor(id),
     // npm leaves a file of this name out of a package, so it cannot be among the templates.
     ".gitignore": "node_modules\ncoverage\n*.tgz\n.env\n",
   };
-  const files = Object.keys(contents).sort();
-  const taken = files.filter((name) => statOf(path.join(dir, name)));
+  const present = Object.keys(contents).filter((name) => statOf(path.join(dir, name)));
+  const taken = present.filter((name) => !OF_A_NEW_REPOSITORY.includes(name));
   if (taken.length > 0) {
     throw new Problem("CONFLICT", `${dir} already has ${taken.join(", ")}`, {
       fix: 'Name a new folder. To give a plugin that exists the SDK, run "pulseclaw plugins link-sdk".',
     });
   }
   mkdirSync(dir, { recursive: true });
-  for (const [name, text] of Object.entries(contents)) writeFileSync(path.join(dir, name), text, { flag: "wx" });
-  return { id, kind, dir, files };
+  const missing = Object.entries(contents).filter(([name]) => !present.includes(name));
+  for (const [name, text] of missing) writeFileSync(path.join(dir, name), text, { flag: "wx" });
+  return { id, kind, dir, files: missing.map(([name]) => name).sort(), kept: present };
 }
 
 /** Points a plugin's development dependencies at this Pulseclaw's SDK. */

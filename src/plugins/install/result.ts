@@ -58,9 +58,7 @@ export function resultFor(
 function setUpNotes(plugin: PluginPackage, config: Config): string[] {
   const idleChannels = plugin.channels.filter((id) => valueAt(config, ["channels", id]) === undefined);
   return [
-    ...idleChannels.map(
-      (id) => `Its channel starts once it has settings: pulseclaw config set channels.${id}.KEY VALUE`,
-    ),
+    ...idleChannels.map((id) => `Its channel starts once it has settings: pulseclaw channels add ${id}`),
     ...slotsOf(plugin).map((slot) =>
       [plugin.id, undefined].includes(valueAt(config, slot) as string)
         ? `It fills ${slot.join(".")}, in place of what is built in.`

@@ -1,9 +1,9 @@
 import { Problem } from "../../core/errors.ts";
 import { describeViolation, findViolation, type Violation, withDefaults } from "../../core/json-schema.ts";
 import { listOf, valueAt } from "../../core/values.ts";
+import { findApiUses } from "../api-uses.ts";
 import { findCodeFaults } from "../code-faults.ts";
 import { checkHostVersion } from "../host-version.ts";
-import { readSource } from "../loader/cache.ts";
 import { isPluginId, readPackage } from "../manifest.ts";
 import { declaredVariables, type PluginOrigin, type PluginPackage } from "../package.ts";
 import { entryPath } from "./entries.ts";
@@ -11,15 +11,15 @@ import { readPackageJson } from "./package-json.ts";
 import type { Job } from "./request.ts";
 
 const MOST_DOUBTS_SHOWN = 5;
-const REGISTRATION = /\bapi\.(register[A-Z]\w*(?=\())/g;
 
 /** Refuses code that cannot load, and notes what it seems to register and what may fail later. */
 export async function checkCode(plugin: PluginPackage, notes: string[]): Promise<void> {
   const { errors, doubts, files } = await findCodeFaults(plugin);
   if (errors.length > 0)
     throw new Problem("PLUGIN_INVALID", `Plugin "${plugin.id}" cannot load:\n  ${errors.join("\n  ")}`);
-  const calls = files.flatMap((file) => Array.from(readSource(file).matchAll(REGISTRATION), ([, method]) => method));
-  if (calls.length > 0) notes.push(`Its code calls: ${[...new Set(calls)].sort().join(", ")}`);
+  const { registrations, hooks } = findApiUses(files);
+  if (registrations.length > 0) notes.push(`Its code calls: ${registrations.join(", ")}`);
+  if (hooks.length > 0) notes.push(`It hooks into: ${hooks.join(", ")}`);
   notes.push(...doubts.slice(0, MOST_DOUBTS_SHOWN).map((doubt) => `This may matter later: ${doubt}`));
 }
 

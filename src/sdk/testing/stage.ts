@@ -14,6 +14,7 @@ import { readValidPackage } from "../../plugins/install/vet.ts";
 import { pluginsOf } from "../../plugins/manager.ts";
 import type { PluginPackage } from "../../plugins/package.ts";
 import { recordOf } from "../../plugins/record.ts";
+import { keepVariables } from "./variables.ts";
 
 export interface PluginUnderTest {
   /** The plugin's folder, or the id of a built-in. By default the working folder, unless there is an `entry`. */
@@ -38,18 +39,12 @@ export interface Stage {
   close(): Promise<void>;
 }
 
-/** A host sets these for its plugins. */
-const HOST_VARIABLES = ["OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_GATEWAY_PORT"];
-
 export async function openStage(options: PluginUnderTest, defaults: Fields = {}): Promise<Stage> {
   const paths = resolvePaths({ OPENCLAW_STATE_DIR: realpathSync(mkdtempSync(path.join(tmpdir(), "pulseclaw-"))) });
-  const variables = HOST_VARIABLES.map((name) => [name, process.env[name]] as const);
+  const restoreVariables = keepVariables();
   function clear(): void {
     rmSync(paths.stateDir, { recursive: true, force: true, maxRetries: 3 });
-    for (const [name, value] of variables) {
-      if (value === undefined) delete process.env[name];
-      else process.env[name] = value;
-    }
+    restoreVariables();
   }
 
   try {

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import path from "node:path";
 import { decompress } from "fzstd";
 import { dmScope, mainKey } from "../../../channels/settings.ts";
 import { parseDocument, readText } from "../../../config/document.ts";
 import { messageOf } from "../../../core/errors.ts";
+import { visibleEntries } from "../../../core/files.ts";
 import { type Fields, isRecord, randomId, valueAt } from "../../../core/values.ts";
 import { THINKING_LEVELS } from "../../../models/thinking.ts";
 import { type Session, type Sessions, transcriptsDirOf } from "../../../store/sessions.ts";
@@ -37,8 +37,12 @@ export function planConversations(plan: Plan): void {
       ids.add(session.id);
       planConversation(plan, session, stored);
     }
-    if (all.length > 0 || existsSync(transcriptsDirOf(plan.source.dir, folder.agentId)))
-      plan.leave("chat", `the rest of agent "${folder.agentId}"'s`, "They have ended, or a job or subagent held them.");
+    if (all.length > 0 || visibleEntries(transcriptsDirOf(plan.source.dir, folder.agentId)).length > 0)
+      plan.leave(
+        "chat",
+        `other conversations of agent "${folder.agentId}"`,
+        "They have ended, or a job or subagent held them.",
+      );
   }
   noteSharedSession(plan);
 }
