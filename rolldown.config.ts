@@ -57,6 +57,8 @@ const host: RolldownOptions = {
   },
   platform: "node",
   external: EXTERNAL,
+  // `ws` would look for its add-ons in every folder above ours, where a restricted plugin may be able to write.
+  transform: { define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" } },
   onLog: failOnMissingImport,
   output: { ...OUTPUT, dir: "dist", codeSplitting: { groups: CHUNKS } },
   plugins: [lazyExports, licenceNotices],

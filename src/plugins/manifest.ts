@@ -57,7 +57,7 @@ export function readPackage(location: string, origin: PluginOrigin): PluginPacka
   const plugin: PluginPackage = { ...blankPackage(id, rootDir, origin), entryFiles: isFile ? [location] : [] };
   try {
     const manifest = readManifest(rootDir);
-    if (isFile && !manifest) return plugin;
+    if (isFile && !manifest) return { ...plugin, isLoneFile: true };
     const packageJson = readObject(path.join(rootDir, "package.json")) ?? {};
     const packageFields = HOST_NAMES.map((name) => packageJson[name]).find(isRecord);
     const isDeclared = manifest || packageFields?.extensions || packageFields?.type;

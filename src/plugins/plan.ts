@@ -34,6 +34,8 @@ export interface PlanOptions {
   /** Folders of plugins under development, which are on whatever the config says. */
   devPaths?: readonly string[];
   command?: string;
+  /** The isolated plugin whose process gets this one's terminal, to run its command. */
+  terminalFor?: string;
   provider?: string;
 }
 

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { isModuleNamespaceObject } from "node:util/types";
 import { messageOf, Problem } from "../../core/errors.ts";
+import { realPathOf } from "../../core/files.ts";
 import type { Fields } from "../../core/values.ts";
 import { CompileCache, readSource } from "./cache.ts";
 import { isTypeScript, type ModuleKind } from "./compile.ts";
@@ -60,7 +61,7 @@ class ModuleGraph implements Loader {
   constructor({ pluginId, rootDir, cacheDir, warn, globals = {} }: LoaderOptions) {
     this.#globals = globals;
     this.#pluginId = pluginId;
-    this.#rootDir = realpathSync.native(rootDir);
+    this.#rootDir = realPathOf(rootDir);
     this.#cache = new CompileCache(cacheDir, warn);
     this.#sdk = new SdkView(pluginId, warn);
   }
