@@ -1,13 +1,16 @@
+import { isatty } from "node:tty";
 import { detailsOf } from "../core/errors.ts";
 import type { Entry } from "../core/registry.ts";
+import type { Host } from "../host/host.ts";
 import { release } from "../plugins/isolation/containment.ts";
+import { pluginsOf } from "../plugins/manager.ts";
 import { withHost } from "./context.ts";
 
 /** Runs a top-level command that a plugin provides, and says whether one does. */
 export function runPluginCommand(name: string, argv: string[]): Promise<boolean> {
   return withHost(
-    async ({ registry }) => {
-      const owner = await findOwner(registry.list("cli"), name);
+    async (host) => {
+      const owner = await ownerAtTerminal(host, name);
       if (!owner) return false;
       release(owner.scope);
       process.exitCode = await owner.scope.run(() => owner.item.run(argv));
@@ -15,6 +18,16 @@ export function runPluginCommand(name: string, argv: string[]): Promise<boolean>
     },
     { plugins: true, command: name },
   );
+}
+
+/** An isolated plugin is known to own the command only once it runs. It is then started again, on the terminal. */
+async function ownerAtTerminal(host: Host, name: string): Promise<Entry<"cli"> | undefined> {
+  const plugins = pluginsOf(host);
+  const owner = await findOwner(host.registry.list("cli"), name);
+  if (!owner || ![0, 1, 2].some(isatty) || !plugins.find(owner.scope.id).plan.confinement) return owner;
+  plugins.options.terminalFor = owner.scope.id;
+  await plugins.reload(owner.scope.id);
+  return findOwner(host.registry.list("cli"), name);
 }
 
 async function findOwner(entries: readonly Entry<"cli">[], name: string): Promise<Entry<"cli"> | undefined> {

@@ -1,7 +1,9 @@
 import { realpathSync } from "node:fs";
 import path from "node:path";
+import { realPathOf } from "../core/files.ts";
 import type { Hook } from "../core/hooks.ts";
 import type { Scope } from "../core/scope.ts";
+import { memoize } from "../core/values.ts";
 import { activate } from "../dialects/activate.ts";
 import { bindLink, hostCallsOver, type PluginLink } from "../dialects/link.ts";
 import { loaderOf } from "../dialects/plugin-loader.ts";
@@ -11,6 +13,7 @@ import { LOAD_TIMEOUT_MS } from "../host/services.ts";
 import { beat } from "../supervisor/heartbeat.ts";
 import { registerFolder } from "./isolation/culprit.ts";
 import { scopedTimers } from "./isolation/leftovers.ts";
+import { boundLookups } from "./isolation/lookups.ts";
 import { noteGuard } from "./isolation/lost-guards.ts";
 import type { InstancePlan, PluginPlan } from "./plan.ts";
 import { openPluginState } from "./stored-state.ts";
@@ -19,6 +22,8 @@ import { openPluginState } from "./stored-state.ts";
 export interface Instance extends InstancePlan {
   scope: Scope;
 }
+
+const realStateDirOf = memoize((host: Host) => realPathOf(host.paths.stateDir));
 
 /** Runs the plugin's code, which fills the instance's scope. Nothing is served from that until it is mounted. */
 export async function loadInstance(host: Host, plan: PluginPlan, instance: Instance): Promise<void> {
@@ -33,6 +38,7 @@ export async function loadInstance(host: Host, plan: PluginPlan, instance: Insta
         (await import("./isolation/isolated.ts")).activateIsolated(host, plan, scope, link),
       );
     }
+    boundLookups(realStateDirOf(host));
     registerFolder(scope, realpathSync.native(plan.plugin.rootDir));
     scope.explain = (error) => loaderOf(link).explain(error);
     return activate(link);

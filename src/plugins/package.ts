@@ -17,6 +17,8 @@ export interface PluginPackage {
   format: "openclaw" | "bundle";
   /** The modules to load, as absolute paths. */
   entryFiles: string[];
+  /** It is one file with no manifest, so the rest of `rootDir` is not its own. */
+  isLoneFile?: boolean;
   /** A lighter module that is enough to set a channel up. */
   setupEntryFile?: string;
   /** Set while its channel is being set up, when nothing else of it should load. */

@@ -23,7 +23,7 @@ export function isRunAsCode(host: Host, home: string, file: string): boolean {
 }
 
 /** Every folder that plugins are or could be loaded from, enabled or not. */
-function placesOfPlugins(host: Host): string[] {
+export function placesOfPlugins(host: Host): string[] {
   const [paths, config] = [host.paths, host.config.current];
   return [
     DIST_DIR,

@@ -1,6 +1,6 @@
-import { realpathSync } from "node:fs";
-import path from "node:path";
 import type { Config } from "../../config/setting.ts";
+import { messageOf } from "../../core/errors.ts";
+import { realPathOf } from "../../core/files.ts";
 import { LOG_LEVELS } from "../../core/log.ts";
 import type { Kind } from "../../core/registry.ts";
 import type { Scope } from "../../core/scope.ts";
@@ -9,11 +9,13 @@ import type { PluginLink } from "../../dialects/link.ts";
 import type { Host } from "../../host/host.ts";
 import type { Service } from "../../host/service.ts";
 import type { CliCommands } from "../contributions.ts";
+import { pluginsOf } from "../manager.ts";
 import type { PluginPackage } from "../package.ts";
 import type { PluginPlan } from "../plan.ts";
 import { reportStray } from "./containment.ts";
 import { arriving } from "./crossing.ts";
 import { faults } from "./faults.ts";
+import { type FileAccess, prepareFileAccess } from "./file-access.ts";
 import { type Launch, planLaunch } from "./launch.ts";
 import { PERMISSIONS } from "./permissions.ts";
 import { PluginProcess } from "./plugin-process.ts";
@@ -29,7 +31,7 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
   const launch = await planLaunch(host, plan, link.cacheDir);
   const { paths, cacheDir, restrictions } = launch;
   describe(host, plan, scope, launch);
-  const child = new PluginProcess(scope, launch);
+  const child = new PluginProcess(scope, launch, pluginsOf(host).options.terminalFor === scope.id);
   scope.onClose("stopping its process", () => child.stop());
   void child.ended.then(({ what, isFault }) => {
     if (scope.closed) return;
@@ -45,6 +47,7 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
     {
       ...{ paths, cacheDir, restrictions, instance: link.instance },
       plugin: { ...withRealPaths(plan.plugin), permissions: plan.confinement?.permissions },
+      realStateDir: realPathOf(host.paths.stateDir),
       tethersChildren: isTetheringChildren(),
       config: config(),
       pluginConfig: link.pluginConfig(),
@@ -74,6 +77,25 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
   const side = await starting;
   scope.onClose("no longer following the config", host.config.onChange(sendConfig));
   await side.load();
+  if (launch.access) followPlaces(host, plan, scope, launch.access);
+}
+
+/** A process keeps the view of the files that it began with, so it is replaced once there is more to keep from it. */
+function followPlaces(host: Host, { plugin }: PluginPlan, scope: Scope, held: FileAccess): void {
+  if (!held.permissions.some((permission) => permission.startsWith("file-"))) return;
+  const check = async (): Promise<void> => {
+    const now = prepareFileAccess(host, plugin, held.permissions);
+    const kept = ["secret", "trustedCode", "signposts", "workspaces"] as const;
+    if (kept.every((part) => now[part].every((file) => held[part].includes(file)))) return;
+    stop();
+    await pluginsOf(host).reload(scope.id);
+  };
+  const listen = (event: string): void => {
+    if (event === "plugins.changed" && scope.isMounted) check().catch((error) => scope.log.error(messageOf(error)));
+  };
+  const stop = (): void => void host.activity.off("broadcast", listen);
+  host.activity.on("broadcast", listen);
+  scope.onClose("no longer following the gateway's folders", stop);
 }
 
 function describe(host: Host, { confinement }: PluginPlan, scope: Scope, { restrictions, isSandboxed }: Launch): void {
@@ -91,8 +113,8 @@ function describe(host: Host, { confinement }: PluginPlan, scope: Scope, { restr
 
 /** A restricted process cannot follow the link by which its plugin was found. */
 function withRealPaths(plugin: PluginPackage): PluginPackage {
-  const rootDir = realpathSync.native(plugin.rootDir);
-  const entryFiles = plugin.entryFiles.map((file) => path.join(rootDir, path.relative(plugin.rootDir, file)));
+  const rootDir = realPathOf(plugin.rootDir);
+  const entryFiles = plugin.entryFiles.map(realPathOf);
   return { ...plugin, rootDir, entryFiles };
 }
 
@@ -105,7 +127,7 @@ function tiedTo(child: PluginProcess, kind: Kind, item: unknown): unknown {
   if (kind !== "cli") return item;
   const commands = item as CliCommands;
   const run: CliCommands["run"] = async (argv) => {
-    child.attachToTerminal();
+    child.attachToCommand();
     try {
       return await commands.run(argv);
     } catch (error) {

@@ -1,12 +1,12 @@
-import type { ChildProcess } from "node:child_process";
-import type { Duplex, Readable } from "node:stream";
+import type { ChildProcess, StdioOptions } from "node:child_process";
+import type { Duplex } from "node:stream";
 import { waitAtMost } from "../../core/deadline.ts";
 import { Problem } from "../../core/errors.ts";
 import type { Scope } from "../../core/scope.ts";
 import { describeExit, spawnTethered } from "../../supervisor/spawn.ts";
 import { BEAT_MS, readMainThread, StallJudge } from "../../supervisor/stall.ts";
 import type { Launch } from "./launch.ts";
-import { type Briefing, type GatewaySide, LINE_FD, type PluginSide } from "./protocol.ts";
+import { type Briefing, FILTER_FD, type GatewaySide, LINE_FD, type PluginSide } from "./protocol.ts";
 import { readLines } from "./rpc/lines.ts";
 import { Peer } from "./rpc/peer.ts";
 import { SANDBOX_DEPTH, signalBehind } from "./sandbox.ts";
@@ -36,15 +36,22 @@ export class PluginProcess {
   #killedFor?: Pick<Ending, "what" | "isFault">;
   #watchdog: NodeJS.Timeout;
 
-  constructor(scope: Scope, { command: [program = "", ...args], env, cwd, isSandboxed }: Launch) {
-    const child = spawnTethered(program, args, { env, cwd, stdio: ["pipe", "pipe", "pipe", "pipe"] });
+  constructor(
+    scope: Scope,
+    { command: [program = "", ...args], filter, env, cwd, isSandboxed }: Launch,
+    hasTerminal: boolean,
+  ) {
+    const standard = hasTerminal ? "inherit" : "pipe";
+    const stdio: StdioOptions = [standard, standard, standard, "pipe", filter ? "pipe" : "ignore"];
+    const child = spawnTethered(program, args, { env, cwd, stdio });
+    (child.stdio[FILTER_FD] as Duplex | null)?.on("error", () => {}).end(filter);
     this.#child = child;
     this.#peer = new Peer(child.stdio[LINE_FD] as Duplex, {
       onGarbage: (why) => this.#kill(`was stopped, because ${why}`, false),
     });
     const tooLong = (): void => scope.log.warn("A line of its output was too long for the log.");
-    readLines(child.stdout as Readable, LONGEST_LOG_LINE, scope.log.info, tooLong);
-    readLines(child.stderr as Readable, LONGEST_LOG_LINE, (line) => line && scope.log.warn(line), tooLong);
+    if (child.stdout) readLines(child.stdout, LONGEST_LOG_LINE, scope.log.info, tooLong);
+    if (child.stderr) readLines(child.stderr, LONGEST_LOG_LINE, (line) => line && scope.log.warn(line), tooLong);
 
     const judge = new StallJudge(BLOCKED_BEATS);
     this.#watchdog = setInterval(() => {
@@ -80,13 +87,14 @@ export class PluginProcess {
     return this.#side;
   }
 
-  /** Gives it this process's input and output, for one of its own commands, which may take as long as it likes. */
-  attachToTerminal(): void {
+  /** Passes on this process's input and output, if it lacks them, for a command that may take as long as it likes. */
+  attachToCommand(): void {
     const { stdin, stdout, stderr } = this.#child;
     clearInterval(this.#watchdog);
     stdout?.removeAllListeners("data").pipe(process.stdout, { end: false });
     stderr?.removeAllListeners("data").pipe(process.stderr, { end: false });
-    if (stdin) process.stdin.pipe(stdin.on("error", () => {}));
+    if (!stdin) return;
+    process.stdin.pipe(stdin.on("error", () => {}));
     void this.ended.then(() => process.stdin.destroy());
   }
 

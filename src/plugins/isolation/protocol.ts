@@ -8,6 +8,8 @@ import type { Restrictions } from "./child/guards.ts";
 
 /** The child's end of the socket that joins it to the gateway. */
 export const LINE_FD = 3;
+/** Where the sandbox reads its filter of system calls. */
+export const FILTER_FD = 4;
 
 /** All that a plugin may read without waiting. */
 export interface Briefing {
@@ -15,6 +17,8 @@ export interface Briefing {
   instance: string;
   paths: Paths;
   cacheDir: string;
+  /** The real path of the gateway's own state folder, which for a restricted plugin is not that of `paths`. */
+  realStateDir: string;
   config: Config;
   pluginConfig: Fields;
   state: Map<string, unknown>;

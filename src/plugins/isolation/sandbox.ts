@@ -2,9 +2,11 @@ import { execFile } from "node:child_process";
 import { constants } from "node:os";
 import { lazy } from "../../core/values.ts";
 import type { FileAccess } from "./file-access.ts";
+import { linkBan } from "./link-ban.ts";
 import { mountsFor, OWN_DEVICES } from "./mounts.ts";
+import { FILTER_FD } from "./protocol.ts";
 
-export const SANDBOX_PROGRAM = "bwrap";
+const SANDBOX_PROGRAM = "bwrap";
 /** Bubblewrap, and the init process that it starts, stand between the gateway and the plugin's process. */
 export const SANDBOX_DEPTH = 2;
 
@@ -19,8 +21,15 @@ export const hasSandbox: () => Promise<boolean> = lazy(
     }),
 );
 
-export function sandboxArguments(access: FileAccess): string[] {
-  return [...CONFINEMENT, ...(access.permissions.includes("network") ? [] : ["--unshare-net"]), ...mountsFor(access)];
+export function inSandbox(access: FileAccess, command: string[]): { command: string[]; filter?: Buffer } {
+  const filter = access.permissions.includes("file-write") ? linkBan() : undefined;
+  const options = [
+    ...CONFINEMENT,
+    ...(access.permissions.includes("network") ? [] : ["--unshare-net"]),
+    ...(filter ? ["--seccomp", String(FILTER_FD)] : []),
+    ...mountsFor(access),
+  ];
+  return { command: [SANDBOX_PROGRAM, ...options, "--", ...command], filter };
 }
 
 /** Bubblewrap reports the signal that ended its program as a shell does, by an exit code of 128 more. */

@@ -4,8 +4,9 @@ import dns from "node:dns";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import net from "node:net";
+import path from "node:path";
 import { Problem } from "../../../core/errors.ts";
-import { type Fields, isThenable } from "../../../core/values.ts";
+import { type Fields, isThenable, valueAt } from "../../../core/values.ts";
 import { denial, type Permission } from "../permissions.ts";
 
 type Action = (...args: unknown[]) => unknown;
@@ -15,6 +16,7 @@ export interface Restrictions {
   permissions: readonly Permission[];
   /** The compiler's add-ons, the only ones that load without `exec`. */
   compilerAddons: readonly string[];
+  workspaces: readonly string[];
 }
 
 const FILE_DENIALS: Record<string, [Permission, string]> = {
@@ -23,10 +25,11 @@ const FILE_DENIALS: Record<string, [Permission, string]> = {
 };
 
 /** Closes what Node's permission model leaves open, and makes each refusal name the permission that is missing. */
-export function guardProcess(restrictions: Restrictions): void {
+export function guardProcess(restrictions: Restrictions, cacheDir: string): void {
   if (!restrictions.permissions.includes("network")) banNetwork(restrictions);
   if (!restrictions.permissions.includes("exec")) banPrograms(restrictions);
   explainFileDenials(restrictions);
+  if (restrictions.permissions.includes("file-write")) letWorkspacesBeEnsured(restrictions, cacheDir);
   syncBuiltinESMExports();
 }
 
@@ -75,6 +78,18 @@ function banPrograms({ pluginId, compilerAddons }: Restrictions): void {
   const [kill, ownPid] = [internals._kill.bind(process), process.pid];
   internals._kill = (pid, signal) => (pid === ownPid ? kill(pid, signal) : refusing("signal other processes")());
   internals._debugProcess = refusing("signal other processes");
+}
+
+/** Plugins make sure of a workspace before writing in it, and Node refuses that for a folder that it allows in part. */
+function letWorkspacesBeEnsured({ workspaces }: Restrictions, existingDir: string): void {
+  const sparing =
+    (mkdir: Action): Action =>
+    (dir, options, ...rest) => {
+      const isThere =
+        typeof dir === "string" && valueAt(options, ["recursive"]) && workspaces.includes(path.resolve(dir));
+      return mkdir(isThere ? existingDir : dir, options, ...rest);
+    };
+  for (const owner of [fs, fs.promises]) replaceFunctions(owner, (name) => name.startsWith("mkdir"), sparing);
 }
 
 function explainFileDenials({ pluginId, permissions }: Restrictions): void {

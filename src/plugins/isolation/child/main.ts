@@ -12,6 +12,7 @@ import type { ConfigListener } from "../../contributions.ts";
 import { StateCache, stateOver } from "../../state.ts";
 import { STRAY_EVENTS } from "../containment.ts";
 import { leaving } from "../crossing.ts";
+import { boundLookups } from "../lookups.ts";
 import { type Briefing, type GatewaySide, LINE_FD, type PluginSide } from "../protocol.ts";
 import { Peer } from "../rpc/peer.ts";
 
@@ -39,8 +40,9 @@ async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSi
   for (const [event, what] of Object.entries(STRAY_EVENTS))
     process.on(event, (error) => gateway.reportStray(what, error));
   setInterval(gateway.beat, BEAT_MS);
+  boundLookups(briefing.realStateDir);
   if (briefing.tethersChildren) tetherAllChildren();
-  if (restrictions) (await import("./guards.ts")).guardProcess(restrictions);
+  if (restrictions) (await import("./guards.ts")).guardProcess(restrictions, cacheDir);
 
   const updatingConfig = ({ onChange }: ConfigListener): ConfigListener => ({
     onChange(next: Fields, previous: Fields) {
