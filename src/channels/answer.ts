@@ -10,7 +10,7 @@ import type { Host } from "../host/host.ts";
 import { act } from "./act.ts";
 import { findBinding } from "./bindings.ts";
 import { BUTTON_TIMEOUT_MS, findButtonHandler } from "./buttons.ts";
-import { followDirectives } from "./directives.ts";
+import { followDirectives, withoutFiles } from "./directives.ts";
 import { keepTyping } from "./feedback.ts";
 import { callChannel, findLine, type Line } from "./find.ts";
 import { frameForModel } from "./frame.ts";
@@ -86,7 +86,11 @@ export async function answer(
       },
     });
     const said = turn ? replies.flatMap((reply) => followDirectives(reply, conversation) ?? []) : replies;
-    return await Promise.all(said.map((reply) => speakReply(host, reply, understood)));
+    const finish = async (reply: Reply): Promise<Reply> => {
+      const { withOwnFiles } = turn && reply.mediaUrls?.length ? await import("./media.ts") : {};
+      return speakReply(host, (await withOwnFiles?.(host, caller, reply, turn?.mediaUrls ?? [])) ?? reply, understood);
+    };
+    return await Promise.all(said.map(finish));
   } catch (error) {
     return signal.aborted || isProblem(error, "CANCELLED") ? [] : [apology(host, caller, error)];
   } finally {
@@ -150,8 +154,8 @@ export async function parcelsOf(host: Host, inbound: Inbound, replies: Reply[]):
     const reply = prefix && given.text ? { ...given, text: `${prefix} ${given.text}` } : given;
     const packed = await pack(host, { to, reply, context, line }).catch(async (error: unknown) => {
       const sorry = apology(host, context, error).text;
-      const text = reply.mediaUrls?.length ? `${reply.text ?? ""}\n\n(A file could not be attached.)`.trim() : sorry;
-      return pack(host, { to, reply: { text }, context, line }).catch(() => []);
+      const plain = reply.mediaUrls?.length ? withoutFiles(reply) : { text: sorry };
+      return pack(host, { to, reply: plain, context, line }).catch(() => []);
     });
     for (const parcel of packed) parcels.push(parcel);
   }

@@ -32,3 +32,7 @@ export function previewOf(textSoFar: string): string {
   const text = mapProse(textSoFar, (prose) => prose.replaceAll(MEDIA_LINE, "").replaceAll(REPLY_TAG, ""));
   return SILENCE.startsWith(text.trim()) ? "" : text.replace(UNFINISHED_MARK, "").trimEnd();
 }
+
+export const withoutFiles = ({ text = "" }: Reply): Reply => ({
+  text: `${text}\n\n(A file could not be attached.)`.trim(),
+});
