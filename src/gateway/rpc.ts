@@ -2,9 +2,8 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import * as v from "valibot";
 import { type WebSocket, WebSocketServer } from "ws";
-import { detailsOf, type ErrorCode, isProblem, messageOf, Problem } from "../core/errors.ts";
+import { type ErrorCode, isProblem, messageOf, Problem } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
-import type { Entry } from "../core/registry.ts";
 import { type Fields, isRecord, memoize, randomId } from "../core/values.ts";
 import { isPass } from "../dashboard/sign-in.ts";
 import type { Host } from "../host/host.ts";
@@ -12,14 +11,13 @@ import { readinessOf } from "../host/readiness.ts";
 import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
 import { attempt } from "./attempts.ts";
 import { HOW_TO_GET_THE_TOKEN, isAllowedOrigin, isGatewayToken } from "./auth.ts";
+import { callMethod, methodsOf } from "./call-method.ts";
 import { redeemPass } from "./pass.ts";
 
 const PROTOCOLS = [4, 3];
 const POLICY = { maxPayload: 25 * 1024 * 1024, maxBufferedBytes: 50 * 1024 * 1024, tickIntervalMs: 30_000 };
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 const HANDSHAKE_LIMIT_BYTES = 64 * 1024;
-/** For plugins' methods. The gateway's own have the deadlines of their work. */
-const METHOD_TIMEOUT_MS = 5 * 60_000;
 const POLICY_VIOLATION = 1008;
 
 const THE_CLIENTS_FAULT: ErrorCode[] = ["BAD_INPUT", "CONFIG_INVALID", "NOT_FOUND", "REFUSED", "UNAUTHORIZED"];
@@ -29,12 +27,6 @@ const Frame = v.object({ type: v.literal("req"), id: v.string(), method: v.strin
 const Connect = v.object({ minProtocol: v.number(), maxProtocol: v.number(), client: fields, auth: fields });
 
 type Frame = v.InferOutput<typeof Frame>;
-
-const methodsOf = memoize((entries: readonly Entry<"method">[]) => {
-  const byName = new Map<string, Entry<"method">>();
-  for (const entry of entries) if (!byName.has(entry.item.name)) byName.set(entry.item.name, entry);
-  return byName;
-});
 
 const serverOf = memoize((host: Host) => {
   const server = new WebSocketServer({ noServer: true, maxPayload: POLICY.maxPayload });
@@ -144,17 +136,7 @@ class Connection {
 
   async #call({ id, method: name, params }: Frame, client: Fields): Promise<unknown> {
     await readinessOf(this.#host).pending;
-    const entry = methodsOf(this.#host.registry.list("method")).get(name);
-    if (!entry) throw new Problem("NOT_FOUND", `unknown method: ${name}`);
-    const { item: method, scope } = entry;
-    const timeoutMs = method.timeoutMs ?? (scope.isCore ? Number.POSITIVE_INFINITY : METHOD_TIMEOUT_MS);
-    const call = { id, client, emit: this.#emit, signal: this.#departure.signal };
-    try {
-      return await scope.call(`method ${name}`, timeoutMs, () => method.handle(params, call));
-    } catch (error) {
-      if (!isProblem(error)) scope.log.error(`The method ${name} failed: ${detailsOf(error)}`);
-      throw error;
-    }
+    return callMethod(this.#host, name, params, { id, client, emit: this.#emit, signal: this.#departure.signal });
   }
 }
 

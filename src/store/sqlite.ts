@@ -69,7 +69,11 @@ class SqliteDatabase implements Database {
     this.#prepare = memoize((parts) => connection.prepare(parts.join("?")));
   }
 
-  async all<Row>({ parts, values }: Query): Promise<Row[]> {
+  async all<Row>(query: Query): Promise<Row[]> {
+    return this.allNow(query);
+  }
+
+  allNow<Row>({ parts, values }: Query): Row[] {
     const rows = this.#prepare(parts).all(...values.map(toStored));
     for (const row of rows) for (const column in row) row[column] = fromStored(row[column]);
     return rows as Row[];
