@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { isApprover } from "../../approvals/approvers.ts";
-import type { Caller, Conversation } from "../../core/caller.ts";
+import type { Caller, Conversation, Grant } from "../../core/caller.ts";
 import { messageOf, Problem } from "../../core/errors.ts";
 import { fire } from "../../core/hooks.ts";
 import { KeyedQueue } from "../../core/keyed-queue.ts";
@@ -27,6 +27,8 @@ export interface Wake {
   /** In place of the setting of that name. */
   target?: string;
   isScheduled?: boolean;
+  /** Of the restricted plugin that asks for it. */
+  grant?: Grant;
 }
 
 export type BeatResult = { status: "ran"; durationMs: number } | { status: "skipped" | "failed"; reason: string };
@@ -75,7 +77,7 @@ export async function runHeartbeat(host: Host, wake: Wake): Promise<BeatResult> 
 }
 
 async function beat(host: Host, wake: Wake & { agentId: string; sessionKey: string }): Promise<BeatResult> {
-  const { agentId, sessionKey, isScheduled } = wake;
+  const { agentId, sessionKey, isScheduled, grant } = wake;
   const startedAt = Date.now();
   const settings = heartbeatSettings(host.config.current, agentId);
   if (isScheduled && !isWithin(settings.activeHours)) return { status: "skipped", reason: "quiet-hours" };
@@ -85,7 +87,15 @@ async function beat(host: Host, wake: Wake & { agentId: string; sessionKey: stri
   // The checklist is the operator's, so a wake in someone else's session leaves it out.
   const isHome = sessionKey === sessionOf(host, { agentId }).sessionKey;
   const isOwner = last ? last.chatType === "direct" && isApprover(host.config.current, last) : isHome;
-  const caller: Caller = { origin: "model", agentId, sessionKey, isOwner, conversation: last, trigger: "heartbeat" };
+  const caller: Caller = {
+    origin: "model",
+    agentId,
+    sessionKey,
+    isOwner,
+    conversation: last,
+    trigger: "heartbeat",
+    grant,
+  };
   const checklist = isHome ? await readChecklist(host, agentId) : undefined;
   const added = await fire(host, "heartbeatPromptContribution", { sessionKey, agentId }, caller);
   const own = isHome ? settings.prompt : undefined;
