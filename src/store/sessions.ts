@@ -124,6 +124,15 @@ export class Sessions {
     return rows.map(toSession);
   }
 
+  /** The open sessions, or that of `key`, for those who cannot wait. A store in another process gives no answer. */
+  readNow(key?: string): Session[] | undefined {
+    const query =
+      key === undefined
+        ? sql`SELECT * FROM sessions WHERE ended_at IS NULL`
+        : sql`SELECT * FROM sessions WHERE key = ${key} AND ended_at IS NULL`;
+    return this.#db.allNow?.<SessionRow>(query).map(toSession);
+  }
+
   /** Lays `changes` over the session's settings, both in the store and in the object given. */
   async configure(session: Session, changes: Partial<SessionSettings>): Promise<void> {
     const stored = await this.#db.first<SessionRow>(sql`SELECT settings FROM sessions WHERE id = ${session.id}`);

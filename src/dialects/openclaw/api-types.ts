@@ -10,6 +10,7 @@ import type { Route } from "../../gateway/endpoints.ts";
 import type { ToolResult } from "../../tools/tool.ts";
 import type { HOOK_NAMES } from "./hook-names.ts";
 import type { PluginRuntime } from "./parts/runtime.ts";
+import type { ApiGroups } from "./parts/workflow.ts";
 import type { ParamsOf } from "./schema-types.ts";
 
 /** What a tool factory is told of the turn that asks for its tools. */
@@ -203,10 +204,11 @@ type MethodsOf<Part extends { registrars(link: never): unknown }> = ReturnType<P
 export type PartMethods = MethodsOf<typeof import("./parts/capabilities.ts")> &
   MethodsOf<typeof import("./parts/providers.ts")> &
   MethodsOf<typeof import("./parts/slots.ts")> &
+  MethodsOf<typeof import("./parts/workflow.ts")> &
   MethodsOf<typeof import("./parts/channels.ts")>;
 
 /** What `register` is handed. */
-export interface OpenClawPluginApi extends PartMethods {
+export interface OpenClawPluginApi extends PartMethods, ApiGroups {
   id: string;
   name: string;
   version?: string;
