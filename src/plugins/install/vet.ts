@@ -70,6 +70,7 @@ function gainsOver(previous: PluginPackage, next: PluginPackage, isRestrictedByU
   const grants = (plugin: PluginPackage): string[] => [
     ...listOf(isRestrictedByUser ? [] : plugin.permissions),
     ...declaredVariables(plugin).map((name) => `the variable ${name}`),
+    ...(plugin.kinds.includes("channel") ? ["to be a channel"] : []),
     ...plugin.channels.map((id) => `the settings of the channel ${id}`),
     ...plugin.providers.map((id) => `the keys of the provider ${id}`),
   ];
