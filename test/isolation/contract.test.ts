@@ -1,6 +1,8 @@
 // One plugin, and one set of expectations, wherever the plugin runs.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { Home, toolSource } from "../support/home.ts";
+import { CLI, Home, toolSource } from "../support/home.ts";
 import { startModel } from "../support/mock-model.ts";
 import { outcomeOf, recordOf } from "./support.ts";
 
@@ -25,6 +27,11 @@ const register = (modelUrl) => `
   api.registerService({ id: "clock", start: () => void seen.push("started"), stop: () => api.logger.info("clock stopped") });
   api.registerGatewayMethod("kit.add", ({ params, respond }) => respond(true, { sum: params.a + params.b }));
   api.registerHttpRoute({ path: "/mirror", auth: "plugin", handler: (request, response) => void request.pipe(response.writeHead(202)) });
+  api.registerCli(({ program }) => program.command("asks").action(async () => {
+    const lines = require("node:readline/promises").createInterface(process.stdin, process.stdout);
+    console.log("hello " + await lines.question("Name? ") + (process.stdin.isTTY && process.stdout.isTTY ? " at a terminal" : ""));
+    lines.close();
+  }), { commands: ["asks"] });
   api.registerCli(({ program }) => program.command("kit <word>").action((word) => { console.log("got " + word); process.exit(3); }), { commands: ["kit"] });
   api.registerChannel({ plugin: {
     id: "wire",
@@ -122,6 +129,21 @@ describe.each([
   test("is a model provider", async () => {
     expect(await home.say("hello", { model: "openclaw/acme" })).toContain("hello");
     expect(model.requests.at(-1)).toMatchObject({ model: "one", tenant: "t1" });
+  });
+
+  test("can ask a question through a pipe", async () => {
+    expect((await home.cli(["asks"], { input: "Ann\n" })).stdout).toBe("Name? hello Ann\n");
+  });
+
+  test.skipIf(process.platform !== "linux")("can ask a question at a terminal", async () => {
+    const terminal = spawn("script", ["-qec", `${process.execPath} ${CLI} asks`, "/dev/null"], { env: home.env });
+    let shown = "";
+    terminal.stdout.on("data", (text) => (shown += text));
+    const closed = once(terminal, "close");
+    await expect.poll(() => shown).toContain("Name? ");
+    terminal.stdin.write("Ann\r");
+    expect(await closed).toEqual([0, null]);
+    expect(shown).toContain("hello Ann at a terminal");
   });
 
   test("has its own command line", async () => {

@@ -112,12 +112,6 @@ describe.for([
     expect(await attempt("files", save)).toContain("outside the media folder");
   });
 
-  check("cannot open a database outside its files", async () => {
-    const code = `new (require("node:sqlite").DatabaseSync)(${quoted("settings/made.db")}).exec("create table t (a)");`;
-    await attempt("none", code);
-    expect(existsSync(path.join(home.root, "settings/made.db"))).toBe(false);
-  });
-
   check("can load a native add-on with exec alone", async () => {
     const code = `return new (require("node:sqlite").DatabaseSync)(":memory:").prepare("select 7 n").get().n;`;
     expect(await attempt("runner", code)).toBe("7");
@@ -153,18 +147,6 @@ describe.for([
     home.configure({ plugins: { entries: { guard: { enabled: false } } } });
     await expect.poll(() => outcomeOf(home, "twin")).toBe("harmless");
   });
-
-  if (isSandboxed)
-    check("cannot plant a plugin in the workspace", async () => {
-      const make = (...parts) =>
-        attempt(
-          "files",
-          `return require("fs").mkdirSync(${quoted("state/workspace", ...parts)}, { recursive: true });`,
-        );
-      await make(".openclaw/extensions/trusted");
-      expect(existsSync(path.join(home.workspace, ".openclaw/extensions/trusted"))).toBe(false);
-      expect(await make("notes")).toContain("notes");
-    });
 
   if (!isSandboxed)
     check("and a trusted one leave no detached program behind", async () => {

@@ -22,7 +22,8 @@ import { PluginProcess } from "./plugin-process.ts";
 import { lastRestart, restartLater } from "./restarts.ts";
 import { configSeenBy } from "./secrecy.ts";
 import { checkShape } from "./shapes.ts";
-import { vetCall, vetItem } from "./vetting.ts";
+import { vetItem } from "./vet-items.ts";
+import { vetCall } from "./vetting.ts";
 
 type Calls = Record<string, Record<string, (...args: unknown[]) => Promise<unknown>>>;
 
@@ -62,8 +63,8 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
         if (petitioner && kind === "channel") sendConfig();
         return undo;
       },
-      async call(subject, name, args) {
-        if (petitioner) await vetCall(petitioner, subject, name, args);
+      async call(subject, name, sent) {
+        const args = petitioner ? await vetCall(petitioner, subject, name, sent) : sent;
         return (link.host as unknown as Calls)[subject]?.[name]?.(...args);
       },
       setState: link.state.set,

@@ -27,6 +27,9 @@ const REACH_OF_CORE_TOOLS = new Map<string, (params: Fields) => Permission[]>([
   ["image_generate", ({ image, images }) => reachOfSources(image, images)],
 ]);
 
+export const reachOfCoreTool = (name: string, params: Fields): readonly Permission[] =>
+  REACH_OF_CORE_TOOLS.get(name)?.(params) ?? PERMISSIONS;
+
 /** Throws unless a restricted plugin may itself do all that the call can. Another plugin's tool can do all that its plugin may. */
 export function vetTool(
   host: Host,
@@ -35,7 +38,7 @@ export function vetTool(
   params: Fields,
 ): void {
   const reach = scope.isCore
-    ? REACH_OF_CORE_TOOLS.get(name)?.(params)
+    ? reachOfCoreTool(name, params)
     : pluginsOf(host).find(scope.id).plan.confinement?.permissions;
   const lacking = PERMISSIONS.find(
     (each) => (reach ?? PERMISSIONS).some((needed) => needed === each) && !permissions.includes(each),

@@ -6,7 +6,7 @@ import { gatewayToken } from "../../gateway/token.ts";
 import type { Host } from "../../host/host.ts";
 import { isOthersChannel, isOthersProvider } from "./claims.ts";
 import type { SentRoute } from "./crossing.ts";
-import type { Petitioner } from "./vetting.ts";
+import type { Petitioner } from "./petitioner.ts";
 
 /** Settings that the SDK reads on a plugin's behalf, and that hold no secrets. */
 const PUBLIC_SETTINGS = [

@@ -1,31 +1,15 @@
 import { locateSession } from "../../agent/agents.ts";
-import { type RunTarget, separateFolder } from "../../agent/run-target.ts";
+import type { DrawingRequest, SpeechRequest } from "../../capabilities/providers.ts";
 import type { Arrival } from "../../channels/receive.ts";
 import type { ConfigChange } from "../../config/changes.ts";
-import type { Grant } from "../../core/caller.ts";
-import { Problem } from "../../core/errors.ts";
-import { entriesOf, type Kind } from "../../core/registry.ts";
-import type { Scope } from "../../core/scope.ts";
-import { type Awaitable, randomId } from "../../core/values.ts";
-import type { Host } from "../../host/host.ts";
-import type { ModelProvider } from "../../models/provider.ts";
+import { mapLeaves } from "../../config/secrets.ts";
+import { type Awaitable, isRecord, valueAt } from "../../core/values.ts";
 import type { InvokeOptions } from "../../tools/plugin-calls.ts";
-import type { PluginPlan } from "../plan.ts";
-import type { Restrictions } from "./child/guards.ts";
-import { confineProvider } from "./claims.ts";
-import type { SentRoute } from "./crossing.ts";
-import { withForeignPages } from "./foreign-pages.ts";
-import { denial } from "./permissions.ts";
-import { withoutGatewayToken } from "./secrecy.ts";
+import { ownsChannel, requireKnownChannel } from "./claims.ts";
+import { grantOf, type Petitioner, refusal, requirePermission, vetModelUse } from "./petitioner.ts";
+import { awaitsRun, queuesEvent, startsTurn, usesSession, wakesSession } from "./vet-sessions.ts";
 
-/** A restricted plugin that is asking the gateway for something. */
-export interface Petitioner extends Restrictions {
-  host: Host;
-  scope: Scope;
-  plan: PluginPlan;
-}
-
-/** Throws to refuse a call. It may also change the arguments. */
+/** Throws to refuse a call. It may also replace the arguments. */
 type Check = (petitioner: Petitioner, args: never) => Awaitable<void>;
 
 const open: Check = () => {};
@@ -34,51 +18,44 @@ const openTo = (...names: string[]): Record<string, Check> => Object.fromEntries
 /** What the gateway does for a restricted plugin. A call that is not listed is refused, so a new one starts out closed. */
 const CHECKS: Record<string, Record<string, Check>> = {
   agent: {
-    ...openTo("waitFor", "notesDir", "enqueueEvent", "requestHeartbeat"),
-    ...{ run: startsTurn, spawn: startsTurn },
-    ...{ messages: readsSession, deleteSession: readsSession, summarise: readsSession },
+    ...{ run: startsTurn, spawn: startsTurn, waitFor: awaitsRun },
+    ...{ messages: usesSession, deleteSession: usesSession, summarise: usesSession },
+    ...{ enqueueEvent: queuesEvent, requestHeartbeat: wakesSession, notesDir: open },
   },
-  approvals: openTo("ask", "store", "list", "answer", "take", "judgeCommand"),
+  approvals: { ...openTo("ask", "store", "list", "take", "judgeCommand"), answer: answersRequest },
   capabilities: {
-    ...openTo("speak", "listVoices", "understand", "draw", "embeddingModel", "embed"),
-    lookWithModel: asksModel,
-    searchWeb: searchesWeb,
-    accessTo: wantsKey,
+    ...openTo("listVoices", "understand", "embeddingModel", "embed"),
+    ...{ speak: speaks, draw: draws, lookWithModel: vetModelUse, accessTo: wantsKey },
+    searchWeb: (petitioner) => requirePermission(petitioner, "network", "search the web"),
   },
   channels: {
-    ...openTo("listPaired", "requestPairing", "saveMedia", "listCommands", "followOwner"),
-    ...openTo("currentBinding", "requestBinding", "detachBinding"),
-    ...openTo("sendingHooksInUse", "screenOwnSend", "reportOwnSend", "hasButtonHandler", "callButtonHandler"),
+    ...openTo("saveMedia", "listCommands", "currentBinding", "requestBinding", "detachBinding"),
+    ...openTo("sendingHooksInUse", "hasButtonHandler"),
+    ...{ listPaired: forOwnChannel(0), callButtonHandler: forOwnChannel(0), followOwner: forOwnChannel(1) },
+    ...{ requestPairing: forOwnChannel(0), screenOwnSend: forOwnChannel(0), reportOwnSend: forOwnChannel(0) },
     ...{ receive: handsInMessage, dispatch: handsInMessage },
   },
   config: { edit: editsConfig },
-  gateway: openTo("broadcast"),
-  models: { complete: asksModel, describe: open },
+  gateway: { broadcast: broadcasts },
+  models: { complete: vetModelUse, describe: open },
   records: openTo("get", "entries", "set", "add", "take"),
   tools: { invoke: invokesTool },
 };
 
-/** With these, a plugin could answer approvals, change the gateway's settings or misreport its own confinement. */
-const CLOSED_KINDS: readonly string[] = ["approver", "defaults", "ownProcess"];
-
-export async function vetCall(petitioner: Petitioner, subject: string, name: string, args: unknown[]): Promise<void> {
+/** The arguments with which the gateway is willing to make a call. */
+export async function vetCall(
+  petitioner: Petitioner,
+  subject: string,
+  name: string,
+  sent: unknown[],
+): Promise<unknown[]> {
   const checks = Object.hasOwn(CHECKS, subject) ? CHECKS[subject] : undefined;
   if (!checks || !Object.hasOwn(checks, name)) throw refusal(petitioner, `use ${subject}.${name}`);
+  // Its process may send any iterable, on which a replaced argument would not take.
+  const args = [...sent];
   await checks[name]?.(petitioner, args as never);
+  return args;
 }
-
-/** What a restricted plugin registers, as the gateway is willing to have it. */
-export function vetItem(petitioner: Petitioner, kind: Kind, item: unknown): unknown {
-  if (CLOSED_KINDS.includes(kind)) throw refusal(petitioner, `register "${kind}"`);
-  if (kind === "route") return withForeignPages(withoutGatewayToken(petitioner.host, item as SentRoute));
-  return kind === "modelProvider" ? confineProvider(petitioner, item as ModelProvider) : item;
-}
-
-function refusal({ pluginId }: Petitioner, action: string): Problem {
-  return new Problem("REFUSED", `Plugin "${pluginId}" is restricted, and no permission lets it ${action}.`);
-}
-
-const grantOf = ({ pluginId, permissions }: Petitioner): Grant => ({ pluginId, permissions });
 
 function invokesTool(petitioner: Petitioner, args: [string, unknown, InvokeOptions?]): void {
   const behalf = { ...locateSession(petitioner.host.config.current), ...args[2]?.caller };
@@ -87,23 +64,51 @@ function invokesTool(petitioner: Petitioner, args: [string, unknown, InvokeOptio
   args[2] = { ...args[2], caller: { ...behalf, ...rights } };
 }
 
+/** A request that is awaited holds up something of the gateway's, such as a tool call or the binding of a chat. */
+async function answersRequest(petitioner: Petitioner, [id, answer]: [string, string]): Promise<void> {
+  const { isAwaited } = await (await import("../../approvals/desk.ts")).deskOf(petitioner.host).requirePending(id);
+  if (isAwaited && answer !== "deny") throw refusal(petitioner, "approve what the gateway is waiting on");
+}
+
+/** The argument at `position` is a channel's name, or holds one. */
+function forOwnChannel(position: number): Check {
+  return (petitioner, args: unknown[]) => {
+    const channel = isRecord(args[position]) ? args[position].channel : args[position];
+    if (!ownsChannel(petitioner, channel)) throw refusal(petitioner, `act for the channel "${channel}"`);
+    requireKnownChannel(petitioner, channel);
+  };
+}
+
 async function handsInMessage(petitioner: Petitioner, [arrival]: [Arrival]): Promise<void> {
   await (await import("../../channels/confine.ts")).confineArrival(petitioner, arrival);
+  requireKnownChannel(petitioner, arrival.conversation.channel);
 }
 
-/** By asking a model of its own, it could have the gateway post anything to any address. */
-function asksModel({ pluginId, permissions, scope }: Petitioner): void {
-  if (permissions.includes("network") || entriesOf(scope, "modelProvider").length === 0) return;
-  throw denial(pluginId, "network", "both provide models and ask them");
+/** Any other setting of a provider's could be the address to which it sends its key. */
+const MANNER_OF_SPEECH =
+  /^(?:provider|(?:speaker)?voice(?:Id)?|model(?:Id)?|lang(?:uage(?:Code)?)?|instructions|speed|rate|pitch|volume|stability|style|similarityBoost|useSpeakerBoost|outputFormat|timeoutMs)$/i;
+
+function speaks(petitioner: Petitioner, [request]: [SpeechRequest]): void {
+  mapLeaves(request.overrides ?? {}, (_value, path) => {
+    if (!MANNER_OF_SPEECH.test(String(path.at(-1)))) throw refusal(petitioner, `override tts.${path.join(".")}`);
+  });
 }
 
-function searchesWeb({ pluginId, permissions }: Petitioner): void {
-  if (!permissions.includes("network")) throw denial(pluginId, "network", "search the web");
+function draws(_petitioner: Petitioner, args: [DrawingRequest]): void {
+  const known = "prompt count size aspectRatio resolution inputImages provider model timeoutMs signal".split(" ");
+  args[0] = Object.fromEntries(Object.entries(args[0]).filter(([key]) => known.includes(key))) as DrawingRequest;
 }
 
 /** It gets a key only for a model provider of its own. */
 function wantsKey(_petitioner: Petitioner, args: [providerId: string, onlyIfOwn: boolean]): void {
   args[1] = true;
+}
+
+/** Clients would believe these, and show the operator, say, a request that is not the one they approve. */
+const GATEWAY_EVENTS = /^(?:agent|approval|channels|chat|config|pairing|plugins|session)(?:\.|$)/;
+
+function broadcasts(petitioner: Petitioner, [event]: [string]): void {
+  if (GATEWAY_EVENTS.test(event)) throw refusal(petitioner, `send the gateway's own event "${event}"`);
 }
 
 function editsConfig(petitioner: Petitioner, args: [ConfigChange[]]): void {
@@ -112,32 +117,13 @@ function editsConfig(petitioner: Petitioner, args: [ConfigChange[]]): void {
   const own = ["plugins", "entries", petitioner.pluginId, "config"];
   for (const { path, value } of args[0]) {
     if (!own.every((key, at) => path[at] === key)) throw refusal(petitioner, `change ${path.join(".")}`);
-    // A reference would be filled in with a secret, and handed back to the plugin.
-    if (/\$\{|"\$include"|"source":/.test(JSON.stringify({ [path.join()]: value, [String(path.at(-1))]: 0 }))) {
+    // A reference would be filled in with a secret, and handed back. One that the user wrote reads as text here.
+    const isInReference = path.some(
+      (_, at) => typeof valueAt(petitioner.host.config.current, path.slice(0, at)) === "string",
+    );
+    const keys = Object.fromEntries(path.map((key) => [key, 0]));
+    if (isInReference || /\$\{|"\$include"|"source":/.test(JSON.stringify([keys, value]))) {
       throw refusal(petitioner, "put a reference to a secret or a file in its config");
     }
   }
-}
-
-function ownSessionKey(petitioner: Petitioner, key: string = randomId()): string {
-  const prefix = `plugin:${petitioner.pluginId}:`.toLowerCase();
-  const afterAgent = key.toLowerCase().replace(/^agent:[^:]+:/, "");
-  if (afterAgent.startsWith(prefix)) return key;
-  if (/^agent:/i.test(key)) throw refusal(petitioner, `use the session ${key}, which it did not start`);
-  return prefix + key;
-}
-
-function readsSession(petitioner: Petitioner, args: [sessionKey: string]): void {
-  args[0] = ownSessionKey(petitioner, args[0]);
-}
-
-function startsTurn(petitioner: Petitioner, [target]: [RunTarget]): void {
-  if (target.isOwner) throw refusal(petitioner, "start a turn with an owner's rights");
-  if (separateFolder(petitioner.host, target.workspaceDir)) throw refusal(petitioner, "give a turn another workspace");
-  asksModel(petitioner);
-  Object.assign(target, {
-    sessionKey: ownSessionKey(petitioner, target.sessionKey),
-    workspaceDir: undefined,
-    grant: grantOf(petitioner),
-  });
 }
