@@ -2,9 +2,11 @@ import { cpSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { defineConfig, type OutputOptions, type RolldownOptions } from "rolldown";
 import packageJson from "./package.json" with { type: "json" };
+import { cacheableChunks } from "./scripts/cacheable-chunks.ts";
 import { dashboardBuild } from "./scripts/dashboard-build.ts";
 import { lazyExports } from "./scripts/lazy-exports.ts";
 import { licenceNotices } from "./scripts/licence-notices.ts";
+import { START_CHUNKS } from "./scripts/start-chunks.ts";
 
 /** CommonJS, because Node starts it sooner than ES modules and a plugin may `require` any part of the SDK. */
 const OUTPUT: OutputOptions = {
@@ -35,21 +37,16 @@ const failOnMissingImport: RolldownOptions["onLog"] = (_level, log, report) => {
   if (log.code === "UNRESOLVED_IMPORT") report("error", log);
 };
 
-const isOneOf = (...files: string[]): ((id: string) => boolean) => {
-  const ids = new Set(files.map((file) => path.resolve("src", `${file}.ts`)));
-  return (id) => ids.has(id);
+const launcher: RolldownOptions = {
+  input: { cli: "src/launcher/main.ts" },
+  platform: "node",
+  onLog: failOnMissingImport,
+  output: { ...OUTPUT, dir: "dist", codeSplitting: false },
 };
-
-/** What every command needs goes into three files, with all that it imports, because each file costs time to open. */
-const CHUNKS = [
-  { name: "core", test: isOneOf("core/deadline", "core/log", "core/errors", "core/values", "host/dist"), priority: 2 },
-  { name: "json-schema", test: isOneOf("core/json-schema"), priority: 1 },
-  { name: "config", test: isOneOf("config/live-config", "host/settings", "plugins/plan", "plugins/record") },
-];
 
 const host: RolldownOptions = {
   input: {
-    cli: "src/cli/main.ts",
+    program: "src/cli/program.ts",
     "plugin-process": "src/plugins/isolation/child/main.ts",
     ...entriesIn("src/dialects/openclaw/parts", "parts"),
     ...entriesIn("src/sdk/subpaths", "sdk"),
@@ -60,8 +57,8 @@ const host: RolldownOptions = {
   // `ws` would look for its add-ons in every folder above ours, where a restricted plugin may be able to write.
   transform: { define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" } },
   onLog: failOnMissingImport,
-  output: { ...OUTPUT, dir: "dist", codeSplitting: { groups: CHUNKS } },
-  plugins: [lazyExports, licenceNotices],
+  output: { ...OUTPUT, dir: "dist", codeSplitting: { groups: START_CHUNKS } },
+  plugins: [lazyExports, cacheableChunks, licenceNotices],
 };
 
 /** A built-in plugin is packaged like any other: its manifest, its own code, and the SDK left for the host to supply. */
@@ -84,6 +81,7 @@ rmSync("dist", { recursive: true, force: true });
 const builtIns = readdirSync("extensions", { withFileTypes: true }).filter((entry) => entry.isDirectory());
 
 export default defineConfig([
+  launcher,
   host,
   { ...dashboardBuild, onLog: failOnMissingImport },
   ...builtIns.map(({ name }) => builtIn(name)),

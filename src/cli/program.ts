@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
+import { saveBytecode } from "../core/bytecode.ts";
 import { detailsOf } from "../core/errors.ts";
 import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
-import { saveCodeCache } from "./code-cache.ts";
 import { GROUPS } from "./groups.ts";
 import { flushOutput } from "./output.ts";
 
@@ -15,7 +15,7 @@ export async function runCli(argv: string[]): Promise<void> {
     if (!(error instanceof CommanderError)) process.stderr.write(`${detailsOf(error)}\n`);
     process.exitCode = error instanceof CommanderError ? error.exitCode : 1;
   }
-  if (!process.exitCode) saveCodeCache();
+  if (!process.exitCode) saveBytecode();
   await flushOutput();
   process.exit();
 }

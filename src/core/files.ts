@@ -1,5 +1,17 @@
-import { accessSync, constants, type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  type Dirent,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
+import { attempt } from "./values.ts";
 
 /** Whether `file` is `root` or lies under it. Both are absolute, and links are not followed. */
 export function isInside(root: string, file: string): boolean {
@@ -7,28 +19,19 @@ export function isInside(root: string, file: string): boolean {
   return relative !== ".." && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
 
-function unlessUnreachable<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
 /** Nothing for a path that is missing, closed to us or a loop of links. */
-export const statOf = (file: string): Stats | undefined =>
-  unlessUnreachable(() => statSync(file, { throwIfNoEntry: false }));
+export const statOf = (file: string): Stats | undefined => attempt(() => statSync(file, { throwIfNoEntry: false }));
 
 /** Where a path leads once links are followed, as far as it exists. The rest is kept as written. */
 export function realPathOf(file: string): string {
-  const real = unlessUnreachable(() => realpathSync.native(file));
+  const real = attempt(() => realpathSync.native(file));
   if (real !== undefined || path.dirname(file) === file) return real ?? file;
   return path.join(realPathOf(path.dirname(file)), path.basename(file));
 }
 
 /** A folder's entries by name, without hidden ones and `node_modules`. Anything but a readable folder has none. */
 export function visibleEntries(dir: string): Dirent[] {
-  const entries = unlessUnreachable(() => readdirSync(dir, { withFileTypes: true })) ?? [];
+  const entries = attempt(() => readdirSync(dir, { withFileTypes: true })) ?? [];
   return entries
     .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
     .sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -39,6 +42,14 @@ export function findProgram(command: string, searchPath = process.env.PATH ?? ""
   const dirs = path.basename(command) === command ? searchPath.split(path.delimiter) : [cwd];
   const endings = process.platform === "win32" ? ["", ".exe", ".cmd", ".bat"] : [""];
   const mayRun = (file: string): boolean =>
-    statOf(file)?.isFile() === true && unlessUnreachable(() => accessSync(file, constants.X_OK) ?? true) === true;
+    statOf(file)?.isFile() === true && attempt(() => accessSync(file, constants.X_OK) ?? true) === true;
   return dirs.flatMap((dir) => endings.map((ending) => path.resolve(dir, command + ending))).find(mayRun);
+}
+
+/** Nobody reads half of a file that is written this way. For the start, which `write-file-atomic` would slow. */
+export function replaceFile(file: string, data: string | Buffer, options?: { flush: boolean }): void {
+  const draft = `${file}.${process.pid}`;
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, data, options);
+  renameSync(draft, file);
 }

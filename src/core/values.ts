@@ -43,6 +43,15 @@ export function lazy<Value>(compute: () => Value): () => Value {
   };
 }
 
+/** The result, or nothing if getting it throws. */
+export function attempt<T>(get: () => T): T | undefined {
+  try {
+    return get();
+  } catch {
+    return undefined;
+  }
+}
+
 export function randomId(): string {
   // The global is loaded on first use, which importing node:crypto would not be.
   return crypto.randomUUID();

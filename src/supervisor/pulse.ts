@@ -1,5 +1,4 @@
 import { existsSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
-import { tmpdir } from "node:os";
 import path from "node:path";
 
 /**
@@ -29,7 +28,7 @@ const BEAT_BYTES = 4;
 const PULSE_BYTES = 1024;
 
 export function createPulseFile(): number {
-  const folder = existsSync("/dev/shm") ? "/dev/shm" : tmpdir();
+  const folder = existsSync("/dev/shm") ? "/dev/shm" : process.getBuiltinModule("node:os").tmpdir();
   const file = path.join(folder, `pulseclaw-${process.pid}-${Math.random().toString(36).slice(2)}`);
   const fd = openSync(file, "wx+", 0o600);
   unlinkSync(file);

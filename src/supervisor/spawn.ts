@@ -1,8 +1,9 @@
-import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { signalTree, tether } from "../core/tether.ts";
 
 /** Starts a program that cannot outlive this process, and whose own children cannot outlive it. */
 export function spawnTethered(command: string, args: string[], options: SpawnOptions): ChildProcess {
+  const { spawn } = process.getBuiltinModule("node:child_process");
   const child = spawn(command, args, { ...options, detached: process.platform !== "win32" });
   tether(child);
   return child.once("exit", () => signalTree(child, "SIGKILL"));

@@ -4,6 +4,7 @@ import { formatPath } from "../../config/document.ts";
 import { findIneffective } from "../../config/ineffective.ts";
 import { LiveConfig } from "../../config/live-config.ts";
 import { resolveUserPath } from "../../config/paths.ts";
+import { saveBytecode } from "../../core/bytecode.ts";
 import { formatEntry, Log, type LogEntry, type LogLevel } from "../../core/log.ts";
 import { valueAt } from "../../core/values.ts";
 import { startGateway } from "../../gateway/server.ts";
@@ -18,7 +19,6 @@ import { logLevel, logStyle } from "../../logs/settings.ts";
 import { protectGateway } from "../../plugins/isolation/protect.ts";
 import { pluginsOf } from "../../plugins/manager.ts";
 import { recordOf } from "../../plugins/record.ts";
-import { saveCodeCache } from "../code-cache.ts";
 import { paths } from "../context.ts";
 import { count, print } from "../output.ts";
 
@@ -53,7 +53,7 @@ const SETTLE_AFTER_MS = 300;
 
 /** In this order, because V8 refuses code that was compiled under other flags. */
 function settle(): void {
-  saveCodeCache();
+  saveBytecode();
   keepHeapSmall();
 }
 

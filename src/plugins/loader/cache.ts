@@ -1,20 +1,42 @@
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
+import type { Script } from "node:vm";
+import { compileScript } from "../../core/bytecode.ts";
+import { replaceFile } from "../../core/files.ts";
+import { attempt } from "../../core/values.ts";
 import { VERSION } from "../../host/versions.ts";
-import { compile, type ModuleKind, runsAsWritten } from "./compile.ts";
+import { compile, type ModuleKind, runsAsWritten, withoutHashbang } from "./compile.ts";
 
 export interface Runnable {
   kind: ModuleKind;
-  code: string;
-  /** Read only when a stack trace needs them. Absent for code that runs as written. */
-  readMappings?: () => string[];
+  /** Gives a function of the parameters that were asked for. That in turn gives the module's body. */
+  script: Script;
+  /** Read only when a stack trace needs them. */
+  readMappings(): string[];
 }
+
+interface Entry {
+  kind: ModuleKind;
+  source: string;
+  bytecode?: Buffer;
+  readMappings?: Runnable["readMappings"];
+}
+
+/** The parenthesis has V8 compile the body at once, where it would otherwise parse it twice. */
+const OPENINGS: Record<ModuleKind, string> = {
+  commonjs: "(function () {",
+  module: '(function* () { "use strict";',
+  "async-module": '(async function* () { "use strict";',
+};
 
 export function readSource(file: string): string {
   return readFileSync(file, "utf8").replace(/^\uFEFF/, "");
 }
 
-/** Compiled files on disk, one entry for each source path, so edits replace entries and never pile up. */
+/**
+ * Compiled files on disk, one entry for each source path, so edits replace entries and never pile up. An entry is a
+ * stamp, a line with the kind and the size of the script, the script, and then V8's bytecode for that very script.
+ */
 export class CompileCache {
   readonly #dir: string;
   readonly #warn: (text: string) => void;
@@ -24,59 +46,64 @@ export class CompileCache {
     this.#warn = warn;
   }
 
-  get(file: string): Runnable {
-    const commonJs = file.endsWith(".cjs") ? readSource(file) : undefined;
-    if (commonJs !== undefined && runsAsWritten(file, commonJs)) return { kind: "commonjs", code: commonJs };
-
-    const entry = path.join(this.#dir, `${path.basename(file).slice(-60)}-${hash(file)}`);
-    const stamp = stampOf(file);
-    return readEntry(entry, stamp) ?? this.#compile(file, entry, stamp);
+  get(file: string, parameters: string): Runnable {
+    const place = `${this.#dir}${path.sep}${path.basename(file).slice(-60)}-${hash(file)}`;
+    const stamp = stampOf(file, parameters);
+    const entry = readEntry(place, stamp) ?? this.#compile(file, parameters, place, stamp);
+    const { kind, source, readMappings = mappingsReader(place) } = entry;
+    const script = compileScript(source, { filename: file, lineOffset: -1, cachedData: entry.bytecode }, (bytecode) =>
+      attempt(() => writeEntry(place, stamp, { kind, source, bytecode })),
+    );
+    return { kind, script, readMappings };
   }
 
-  #compile(file: string, entry: string, stamp: string): Runnable {
-    const { kind, code, mappings } = compile(file, readSource(file));
+  #compile(file: string, parameters: string, place: string, stamp: string): Entry {
+    const text = readSource(file);
+    const { kind, code, mappings } = runsAsWritten(file, text)
+      ? { kind: "commonjs" as const, code: text, mappings: [] }
+      : compile(file, text);
+    const entry = {
+      kind,
+      source: `(function (${parameters}) { return ${OPENINGS[kind]}\n${withoutHashbang(code)}\n}) })`,
+    };
     try {
-      mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
-      replaceFile(`${entry}.map`, mappings.join("\n"));
-      replaceFile(entry, `${stamp}${kind}\n${code}`);
-      return { kind, code, readMappings: mappingsReader(entry) };
+      replaceFile(`${place}.map`, JSON.stringify(mappings));
+      writeEntry(place, stamp, entry);
+      return entry;
     } catch {
       this.#warn(`Compiled code cannot be kept in ${this.#dir}, so every start compiles it again.`);
-      return { kind, code, readMappings: () => mappings };
+      return { ...entry, readMappings: () => mappings };
     }
   }
 }
 
 /** Archives preserve modification times, so the change time is part of a file's identity too. */
-function stampOf(file: string): string {
+function stampOf(file: string, parameters: string): string {
   const { size, mtimeMs, ctimeMs } = statSync(file);
-  return `${JSON.stringify([VERSION, file, size, mtimeMs, ctimeMs])}\n`;
+  return JSON.stringify([VERSION, file, size, mtimeMs, ctimeMs, parameters]);
 }
 
-function readEntry(entry: string, stamp: string): Runnable | undefined {
-  const text = readIfThere(entry);
-  if (!text.startsWith(stamp)) return undefined;
-  const endOfKind = text.indexOf("\n", stamp.length);
-  const kind = text.slice(stamp.length, endOfKind) as ModuleKind;
-  return { kind, code: text.slice(endOfKind + 1), readMappings: mappingsReader(entry) };
+function writeEntry(place: string, stamp: string, { kind, source, bytecode = Buffer.of() }: Entry): void {
+  replaceFile(
+    place,
+    Buffer.concat([Buffer.from(`${stamp}\n${kind} ${Buffer.byteLength(source)}\n${source}`), bytecode]),
+  );
 }
 
-const mappingsReader = (entry: string) => (): string[] => readIfThere(`${entry}.map`).split("\n");
-
-function readIfThere(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return "";
-  }
+function readEntry(place: string, stamp: string): Entry | undefined {
+  const bytes = attempt(() => readFileSync(place));
+  if (!bytes) return undefined;
+  const start = bytes.indexOf("\n", bytes.indexOf("\n") + 1) + 1;
+  const [found, about = ""] = bytes.toString("utf8", 0, start).split("\n");
+  const [kind, size] = about.split(" ");
+  const end = start + Number(size);
+  if (found !== stamp || !(end <= bytes.length)) return undefined;
+  const bytecode = end < bytes.length ? bytes.subarray(end) : undefined;
+  return { kind: kind as ModuleKind, source: bytes.toString("utf8", start, end), bytecode };
 }
 
-/** The gateway and a command may compile the same file at once, and neither may read half an entry. */
-function replaceFile(file: string, text: string): void {
-  const draft = `${file}.${process.pid}`;
-  writeFileSync(draft, text);
-  renameSync(draft, file);
-}
+const mappingsReader = (place: string) => (): string[] =>
+  attempt(() => JSON.parse(readFileSync(`${place}.map`, "utf8"))) ?? [];
 
 /** FNV-1a. An entry also holds its full path, so a collision costs only a compile. */
 function hash(text: string): string {

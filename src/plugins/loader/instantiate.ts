@@ -1,9 +1,8 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { compileFunction } from "node:vm";
 import type { Fields } from "../../core/values.ts";
-import type { Runnable } from "./cache.ts";
-import { type ModuleKind, withoutHashbang } from "./compile.ts";
+import type { CompileCache } from "./cache.ts";
+import type { ModuleKind } from "./compile.ts";
 import { exportAll } from "./interop.ts";
 import { mapStackTraces } from "./stack-traces.ts";
 
@@ -25,47 +24,46 @@ export interface ModuleObject {
 /** Yields the specifier of each static import, and is resumed with that module. */
 export type Steps = Generator<string, void, Fields> | AsyncGenerator<string, void, Fields>;
 
-/**
- * ES modules get the CommonJS names too, as they do under OpenClaw, and may declare their own over them.
- * The parenthesis has V8 compile the body at once, where it would otherwise parse it twice.
- */
-const OPENINGS: Record<ModuleKind, string> = {
-  commonjs: "return (function () {",
-  module: 'return (function* () { "use strict";',
-  "async-module": 'return (async function* () { "use strict";',
-};
+class ImportMeta {
+  readonly filename: string;
+  readonly dirname: string;
+  readonly resolve: Linkage["resolve"];
 
-/** Binds compiled code to one module's surroundings. The result runs CommonJS, or gives an ES module's steps. */
+  constructor(filename: string, resolve: Linkage["resolve"]) {
+    this.filename = filename;
+    this.dirname = path.dirname(filename);
+    this.resolve = resolve;
+  }
+
+  get url(): string {
+    return pathToFileURL(this.filename).href;
+  }
+}
+
+/** Binds a file's code to one module's surroundings. `start` runs CommonJS, or gives an ES module's steps. */
 export function instantiate(
-  { kind, code, readMappings }: Runnable,
+  cache: CompileCache,
   module: ModuleObject,
   namespace: Fields,
   linkage: Linkage,
-): () => unknown {
+): { kind: ModuleKind; start(): unknown } {
   const { filename } = module;
-  const dirname = path.dirname(filename);
+  const meta = new ImportMeta(filename, linkage.resolve);
+  // ES modules get the CommonJS names too, as they do under OpenClaw, and may declare their own over them.
   const names = {
-    ...linkage.globals,
     module,
     exports: module.exports,
     require: linkage.require,
     __filename: filename,
-    __dirname: dirname,
+    __dirname: meta.dirname,
     __vite_ssr_exports__: namespace,
     __vite_ssr_exportAll__: (from: Fields) => exportAll(namespace, from),
-    __vite_ssr_import__: (specifier: string) => specifier,
+    __vite_ssr_import__: String,
     __vite_ssr_dynamic_import__: linkage.import,
-    __vite_ssr_import_meta__: {
-      get url(): string {
-        return pathToFileURL(filename).href;
-      },
-      filename,
-      dirname,
-      resolve: linkage.resolve,
-    },
+    __vite_ssr_import_meta__: meta,
   };
-  if (readMappings) mapStackTraces(filename, readMappings);
-  const body = `${OPENINGS[kind]}\n${withoutHashbang(code)}\n})`;
-  const bind = compileFunction(body, Object.keys(names), { filename, lineOffset: -1 });
-  return bind(...Object.values(names)).bind(kind === "commonjs" ? module.exports : undefined);
+  const { kind, script, readMappings } = cache.get(filename, [names, linkage.globals].flatMap(Object.keys).join());
+  mapStackTraces(filename, readMappings);
+  const body = script.runInThisContext()(...Object.values(names), ...Object.values(linkage.globals));
+  return { kind, start: body.bind(kind === "commonjs" ? module.exports : undefined) };
 }

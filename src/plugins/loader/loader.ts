@@ -127,8 +127,12 @@ class ModuleGraph implements Loader {
   #evaluate(module: LoadedModule): Promise<void> {
     module.finished ??= (async () => {
       const steps = begin(module);
-      for (let step = await steps?.next(); step && !step.done; ) {
-        step = await steps?.next(await this.#import(step.value, module, true));
+      // Each `await` has its cost, and most modules have nothing to wait for.
+      for (let imported: Fields | undefined; steps; ) {
+        const next = steps.next(imported as Fields);
+        const step = next instanceof Promise ? await next : next;
+        if (step.done) return;
+        imported = await this.#import(step.value, module, true);
       }
     })();
     return module.finished;
@@ -153,17 +157,21 @@ class ModuleGraph implements Loader {
   #moduleAt(file: string): LoadedModule {
     const known = this.#modules.get(file);
     if (known) return known;
-    const importer = { pluginId: this.#pluginId, rootDir: this.#rootDir, file };
     const linkage = this.#linkage(() => module);
     const object = { id: file, filename: file, exports: {} as unknown, require: linkage.require };
     const namespace = Object.defineProperty(Object.create(null), "__esModule", { value: true, configurable: true });
-    const module: LoadedModule = { ...importer, kind: "commonjs", object, namespace };
-    if (file.endsWith(".json")) object.exports = readJson(file);
-    else {
-      const runnable = this.#cache.get(file);
-      module.kind = runnable.kind;
-      module.start = instantiate(runnable, object, namespace, linkage);
-    }
+    const isJson = file.endsWith(".json");
+    if (isJson) object.exports = readJson(file);
+    const { kind = "commonjs", start } = isJson ? {} : instantiate(this.#cache, object, namespace, linkage);
+    const module: LoadedModule = {
+      pluginId: this.#pluginId,
+      rootDir: this.#rootDir,
+      file,
+      kind,
+      object,
+      namespace,
+      start,
+    };
     this.#modules.set(file, module);
     return module;
   }

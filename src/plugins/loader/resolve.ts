@@ -1,8 +1,10 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Problem } from "../../core/errors.ts";
+import { statOf } from "../../core/files.ts";
+import { type Awaitable, attempt } from "../../core/values.ts";
 import { isTypeScript } from "./compile.ts";
 import { HOST_PACKAGES, sdkFile, sdkPartOf, suppliedFile } from "./host-modules.ts";
 
@@ -45,16 +47,13 @@ export function resolveRequire(specifier: string, importer: Importer): Target {
 }
 
 /** The same, but a package's `import` entry comes first. */
-export async function resolveImport(specifier: string, importer: Importer): Promise<Target> {
-  if (
-    specifier.startsWith("node:") ||
-    isBuiltin(specifier) ||
-    isPath(specifier) ||
-    sdkPartOf(specifier) ||
-    !mayBeInstalled(specifier, importer)
-  ) {
-    return resolveRequire(specifier, importer);
-  }
+export function resolveImport(specifier: string, importer: Importer): Awaitable<Target> {
+  const isPackage =
+    !isPath(specifier) && !sdkPartOf(specifier) && !specifier.startsWith("node:") && !isBuiltin(specifier);
+  return (isPackage && mayBeInstalled(specifier, importer) ? resolvePackage : resolveRequire)(specifier, importer);
+}
+
+async function resolvePackage(specifier: string, importer: Importer): Promise<Target> {
   const { moduleResolve } = await import("import-meta-resolve");
   const url = attempt(() => moduleResolve(specifier, pathToFileURL(importer.file), new Set(["node", "import"])));
   if (url?.protocol === "node:") return { type: "builtin", id: url.href };
@@ -107,17 +106,7 @@ function isWrittenForHost(file: string): boolean {
   return HOST_PACKAGES.some((name) => name in names);
 }
 
-function isFile(file: string): boolean {
-  return attempt(() => statSync(file, { throwIfNoEntry: false }))?.isFile() === true;
-}
-
-function attempt<T>(find: () => T): T | undefined {
-  try {
-    return find();
-  } catch {
-    return undefined;
-  }
-}
+const isFile = (file: string): boolean => statOf(file)?.isFile() === true;
 
 function missing(specifier: string, { pluginId, rootDir, file }: Importer, why: string, fix: string): Problem {
   const what = `Plugin "${pluginId}" imports "${specifier}" in ${path.relative(rootDir, file)}, which ${why}`;
