@@ -1,11 +1,10 @@
 import type { ChildProcess } from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
-import { existsSync, readFileSync } from "node:fs";
 import { lazy } from "./values.ts";
 
 /**
- * A line lists the process groups that are alive, or gives a mark in place of the last one, whose bearers are then
- * killed. `read` fails once this process is gone, however it went. A sweep is repeated for those who fork meanwhile.
+ * A line lists the process groups that are alive, or gives a process a new mark and has the last mark's bearers killed.
+ * `read` fails once this process is gone, however it went. A sweep is repeated for those who fork meanwhile.
  */
 const UNDERTAKER = `
 sweep() {
@@ -14,12 +13,10 @@ sweep() {
   done
 }
 while read -r what value; do
-  if [ "$what" = groups ]; then groups=$value; else sweep; mark=$value; fi
+  if [ "$what" = groups ]; then groups=$value; else prlimit --pid "$what" --locks="$value:"; sweep; mark=$value; fi
 done
 [ -z "$groups" ] || kill -KILL $groups
 sweep`;
-
-const PRLIMIT = "/usr/bin/prlimit";
 
 const leaders = new Set<number>();
 
@@ -50,17 +47,12 @@ export function tether(child: ChildProcess): void {
 }
 
 /**
- * Wraps a command so that all its descendants die with this process, or when this is next called, even those that
- * become daemons. They are known by a limit that Linux no longer enforces: unlike a process group or a variable, it
- * survives `setsid` and a fresh environment. Where there is no such limit to set, the command is left as it is.
+ * Has all that a child goes on to start die with this process, or when the next child is marked, even what becomes a
+ * daemon. They are known by a limit that Linux no longer enforces: unlike a process group or a variable, it survives
+ * `setsid` and a fresh environment.
  */
-export function marked(program: string, args: string[]): [program: string, args: string[]] {
-  const isPossible =
-    existsSync(PRLIMIT) && /^Max file locks +\w+ +unlimited/m.test(readFileSync("/proc/self/limits", "utf8"));
-  if (!isPossible) return [program, args];
-  const mark = `${Date.now()}${process.pid % 1e6}`;
-  undertaker().write(`mark ${mark}\n`);
-  return [PRLIMIT, [`--locks=${mark}:`, "--", program, ...args]];
+export function markDescendants({ pid }: ChildProcess): void {
+  if (pid !== undefined && process.platform === "linux") undertaker().write(`${pid} ${Date.now()}${pid % 1e6}\n`);
 }
 
 let isTetheringAll = false;

@@ -10,12 +10,16 @@ export const tokenFileOf = ({ stateDir }: Paths): string => path.join(stateDir, 
 
 /** What callers must show: the secret in the config or the environment, or else one that is made and kept. */
 export function gatewayToken(paths: Paths, config: Config): string {
+  return givenToken(config) ?? generatedToken(paths);
+}
+
+const givenToken = memoize((config: Config): string | undefined => {
   const { mode, token, password } = gatewaySettings(config).auth;
   const tokens = [token, process.env.OPENCLAW_GATEWAY_TOKEN];
   const passwords = [password, process.env.OPENCLAW_GATEWAY_PASSWORD];
   const given = mode === "password" ? passwords : mode === "token" ? tokens : [...tokens, ...passwords];
-  return given.find((secret) => secret?.trim())?.trim() ?? generatedToken(paths);
-}
+  return given.find((secret) => secret?.trim())?.trim();
+});
 
 const generatedToken = memoize((paths: Paths): string => {
   const file = tokenFileOf(paths);

@@ -1,4 +1,3 @@
-import { realpathSync } from "node:fs";
 import path from "node:path";
 import { realPathOf } from "../core/files.ts";
 import type { Hook } from "../core/hooks.ts";
@@ -10,12 +9,13 @@ import { loaderOf } from "../dialects/plugin-loader.ts";
 import type { Host } from "../host/host.ts";
 import { type Asker, PLUGIN_CALLS } from "../host/plugin-calls.ts";
 import { LOAD_TIMEOUT_MS } from "../host/services.ts";
-import { beat } from "../supervisor/heartbeat.ts";
+import { beatIfDue } from "../supervisor/heartbeat.ts";
 import { registerFolder } from "./isolation/culprit.ts";
 import { scopedTimers } from "./isolation/leftovers.ts";
 import { boundLookups } from "./isolation/lookups.ts";
 import { noteGuard } from "./isolation/lost-guards.ts";
 import type { InstancePlan, PluginPlan } from "./plan.ts";
+import { realDirOf } from "./real-dir.ts";
 import { openPluginState } from "./stored-state.ts";
 
 /** One instance of a plugin as it runs. Its `config` is replaced when the plugin takes a change without a reload. */
@@ -30,7 +30,7 @@ export async function loadInstance(host: Host, plan: PluginPlan, instance: Insta
   const { scope } = instance;
   const link = await linkTo(host, plan, instance);
   bindLink(scope, link);
-  beat();
+  beatIfDue();
   await scope.call("loading", LOAD_TIMEOUT_MS, () => {
     // The work of running a plugin's process is the gateway's, and so is any fault in that work.
     if (plan.confinement) {
@@ -39,7 +39,7 @@ export async function loadInstance(host: Host, plan: PluginPlan, instance: Insta
       );
     }
     boundLookups(realStateDirOf(host));
-    registerFolder(scope, realpathSync.native(plan.plugin.rootDir));
+    registerFolder(scope, realDirOf(plan.plugin));
     scope.explain = (error) => loaderOf(link).explain(error);
     return activate(link);
   });

@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../config/setting.ts";
 import { waitAtMost } from "../core/deadline.ts";
@@ -9,16 +8,25 @@ import type { Host } from "../host/host.ts";
 import { LOAD_TIMEOUT_MS, servicesOf } from "../host/services.ts";
 import { type Instance, loadInstance } from "./load.ts";
 import type { PluginPlan } from "./plan.ts";
+import { realDirOf } from "./real-dir.ts";
 
 /** All that a load depends on, apart from the plugin's own config and the text of its files. */
 export function fingerprintOf({ plugin, entry, instances, confinement }: PluginPlan, config: Config): string {
   const { config: _config, instances: _instances, enabled: _enabled, ...settings } = entry;
-  // An install points a link at a new folder, and some plugins decide what to register from their channel's config.
-  const folder = existsSync(plugin.rootDir) && realpathSync.native(plugin.rootDir);
+  // Some plugins decide what to register from their channel's config.
   const channels = plugin.channels.map((id) => valueAt(config, ["channels", id]));
   const hooks = plugin.bundle?.hookDirs.length && valueAt(config, ["hooks", "internal"]);
   const names = instances.map(({ name }) => name);
-  return JSON.stringify([folder, plugin.version, settings, confinement, channels, names, plugin.bundle, hooks]);
+  return JSON.stringify([
+    realDirOf(plugin),
+    plugin.version,
+    settings,
+    confinement,
+    channels,
+    names,
+    plugin.bundle,
+    hooks,
+  ]);
 }
 
 /** One load of one plugin: a scope for each of its instances. */

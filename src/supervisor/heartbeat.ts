@@ -14,14 +14,14 @@ let beats = 0;
 let clearsLeft = CLEARS_PER_BEAT;
 let named = "";
 let namedAtLoad = false;
-let isBeating = false;
+let beatenAt = Number.POSITIVE_INFINITY;
 
 /** Starts telling the supervisor, if there is one, how this gateway is. Answers what ended the gateway before it. */
 export function startHeartbeat(): Incident | undefined {
   const incident = process.env[SUPERVISED_VARIABLE];
   if (incident === undefined) return undefined;
   delete process.env[SUPERVISED_VARIABLE];
-  isBeating = true;
+  beat();
   watchScopes(name);
   createHook({ before: () => name(currentScope()) }).enable();
   setInterval(beat, BEAT_MS).unref();
@@ -29,9 +29,13 @@ export function startHeartbeat(): Incident | undefined {
   return JSON.parse(incident) ?? undefined;
 }
 
-/** Also called for each plugin that loads, because a long start may never get round to a timer. */
-export function beat(): void {
-  if (!isBeating) return;
+/** For each plugin that loads, because a long start may never get round to a timer. */
+export function beatIfDue(): void {
+  if (performance.now() - beatenAt >= BEAT_MS / 2) beat();
+}
+
+function beat(): void {
+  beatenAt = performance.now();
   clearsLeft = CLEARS_PER_BEAT;
   name(currentScope());
   writeBeat(++beats);

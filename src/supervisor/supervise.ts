@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { closeSync } from "node:fs";
 import { formatEntry } from "../core/log.ts";
-import { marked } from "../core/tether.ts";
+import { markDescendants } from "../core/tether.ts";
 import { SUPERVISED_VARIABLE } from "./needed.ts";
 import { createPulseFile, type Incident, type Pulse, readPulse } from "./pulse.ts";
 import { describeExit, spawnTethered } from "./spawn.ts";
@@ -35,10 +35,11 @@ export async function supervise(): Promise<void> {
   let restarts: number[] = [];
   for (let incident: Incident | undefined; ; ) {
     const pulse = createPulseFile();
-    gateway = spawnTethered(...marked(process.execPath, [...process.execArgv, ...process.argv.slice(1)]), {
+    gateway = spawnTethered(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
       stdio: ["inherit", "inherit", "inherit", pulse],
       env: { ...process.env, [SUPERVISED_VARIABLE]: JSON.stringify(incident ?? null) },
     });
+    markDescendants(gateway);
     const ending = await watch(gateway, pulse);
     closeSync(pulse);
     if (isStopping || wasMeant(ending)) {

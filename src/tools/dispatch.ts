@@ -49,25 +49,32 @@ export async function callTool(host: Host, request: ToolRequest): Promise<ToolRe
   }
 
   const endStep = host.activity.begin(caller, "tool", name, offered.scope.id);
+  const { signal, onUpdate } = request;
   const controller = new AbortController();
-  // The signal's listeners are the plugin's code, so they run under its name.
-  const abortWith = (reason: unknown): void => offered.scope.run(() => controller.abort(reason));
-  const abort = (): void => abortWith(request.signal?.reason);
-  request.signal?.throwIfAborted();
-  request.signal?.addEventListener("abort", abort);
-  try {
-    const call: ToolCall = { id, caller, signal: controller.signal, onUpdate: request.onUpdate };
+  const call: ToolCall = {
+    id,
+    caller,
+    onUpdate,
+    // Node makes the signal when it is first read, and most tools never ask.
+    get signal() {
+      return controller.signal;
+    },
+  };
+  const perform = async (): Promise<ToolResult> => {
     const params = await admit(host, offered, await argumentsOf(offered, request), call);
-    const running = run(host, offered, params, call);
-    const result = await (request.signal ? untilAborted(running, request.signal) : running);
+    signal?.throwIfAborted();
+    return await run(host, offered, params, call);
+  };
+  signal?.throwIfAborted();
+  try {
+    const result = await (signal ? untilAborted(perform(), signal) : perform());
     endStep?.(result.isError ? "failed" : "ok");
     return result;
   } catch (error) {
-    abortWith(error);
+    // The signal's listeners are the plugin's code, so they run under its name.
+    offered.scope.run(() => controller.abort(error));
     endStep?.(isProblem(error, "REFUSED") ? "blocked" : "failed", messageOf(error));
     throw error;
-  } finally {
-    request.signal?.removeEventListener("abort", abort);
   }
 }
 
@@ -135,7 +142,6 @@ async function run(host: Host, offered: OfferedTool, params: Fields, call: ToolC
     const event = { toolName: tool.name, params, toolCallId: call.id, runId: call.caller.runId };
     void fire(host, "afterToolCall", { ...event, ...outcome, durationMs: performance.now() - startedAt }, call.caller);
   };
-  call.signal.throwIfAborted();
   try {
     const timeoutMs = tool.timeoutMs ?? toolTimeoutSeconds(host.config.current) * 1000;
     const result = await scope.call(`tool "${name}"`, timeoutMs, () => tool.run(params, call));

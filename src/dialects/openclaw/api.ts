@@ -20,9 +20,14 @@ export const runtimeOf = memoize((link: PluginLink) =>
 
 export function createApi(link: PluginLink, source: string): OpenClawPluginApi {
   const { id, name, version, description, rootDir } = link.plugin;
-  return {
-    ...rareMethods(link),
-    ...{ id, name, version, description, source, rootDir },
+  // A spread before the getters would have V8 build the object the slow way, for every plugin.
+  const api: Omit<OpenClawPluginApi, keyof PartMethods> = {
+    id,
+    name,
+    version,
+    description,
+    source,
+    rootDir,
     registrationMode: "full",
     logger: link.log,
     get config() {
@@ -46,10 +51,11 @@ export function createApi(link: PluginLink, source: string): OpenClawPluginApi {
     registerCli: (registrar, options) => addCli(link, registrar, options),
     registerService: (service) => addService(link, service),
   };
+  return withRareMethods(api, link);
 }
 
-function rareMethods(link: PluginLink): PartMethods {
-  const methods: Record<string, Method> = {};
+function withRareMethods<Api extends object>(api: Api, link: PluginLink): Api & PartMethods {
+  const methods = api as Record<string, Method>;
   for (const name of UNSUPPORTED_METHODS) {
     methods[name] = () =>
       link.warn(`Pulseclaw does not have the feature behind api.${name}, so that call has no effect.`);
@@ -63,5 +69,5 @@ function rareMethods(link: PluginLink): PartMethods {
       };
     }
   }
-  return methods as unknown as PartMethods;
+  return api as Api & PartMethods;
 }

@@ -53,10 +53,12 @@ function runnerOf(tool: AnyAgentTool, contextFor: (caller: Caller) => CallContex
   const { execute, handler } = tool as Partial<ParamsFirstTool & HandlerTool>;
   const run = execute ?? handler;
   demand(typeof run === "function", `The tool "${tool.name}" needs an execute function`);
-  if (execute && !takesParamsFirst(execute, tool)) {
-    return (params, { id, signal, onUpdate }) => (tool as IdFirstTool).execute(id, params, signal, onUpdate);
+  if (!execute || takesParamsFirst(execute, tool)) {
+    return (params, { id, signal, caller }) =>
+      run.call(tool, params, { ...contextFor(caller), toolCallId: id, signal });
   }
-  return (params, { id, signal, caller }) => run.call(tool, params, { ...contextFor(caller), toolCallId: id, signal });
+  if (takesOnlyTwo(execute)) return (params, { id }) => (tool as IdFirstTool).execute(id, params);
+  return (params, { id, signal, onUpdate }) => (tool as IdFirstTool).execute(id, params, signal, onUpdate);
 }
 
 /** Plugins write both `execute(id, params)` and `execute(params, context)`, and only the source tells them apart. */
@@ -68,6 +70,12 @@ function takesParamsFirst(execute: unknown, { required }: AnyAgentTool): boolean
   const first = bare ?? listed ?? "";
   if (/^(\{|_*(params|args|input))$/.test(first)) return true;
   return !/id$/i.test(first) && Array.isArray(required);
+}
+
+/** Such a function cannot see its third argument, the signal, which is a twentieth of a call's cost to make. */
+function takesOnlyTwo(execute: unknown): boolean {
+  const source = String(execute);
+  return /^[\w$ ]*\([\w$]+, ?[\w$]+\)/.test(source) && !/\b(arguments|eval)\b/.test(source);
 }
 
 /** A plain copy, since schemas made with TypeBox carry symbols. Some providers insist on `properties`. */

@@ -3,7 +3,6 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { isModuleNamespaceObject } from "node:util/types";
 import { messageOf, Problem } from "../../core/errors.ts";
-import { realPathOf } from "../../core/files.ts";
 import type { Fields } from "../../core/values.ts";
 import { CompileCache, readSource } from "./cache.ts";
 import { isTypeScript, type ModuleKind } from "./compile.ts";
@@ -15,6 +14,7 @@ import { SdkView } from "./sdk-view.ts";
 
 export interface LoaderOptions {
   pluginId: string;
+  /** With its links followed. */
   rootDir: string;
   cacheDir: string;
   warn(text: string): void;
@@ -61,7 +61,7 @@ class ModuleGraph implements Loader {
   constructor({ pluginId, rootDir, cacheDir, warn, globals = {} }: LoaderOptions) {
     this.#globals = globals;
     this.#pluginId = pluginId;
-    this.#rootDir = realPathOf(rootDir);
+    this.#rootDir = rootDir;
     this.#cache = new CompileCache(cacheDir, warn);
     this.#sdk = new SdkView(pluginId, warn);
   }
