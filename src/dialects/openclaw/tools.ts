@@ -57,7 +57,7 @@ function runnerOf(tool: AnyAgentTool, contextFor: (caller: Caller) => CallContex
     return (params, { id, signal, caller }) =>
       run.call(tool, params, { ...contextFor(caller), toolCallId: id, signal });
   }
-  if (takesOnlyTwo(execute)) return (params, { id }) => (tool as IdFirstTool).execute(id, params);
+  if (takesOnlyTwo(execute)) return (params, { id }) => Reflect.apply(execute, tool, [id, params]);
   return (params, { id, signal, onUpdate }) => (tool as IdFirstTool).execute(id, params, signal, onUpdate);
 }
 
