@@ -7,17 +7,19 @@ import { readNote } from "./notes.ts";
 const USUAL_LINES = 200;
 const IDLE_MS = 30 * 60_000;
 
+export type Surroundings = Pick<OpenClawPluginApi, "runtime" | "logger">;
+
 /** The memory of each folder of notes. One is opened when it is searched, and closed once nobody has for a while. */
 export class Memories {
-  readonly #api: OpenClawPluginApi;
+  readonly #api: Surroundings;
   readonly #open = new Map<string, { memory: Memory; idle: NodeJS.Timeout }>();
 
-  constructor(api: OpenClawPluginApi) {
+  constructor(api: Surroundings) {
     this.#api = api;
   }
 
   ofAgent(agentId?: string): Memory {
-    return this.at(this.#api.runtime.agent.resolveAgentWorkspaceDir(this.#api.config, agentId));
+    return this.at(this.#api.runtime.agent.resolveAgentWorkspaceDir(undefined, agentId));
   }
 
   at(workspace: string): Memory {

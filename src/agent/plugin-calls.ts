@@ -5,6 +5,9 @@ import type { Message } from "../core/messages.ts";
 import type { Scope } from "../core/scope.ts";
 import { memoize, randomId } from "../core/values.ts";
 import type { Asker } from "../host/plugin-calls.ts";
+import { allowedModelRef } from "../models/allowed.ts";
+import { parseThinkingLevel } from "../models/thinking.ts";
+import type { Session, SessionSettings } from "../store/sessions.ts";
 import { locateSession } from "./agents.ts";
 import { summariseOlderTurns } from "./context/compaction.ts";
 import * as memory from "./context/memory.ts";
@@ -15,7 +18,7 @@ import { type RunTarget, separateFolder } from "./run-target.ts";
 import { deliveryTargetOf } from "./subagents/report.ts";
 import { type Errand, type Outcome, subagentsOf } from "./subagents/runs.ts";
 import { enqueueSystemEvent } from "./system-events.ts";
-import { discardSession } from "./transcript.ts";
+import { discardSession, openSession } from "./transcript.ts";
 import { runTurn, type TurnRequest, type TurnResult } from "./turn.ts";
 import { speakUp } from "./unprompted.ts";
 
@@ -106,6 +109,29 @@ export async function messages(asker: Asker, sessionKey: string, limit?: number)
 export async function deleteSession(asker: Asker, sessionKey: string, keepTranscript?: boolean): Promise<void> {
   if (!sessionKey) throw new Problem("BAD_INPUT", "deleteSession needs a sessionKey.");
   await discardSession(asker.host, callerAt(asker, { sessionKey }), keepTranscript);
+}
+
+export function findSession({ host }: Asker, sessionKey: string): Promise<Session | undefined> {
+  return host.sessions.find(sessionKey);
+}
+
+/** Ends the session, if it is still the one that the plugin saw. Its transcript stays. */
+export async function endSession(asker: Asker, sessionKey: string, sessionId: string): Promise<void> {
+  if ((await findSession(asker, sessionKey))?.id === sessionId) await deleteSession(asker, sessionKey, true);
+}
+
+/** Does what `/model` and `/think` do. A setting that is present and undefined goes back to the default. */
+export async function configureSession(
+  asker: Asker,
+  sessionKey: string,
+  settings: Pick<SessionSettings, "model" | "thinking">,
+): Promise<void> {
+  const [{ host }, caller, patch] = [asker, callerAt(asker, { sessionKey }), { ...settings }];
+  if (patch.model) patch.model = await allowedModelRef(host, patch.model, caller.agentId);
+  if (patch.thinking && !parseThinkingLevel(patch.thinking)) {
+    throw new Problem("BAD_INPUT", `There is no thinking level "${patch.thinking}".`);
+  }
+  await host.sessions.configure(await openSession(host, caller), patch);
 }
 
 /** For a context engine that leaves the summarising to the gateway. */

@@ -7,6 +7,7 @@ import { currentScope, type Scope, type Undo } from "../core/scope.ts";
 import type { Fields } from "../core/values.ts";
 import type { HostCalls } from "../host/plugin-calls.ts";
 import type { PluginPackage } from "../plugins/package.ts";
+import type { Session } from "../store/sessions.ts";
 
 /** A plugin's own JSON values. Reads come from memory, and writes go through to the store. */
 export interface PluginState {
@@ -33,6 +34,8 @@ export interface PluginLink {
   readonly log: Logger;
   readonly state: PluginState;
   readonly host: HostCalls;
+  /** The open sessions, or that of `key`. Only in the gateway's process, and only from a store that is there too. */
+  sessionsNow?(key?: string): Session[] | undefined;
   config(): Config;
   /** This instance's own config, validated and with its defaults. */
   pluginConfig(): Fields;

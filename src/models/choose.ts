@@ -4,7 +4,7 @@ import { admit, type Catalog, catalogOf, modelFrom } from "./catalog.ts";
 import { findKey, missingKey } from "./keys.ts";
 import { type Model, refOf } from "./model.ts";
 import { callHook, ownerOf } from "./provider.ts";
-import { modelOptions, modelSetting, providersInConfig } from "./settings.ts";
+import { modelChoiceOf, modelOptions, providersInConfig } from "./settings.ts";
 
 /** After this long, a model that is not listed is reason to ask again: it may have been pulled or released since. */
 const RELIST_AFTER_MS = 2000;
@@ -15,11 +15,8 @@ const HOW_TO_ADD_A_MODEL =
 
 export const noModel = (): Problem => new Problem("NOT_CONFIGURED", "No model is set up", { fix: HOW_TO_ADD_A_MODEL });
 
-/** The agent's choice in the config. */
-export function configuredChoice(host: Host, agentId?: string): { primary?: string; fallbacks: string[] } {
-  const choice = modelSetting(host.config.current, agentId);
-  return typeof choice === "object" ? choice : { primary: choice, fallbacks: [] };
-}
+export const configuredChoice = (host: Host, agentId?: string): ReturnType<typeof modelChoiceOf> =>
+  modelChoiceOf(host.config.current, agentId);
 
 /** The configured model. With none, the usual model of the first provider that has a key, or else the first there is. */
 export async function defaultModelRef(host: Host, agentId?: string): Promise<string | undefined> {

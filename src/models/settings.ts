@@ -69,6 +69,12 @@ export const modelSetting = agentSetting(
   v.optional(v.union([v.string(), v.object({ primary: optionalText, fallbacks: textList })])),
 );
 
+/** The agent's choice in the config. */
+export function modelChoiceOf(config: Config, agentId?: string): { primary?: string; fallbacks: string[] } {
+  const choice = modelSetting(config, agentId);
+  return typeof choice === "object" ? choice : { primary: choice, fallbacks: [] };
+}
+
 const params = v.looseObject({
   temperature: v.optional(v.number()),
   topP: v.optional(v.number()),

@@ -14,6 +14,8 @@ export function sql(parts: TemplateStringsArray, ...values: SqlValue[]): Query {
 /** The store's one interface. There are no open transactions: use one statement with `RETURNING`, or a batch. */
 export interface Database {
   all<Row>(query: Query): Promise<Row[]>;
+  /** The same without waiting, where the store is in this process. */
+  allNow?<Row>(query: Query): Row[];
   first<Row>(query: Query): Promise<Row | undefined>;
   /** Resolves to the number of rows changed. */
   run(query: Query): Promise<number>;

@@ -16,6 +16,17 @@ export const PART_METHODS = {
     "registerMemoryPromptSection",
     "registerMemoryFlushPlan",
     "registerMemoryRuntime",
+    "registerMemoryPromptSupplement",
+    "registerMemoryPromptPreparation",
+  ],
+  workflow: [
+    "registerRuntimeLifecycle",
+    "registerAgentEventSubscription",
+    "registerTrustedToolPolicy",
+    "enqueueNextTurnInjection",
+    "setRunContext",
+    "getRunContext",
+    "clearRunContext",
   ],
 } as const;
 
@@ -24,7 +35,6 @@ export const PART_METHODS = {
  * the rest of the plugin works. Those that add a guard are absent instead, so that nothing runs unguarded.
  */
 export const UNSUPPORTED_METHODS = [
-  "registerAgentEventSubscription",
   "registerAgentHarness",
   "registerAutoEnableProbe",
   "registerBoardWidgetContentKind",
@@ -37,8 +47,6 @@ export const UNSUPPORTED_METHODS = [
   "registerGatewayDiscoveryService",
   "registerHostedMediaResolver",
   "registerMemoryCorpusSupplement",
-  "registerMemoryPromptPreparation",
-  "registerMemoryPromptSupplement",
   "registerMigrationProvider",
   "registerModelCatalogProvider",
   "registerMusicGenerationProvider",
@@ -48,7 +56,6 @@ export const UNSUPPORTED_METHODS = [
   "registerRealtimeTranscriptionProvider",
   "registerRealtimeVoiceProvider",
   "registerReload",
-  "registerRuntimeLifecycle",
   "registerSecurityAuditCollector",
   "registerSessionAction",
   "registerSessionCatalog",

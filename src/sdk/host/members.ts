@@ -3,7 +3,6 @@ import type { Config } from "../../config/setting.ts";
 import { messageOf, Problem } from "../../core/errors.ts";
 import { type Awaitable, type Fields, valueAt } from "../../core/values.ts";
 import { findLink } from "../../dialects/link.ts";
-import { loadSessionStore, resolveStorePath } from "../agent/members.ts";
 import { fromRuntime } from "../runtime-members.ts";
 import { asOptionalRecord } from "../values/records.ts";
 
@@ -58,24 +57,6 @@ export async function runPluginCommandWithTimeout(command: {
   } catch (error) {
     return { code: 1, stdout: "", stderr: messageOf(error) };
   }
-}
-
-export function resolveSessionStoreEntry({ store, sessionKey }: { store: Fields; sessionKey: string }): {
-  normalizedKey: string;
-  existing: unknown;
-  legacyKeys: string[];
-} {
-  return { normalizedKey: sessionKey.trim(), existing: valueAt(store, [sessionKey.trim()]), legacyKeys: [] };
-}
-
-/** What a plugin noted of a session in its own session file. */
-export function getSessionEntry(place: {
-  sessionKey: string;
-  storePath?: string;
-  agentId?: string;
-}): Fields | undefined {
-  const store = loadSessionStore(place.storePath ?? resolveStorePath(undefined, place));
-  return asOptionalRecord(resolveSessionStoreEntry({ store, sessionKey: place.sessionKey }).existing);
 }
 
 /** Gives the live config from then on, or outside a gateway the one passed in. */

@@ -2,7 +2,7 @@ import type { Config } from "../../config/setting.ts";
 import type { Awaitable, Fields } from "../../core/values.ts";
 import { currentLink } from "../../dialects/link.ts";
 import { createChannelRuntime } from "../../dialects/openclaw/channels/runtime.ts";
-import { resolveStorePath } from "../agent/members.ts";
+import { resolveStorePath } from "../agent/sessions.ts";
 import { hasControlCommand } from "../channels/command-gate.ts";
 import type { MsgContext } from "../channels/contract.ts";
 import {

@@ -69,6 +69,22 @@ export async function ensureApiKeyFromOptionEnvOrPrompt(question: ApiKeyQuestion
   return apiKey;
 }
 
+/** The same, with the prompter of a sign-in's context. The key is always stored as text. */
+export async function captureProviderApiKey(
+  { prompter }: { prompter: WizardPrompter },
+  question: Omit<ApiKeyQuestion, "prompter">,
+): Promise<{ apiKey: string; input: string }> {
+  const apiKey = await ensureApiKeyFromOptionEnvOrPrompt({ ...question, prompter });
+  return { apiKey, input: apiKey };
+}
+
+export function hasUsableOAuthCredential(
+  credential: AuthProfileCredential | undefined,
+  { now = Date.now(), refreshMarginMs = 5 * 60_000 } = {},
+): boolean {
+  return credential?.type === "oauth" && credential.access.trim() !== "" && credential.expires - refreshMarginMs > now;
+}
+
 export interface ApiKeyAuthOptions {
   providerId: string;
   methodId: string;

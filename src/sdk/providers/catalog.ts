@@ -96,6 +96,56 @@ export function cloneFirstTemplateModel(options: {
   return template && { ...template, id: modelId, name: modelId, ...patch };
 }
 
+interface FamilyModel {
+  providerId: string;
+  modelId: string;
+  normalizedModelId: string;
+  template?: ProviderRuntimeModel;
+}
+
+/** Models that a vendor may release, and the listed ones to describe them by. */
+export interface ModelFamily {
+  match: readonly string[] | ((lowerCaseId: string) => boolean);
+  templateIds?: readonly string[];
+  patch?: Partial<ProviderRuntimeModel> | ((model: FamilyModel) => Partial<ProviderRuntimeModel> | undefined);
+}
+
+/** A `resolveDynamicModel` from a table of families. With `synthesize`, a family needs no listed model. */
+export function resolveFamilyForwardCompatModel(options: {
+  providerId: string;
+  ctx: ProviderResolveDynamicModelContext;
+  cases: readonly ModelFamily[];
+  modelId?: string;
+  patch?: Partial<ProviderRuntimeModel>;
+  preserveExisting?: boolean;
+  synthesize?: boolean;
+}): ModelDefinitionConfig | undefined {
+  const { providerId, ctx, modelId = ctx.modelId.trim() } = options;
+  const normalizedModelId = modelId.toLowerCase();
+  const family = options.cases.find(({ match }) =>
+    typeof match === "function" ? match(normalizedModelId) : match.includes(normalizedModelId),
+  );
+  if (!family) return undefined;
+  const find = (id: string): ProviderRuntimeModel | undefined => ctx.modelRegistry.find(providerId, id);
+  if (options.preserveExisting && find(modelId)) return find(modelId);
+  const template = family.templateIds?.map(find).find(Boolean);
+  if (!template && !options.synthesize) return undefined;
+  const { patch } = family;
+  const own = typeof patch === "function" ? patch({ providerId, modelId, normalizedModelId, template }) : patch;
+  return { ...template, id: modelId, name: modelId, ...options.patch, ...own };
+}
+
+export const applyModelCompatPatch = <Model extends { compat?: object }>(model: Model, patch: object): Model => ({
+  ...model,
+  compat: { ...model.compat, ...patch },
+});
+
+export const resolveFirstProviderCatalogAuth = (
+  resolve: ProviderCatalogContext["resolveProviderApiKey"],
+  providerIds: readonly string[],
+): ReturnType<typeof resolve> | undefined =>
+  providerIds.map((id) => resolve(id)).find(({ apiKey, discoveryApiKey }) => apiKey || discoveryApiKey);
+
 /** Spells out that a server which is merely compatible with OpenAI's lacks its newer features, unless the model says otherwise. */
 export function normalizeModelCompat(model: ProviderRuntimeModel): ProviderRuntimeModel {
   const { api, baseUrl = "" } = model;

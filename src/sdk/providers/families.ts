@@ -1,17 +1,37 @@
 import { type Fields, isRecord, memoize } from "../../core/values.ts";
-import type { ProviderPlugin } from "./types.ts";
+import type { ProviderPlugin, ProviderReplayPolicy } from "./types.ts";
 
-/** Every transcript is already repaired for every model. What is left to a family is whether old reasoning goes back. */
-export function buildProviderReplayFamilyHooks(options: {
-  family: string;
+// Every transcript is already repaired for every model. What is left to a policy is whether old reasoning goes back.
+
+interface ReplayOptions {
   dropReasoningFromHistory?: boolean;
-}): Pick<ProviderPlugin, "buildReplayPolicy"> {
-  const { family, dropReasoningFromHistory = true } = options;
-  const drops = family === "openai-compatible" && dropReasoningFromHistory;
+}
+
+export const buildOpenAICompatibleReplayPolicy = (
+  modelApi?: string,
+  { dropReasoningFromHistory = true }: ReplayOptions = {},
+): ProviderReplayPolicy => ({
+  dropReasoningFromHistory: dropReasoningFromHistory && modelApi === "openai-completions",
+});
+
+export const buildHybridAnthropicOrOpenAIReplayPolicy = (context: { modelApi?: string }): ProviderReplayPolicy =>
+  buildOpenAICompatibleReplayPolicy(context.modelApi);
+
+/** For Claude and Gemini, whose reasoning is signed and goes back as it came. */
+export const buildSignedReplayPolicy = (): ProviderReplayPolicy => ({ dropReasoningFromHistory: false });
+
+export function buildProviderReplayFamilyHooks(
+  options: ReplayOptions & { family: string },
+): Pick<ProviderPlugin, "buildReplayPolicy"> {
+  const mayBeUnsigned = ["openai-compatible", "hybrid-anthropic-openai"].includes(options.family);
   return {
-    buildReplayPolicy: ({ modelApi }) => ({ dropReasoningFromHistory: drops && modelApi === "openai-completions" }),
+    buildReplayPolicy: ({ modelApi }) =>
+      mayBeUnsigned ? buildOpenAICompatibleReplayPolicy(modelApi, options) : buildSignedReplayPolicy(),
   };
 }
+
+export const OPENAI_COMPATIBLE_REPLAY_HOOKS = buildProviderReplayFamilyHooks({ family: "openai-compatible" });
+export const SIGNED_REPLAY_HOOKS = buildProviderReplayFamilyHooks({ family: "anthropic-by-model" });
 
 /** One schema in place of a union: all its constants as an `enum`, all its objects' fields, or else its first variant. */
 function mergeVariants(variants: Fields[]): Fields {

@@ -12,6 +12,7 @@ const NOT_FOR_CHAT =
 /** Where a vendor's list of models departs from OpenAI's `GET /models`. */
 export interface LiveModelDiscovery {
   endpointPath?: string;
+  timeoutMs?: number;
   /** Asked only while the provider's address is `requireBaseUrl`, so that a proxy's key does not go to the vendor. */
   endpointUrl?: { url: string; requireBaseUrl: string };
   buildRequestHeaders?(keys: { apiKey?: string; discoveryApiKey?: string }): Record<string, string>;
@@ -27,17 +28,14 @@ function endpointOf(baseUrl: string, { endpointUrl, endpointPath = "models" }: L
   return trimmed(endpointUrl.requireBaseUrl) === trimmed(baseUrl) ? new URL(endpointUrl.url) : undefined;
 }
 
-async function fetchRows(
-  { baseUrl = "", apiKey }: ModelProviderConfig,
-  options: LiveModelDiscovery,
-): Promise<Fields[]> {
-  const url = endpointOf(baseUrl, options);
+/** Follows the list's pages, by changing `url`. */
+export async function fetchRows(url: URL, apiKey: string | undefined, options: LiveModelDiscovery): Promise<Fields[]> {
   const headers = options.buildRequestHeaders?.({ apiKey, discoveryApiKey: apiKey }) ?? {
-    authorization: `Bearer ${apiKey}`,
+    authorization: apiKey && `Bearer ${apiKey}`,
   };
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.timeout(options.timeoutMs ?? TIMEOUT_MS);
   const rows: Fields[] = [];
-  for (let page = 0; url && page < MOST_PAGES; page++) {
+  for (let page = 0; page < MOST_PAGES; page++) {
     const call = { baseUrl: url.origin, path: url.pathname + url.search, headers, signal };
     const body = await callProviderForJson<unknown>("The list of models", call);
     rows.push(...listOf<unknown>(options.readRows?.(body) ?? valueAt(body, ["data"]) ?? body).filter(isRecord));
@@ -65,7 +63,8 @@ export async function withLiveModels(
 ): Promise<ModelDefinitionConfig[]> {
   const models = new Map(provider.models?.map((model) => [model.id, model]));
   try {
-    for (const record of await fetchRows(provider, options)) {
+    const url = endpointOf(provider.baseUrl ?? "", options);
+    for (const record of url ? await fetchRows(url, provider.apiKey, options) : []) {
       const { id } = record;
       if (typeof id !== "string" || !id || models.has(id) || !isChatModel(record)) continue;
       if (options.acceptUnknownModel?.({ id, record }) !== false) models.set(id, modelOf(id, record));

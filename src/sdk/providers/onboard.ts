@@ -3,7 +3,7 @@ import { type Fields, isRecord, valueAt } from "../../core/values.ts";
 import { configuredProviderOf } from "./catalog.ts";
 import type { ModelDefinitionConfig } from "./types.ts";
 
-type AgentModels = Record<string, { alias?: string }>;
+export type AgentModels = Record<string, { alias?: string }>;
 type ModelAlias = string | { modelRef: string; alias?: string };
 
 function withValue(config: unknown, [key, ...rest]: string[], value: unknown): Fields {
@@ -25,6 +25,21 @@ export function withAgentModelAliases(existing: AgentModels | undefined, aliases
   return models;
 }
 
+export function withAliases(config: Config, aliases: readonly ModelAlias[]): Config {
+  const path = ["agents", "defaults", "models"];
+  return withValue(config, path, withAgentModelAliases(valueAt(config, path) as AgentModels, aliases));
+}
+
+export const ensureModelAllowlistEntry = ({ cfg, modelRef }: { cfg: Config; modelRef: string }): Config =>
+  withAliases(cfg, [modelRef]);
+
+/** Reads a `model` setting, which is a reference or an object. */
+export const resolveAgentModelPrimaryValue = (model?: string | { primary?: string }): string | undefined =>
+  (typeof model === "object" ? model.primary : model)?.trim() || undefined;
+
+export const resolveAgentModelFallbackValues = (model?: string | { fallbacks?: string[] }): string[] =>
+  typeof model === "object" ? (model.fallbacks ?? []) : [];
+
 export interface ModelCatalogPreset {
   providerId: string;
   api: string;
@@ -41,20 +56,6 @@ export function applyProviderConfigWithModelCatalogPreset(config: Config, preset
   const offered = typeof catalogModels === "function" ? catalogModels() : catalogModels;
   const models = [...own, ...offered.filter(({ id }) => !own.some((model) => model.id === id))];
   const withProvider = withValue(config, ["models", "providers", providerId], { api, baseUrl, ...written, models });
-  const path = ["agents", "defaults", "models"];
-  const next = withValue(withProvider, path, withAgentModelAliases(valueAt(config, path) as AgentModels, aliases));
+  const next = withAliases(withProvider, aliases);
   return primaryModelRef ? applyAgentDefaultModelPrimary(next, primaryModelRef) : next;
-}
-
-export function createModelCatalogPresetAppliers<Args extends unknown[]>(options: {
-  primaryModelRef?: string;
-  resolveParams(config: Config, ...args: Args): ModelCatalogPreset | null | undefined;
-}): Record<"applyProviderConfig" | "applyConfig", (config: Config, ...args: Args) => Config> {
-  const applier =
-    (primaryModelRef?: string) =>
-    (config: Config, ...args: Args): Config => {
-      const preset = options.resolveParams(config, ...args);
-      return preset ? applyProviderConfigWithModelCatalogPreset(config, { ...preset, primaryModelRef }) : config;
-    };
-  return { applyProviderConfig: applier(), applyConfig: applier(options.primaryModelRef) };
 }

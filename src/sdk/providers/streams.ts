@@ -1,5 +1,14 @@
-import { type Fields, isRecord, listOf } from "../../core/values.ts";
+import type { Awaitable, Fields } from "../../core/values.ts";
 import type { AnswerStream, ProviderRuntimeModel, StreamContext, StreamFn, StreamOptions } from "./types.ts";
+
+export interface StreamCall {
+  model: ProviderRuntimeModel;
+  context?: StreamContext;
+  options?: StreamOptions;
+}
+
+/** What a wrapper wraps when it is given nothing: a request in the model's protocol, with the key in its options. */
+export const plainStream: StreamFn = async (...args) => (await import("./direct.ts")).streamSimple(...args);
 
 /** Calls `inner`, and lets `patch` change the request's body before any outer wrapper sees it. */
 export function streamWithPayloadPatch(
@@ -8,7 +17,7 @@ export function streamWithPayloadPatch(
   context: StreamContext | undefined,
   options: StreamOptions | undefined,
   patch: (payload: Fields) => void,
-): AnswerStream | Promise<AnswerStream> {
+): Awaitable<AnswerStream> {
   const onPayload = (payload: Fields): unknown => {
     patch(payload);
     return options?.onPayload?.(payload, model);
@@ -16,29 +25,15 @@ export function streamWithPayloadPatch(
   return inner(model, context, { ...options, onPayload });
 }
 
-/** DeepSeek switches thinking by a field of its own, and then wants `reasoning_content` on every past answer. */
-function setDeepSeekThinking(payload: Fields, effort: string | undefined): void {
-  payload.thinking = { type: effort ? "enabled" : "disabled" };
-  payload.reasoning_effort = effort;
-  for (const message of listOf(payload.messages).filter(isRecord)) {
-    if (message.role === "assistant") message.reasoning_content = effort && (message.reasoning_content ?? "");
-  }
-}
-
-export function createDeepSeekV4OpenAICompatibleThinkingWrapper(wrapper: {
-  baseStreamFn?: StreamFn;
-  thinkingLevel?: string;
-  shouldPatchModel(model: ProviderRuntimeModel): boolean;
-  resolveReasoningEffort?(level?: string): string;
-}): StreamFn | undefined {
-  const usualEffort = (level?: string): string => (level === "xhigh" || level === "max" ? "max" : "high");
-  const { baseStreamFn: inner, resolveReasoningEffort = usualEffort } = wrapper;
-  if (!inner) return undefined;
+export function createPayloadPatchStreamWrapper(
+  inner: StreamFn = plainStream,
+  patch: (call: StreamCall & { payload: Fields }) => void,
+  { shouldPatch }: { shouldPatch?(call: StreamCall): boolean } = {},
+): StreamFn {
   return (model, context, options) => {
-    if (!wrapper.shouldPatchModel(model)) return inner(model, context, options);
-    const level = options?.reasoning ?? wrapper.thinkingLevel;
-    const effort = level === "off" ? undefined : resolveReasoningEffort(level);
-    return streamWithPayloadPatch(inner, model, context, options, (payload) => setDeepSeekThinking(payload, effort));
+    const call = { model, context, options };
+    if (shouldPatch && !shouldPatch(call)) return inner(model, context, options);
+    return streamWithPayloadPatch(inner, model, context, options, (payload) => patch({ ...call, payload }));
   };
 }
 

@@ -83,3 +83,39 @@ export function isBuiltInDefaultSecretProviderRef(cfg: Config, { source, provide
     source === "env" && provider === byDefault && valueAt(cfg, ["secrets", "providers", provider, "source"]) !== source
   );
 }
+
+export const normalizeOptionalSecretInput = (value: unknown): string | undefined =>
+  normalizeSecretInput(value) || undefined;
+
+/** What a catalog puts in place of a key that comes from a file or a program, so that the key is not written out. */
+export const resolveNonEnvSecretRefApiKeyMarker = (): string => "secretref-managed";
+
+/** The values of references, by `source:provider:id`. It rejects if one has none. */
+export async function resolveSecretRefValues(
+  refs: readonly SecretRef[],
+  { config, env }: { config: Config; env?: NodeJS.ProcessEnv },
+): Promise<Map<string, string | undefined>> {
+  return new Map(refs.map((ref) => [`${ref.source}:${ref.provider}:${ref.id}`, resolveSecret(ref, config, env)]));
+}
+
+type ConfiguredSecret = Parameters<typeof resolveConfiguredSecretInputString>[0];
+
+/** The fallback stands in for a secret that is not set, and never for a reference that fails. */
+export async function resolveConfiguredSecretInputWithFallback(
+  field: ConfiguredSecret & { readFallback?(): string | undefined },
+): Promise<{ value?: string; source?: string; unresolvedRefReason?: string; secretRefConfigured: boolean }> {
+  const secretRefConfigured = coerceSecretRef(field.value) !== null;
+  const found = await resolveConfiguredSecretInputString(field);
+  if (found.value) return { ...found, source: secretRefConfigured ? "secretRef" : "config", secretRefConfigured };
+  const value = secretRefConfigured ? undefined : normalizeOptionalString(field.readFallback?.());
+  return { ...found, value, source: value && "fallback", secretRefConfigured };
+}
+
+export async function resolveRequiredConfiguredSecretRefInputString(
+  field: ConfiguredSecret,
+): Promise<string | undefined> {
+  if (!coerceSecretRef(field.value)) return undefined;
+  const { value, unresolvedRefReason = `${field.path} is empty.` } = await resolveConfiguredSecretInputString(field);
+  if (!value) throw new Problem("NOT_CONFIGURED", unresolvedRefReason);
+  return value;
+}

@@ -16,17 +16,39 @@ export { withTrustedWebToolsEndpoint } from "../capabilities/search.ts";
 export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId, resolveHumanDelayConfig } from "../host/members.ts";
 export { DEFAULT_CONTEXT_TOKENS } from "../providers/catalog.ts";
 export {
+  completeWithPreparedSimpleCompletionModel,
+  extractAssistantText,
+  loadModelCatalog,
+  prepareSimpleCompletionModelForAgent,
+} from "../providers/completions.ts";
+export {
+  buildModelAliasIndex,
+  DEFAULT_PROVIDER,
+  findModelInCatalog,
+  modelKey,
+  modelSupportsVision,
+  normalizeProviderId as resolveProviderIdForAuth,
+  parseModelRef,
+  resolveAgentEffectiveModelPrimary,
+  resolveAllowedModelRef,
+  resolveDefaultModelForAgent,
+  resolveModelRefFromString,
+} from "../providers/model-refs.ts";
+export {
   ensureAuthProfileStore,
   findNormalizedProviderValue,
   getApiKeyForModel,
   listProfilesForProvider,
   normalizeProviderId,
+  resolveApiKeyForProfile,
   resolveApiKeyForProvider,
   resolveAuthProfileOrder,
+  resolveEnvApiKey,
   upsertAuthProfile,
 } from "../providers/profiles.ts";
 export type { AuthProfileCredential, ModelCatalogEntry, OAuthCredential } from "../providers/types.ts";
 export { resolveAckReaction } from "../replies/feedback.ts";
+export { resolveNonEnvSecretRefApiKeyMarker } from "../secrets/input.ts";
 export { formatReasoningMessage } from "../text/visible.ts";
 export { createActionGate, readReactionParams } from "../tools/actions.ts";
 export { jsonResult, ToolAuthorizationError, ToolInputError, textResult } from "../tools/params.ts";

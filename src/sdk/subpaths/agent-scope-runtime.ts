@@ -1,3 +1,8 @@
-export { resolveSessionAgentId, resolveSessionAgentId as resolveSessionAgentIdStrict } from "../access/session-keys.ts";
-export { resolveAgentDir } from "../agent/members.ts";
+export {
+  resolveSessionAgentId,
+  resolveSessionAgentId as resolveSessionAgentIdStrict,
+  resolveSessionAgentIds,
+  resolveSessionAgentIds as resolveSessionAgentIdsStrict,
+} from "../access/session-keys.ts";
+export { resolveAgentDir, resolveAgentWorkspaceDir } from "../agent/members.ts";
 export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId } from "../host/members.ts";

@@ -1,7 +1,19 @@
+export { applyModelOverrideToSessionEntry } from "../../dialects/openclaw/runtime/session-facts.ts";
 export { type GroupPolicy, resolveToolsBySender } from "../access/group-policy.ts";
 export { evaluateSupplementalContextVisibility, filterSupplementalContextItems } from "../access/senders.ts";
 export { isDangerousNameMatchingEnabled, resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
-export { loadSessionStore, resolveStorePath, saveSessionStore, updateSessionStore } from "../agent/members.ts";
+export {
+  getSessionEntry,
+  listSessionEntries,
+  loadSessionStore,
+  patchSessionEntry,
+  patchSessionEntry as updateSessionStoreEntry,
+  resolveSessionStoreEntry,
+  resolveStorePath,
+  saveSessionStore,
+  updateSessionStore,
+  upsertSessionEntry,
+} from "../agent/sessions.ts";
 export {
   type ChannelGroupPolicy,
   resolveChannelGroupPolicy,
@@ -9,7 +21,6 @@ export {
 } from "../channels/groups.ts";
 export { type MarkdownTableMode, resolveMarkdownTableMode } from "../channels/text.ts";
 export {
-  getSessionEntry,
   loadConfig as getRuntimeConfigSnapshot,
   loadConfig,
   loadConfig as getRuntimeConfig,
@@ -19,10 +30,14 @@ export {
   resolveDefaultAgentId,
   resolveLivePluginConfigObject,
   resolvePluginConfigObject,
-  resolveSessionStoreEntry,
   updateConfig,
   writeConfigFile,
 } from "../host/members.ts";
 export { resolveChannelContextVisibilityMode } from "../replies/feedback.ts";
-export { coerceSecretRef, resolveConfiguredSecretInputString } from "../secrets/input.ts";
+export {
+  coerceSecretRef,
+  resolveConfiguredSecretInputString,
+  resolveConfiguredSecretInputWithFallback,
+  resolveRequiredConfiguredSecretRefInputString,
+} from "../secrets/input.ts";
 export * from "./runtime-group-policy.ts";

@@ -8,3 +8,11 @@ export type {
   MediaUnderstandingResult,
   VideoDescriptionRequest,
 } from "../capabilities/types.ts";
+export { describeImagesWithModel, describeImageWithModel } from "../capabilities/vision.ts";
+export { assertOkOrThrowProviderError as assertOkOrThrowHttpError } from "../providers/http.ts";
+export {
+  normalizeBaseUrl,
+  postJsonRequest,
+  postMultipartRequest as postTranscriptionRequest,
+  requireTranscriptionText,
+} from "../providers/requests.ts";

@@ -1,5 +1,16 @@
 export { resolveAgentDir as resolveOpenClawAgentDir } from "../agent/members.ts";
 export * from "../providers/auth.ts";
+export { ensureApiKeyFromOptionEnvOrPrompt as ensureApiKeyFromEnvOrPrompt } from "../providers/auth.ts";
 export * from "../providers/profiles.ts";
+export {
+  upsertAuthProfile as upsertAuthProfileWithLock,
+  upsertAuthProfile as upsertAuthProfileWithLockOrThrow,
+} from "../providers/profiles.ts";
 export type * from "../providers/types.ts";
-export { coerceSecretRef, hasConfiguredSecretInput, normalizeSecretInput } from "../secrets/input.ts";
+export {
+  coerceSecretRef,
+  hasConfiguredSecretInput,
+  normalizeOptionalSecretInput,
+  normalizeSecretInput,
+  resolveNonEnvSecretRefApiKeyMarker,
+} from "../secrets/input.ts";

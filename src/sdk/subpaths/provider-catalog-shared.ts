@@ -1,1 +1,2 @@
+export { clearLiveCatalogCacheForTests, getCachedLiveCatalogValue } from "../providers/live-catalog.ts";
 export * from "./provider-catalog.ts";

@@ -5,6 +5,8 @@ export {
   normalizeResolvedSecretInputString,
   normalizeSecretInputString,
   resolveConfiguredSecretInputString,
+  resolveConfiguredSecretInputWithFallback,
+  resolveRequiredConfiguredSecretRefInputString,
   resolveSecretInputString,
   type SecretInput,
 } from "../secrets/input.ts";

@@ -12,6 +12,7 @@ export {
   normalizeResolvedSecretInputString,
   normalizeSecretInput,
   normalizeSecretInputString,
+  resolveNonEnvSecretRefApiKeyMarker,
   resolveSecretInputString,
   type SecretInput,
 } from "../secrets/input.ts";

@@ -1,1 +1,1 @@
-export { resolveStorePath } from "../agent/members.ts";
+export { resolveStorePath } from "../agent/sessions.ts";

@@ -1,2 +1,3 @@
-export { loadSessionStore, resolveSessionFilePath, resolveStorePath, updateSessionStore } from "../agent/members.ts";
-export { getSessionEntry, resolveSessionStoreEntry } from "../host/members.ts";
+export type { SessionEntry } from "../../dialects/openclaw/runtime/session-facts.ts";
+export * from "../agent/sessions.ts";
+export { patchSessionEntry as updateSessionStoreEntry } from "../agent/sessions.ts";

@@ -1,8 +1,8 @@
-import type { Command } from "commander";
 import type { Logger } from "../../../core/log.ts";
 import { type Fields, lazy, valueAt } from "../../../core/values.ts";
 import { requireEntry } from "../../../host/dist.ts";
 import { OPENCLAW_VERSION } from "../../../host/versions.ts";
+import type { ExtractionCall } from "../../../sdk/capabilities/vision.ts";
 import type { PluginLink } from "../../link.ts";
 import { agentRuntime } from "../runtime/agent.ts";
 import {
@@ -13,14 +13,16 @@ import {
 } from "../runtime/capabilities.ts";
 import { configRuntime } from "../runtime/config.ts";
 import { eventsRuntime } from "../runtime/events.ts";
-import { registerMemoryCli } from "../runtime/memory-cli.ts";
 import { llmRuntime, modelAuthRuntime } from "../runtime/models.ts";
 import { stateRuntime } from "../runtime/state.ts";
 import { subagentRuntime } from "../runtime/subagent.ts";
 import { systemRuntime } from "../runtime/system.ts";
+import { toolsRuntime } from "../runtime/tools.ts";
 
-/** The two subjects that bring much code with them are entries of their own. */
+/** What brings much code with it is an entry of its own. */
 const load = <Part>(name: string): Part => requireEntry<Part>(`parts/${name}`);
+
+const modelHelpers = () => load<typeof import("./runtime-models.ts")>("runtime-models");
 
 const SUBJECTS = {
   version: () => OPENCLAW_VERSION,
@@ -31,15 +33,28 @@ const SUBJECTS = {
   system: systemRuntime,
   events: eventsRuntime,
   logging: loggingRuntime,
-  tools: (link: PluginLink) => ({
-    invoke: (name: string, params?: Fields) => link.host.tools.invoke(name, params),
-    registerMemoryCli: (program: Command) => registerMemoryCli(link, program),
-  }),
+  tools: toolsRuntime,
+  gateway: gatewayRuntime,
+  modelConfig: () => {
+    const { resolveAllowedModelRef, resolveDefaultModelForAgent } = modelHelpers();
+    return { resolveAllowedModelRef, resolveDefaultModelForAgent };
+  },
   llm: llmRuntime,
-  modelAuth: modelAuthRuntime,
+  modelAuth: (link: PluginLink) => {
+    const { ensureAuthProfileStore, isProviderApiKeyConfigured, listProfilesForProvider } = modelHelpers();
+    const { resolveAuthProfileOrder, resolveProviderIdForAuth } = modelHelpers();
+    return {
+      ...modelAuthRuntime(link),
+      ...{ ensureAuthProfileStore, isProviderApiKeyConfigured, listProfilesForProvider },
+      ...{ resolveAuthProfileOrder, resolveProviderIdForAuth },
+    };
+  },
   tts: speechRuntime,
   stt: (link: PluginLink) => ({ transcribeAudioFile: understandingRuntime(link).transcribeAudioFile }),
-  mediaUnderstanding: understandingRuntime,
+  mediaUnderstanding: (link: PluginLink) => ({
+    ...understandingRuntime(link),
+    extractStructuredWithModel: (call: ExtractionCall) => modelHelpers().extractStructured(link, call),
+  }),
   imageGeneration: imageGenerationRuntime,
   webSearch: webSearchRuntime,
   embeddings: ({ host }: PluginLink) => ({ model: host.capabilities.embeddingModel, embed: host.capabilities.embed }),
@@ -57,6 +72,18 @@ export function createRuntime(link: PluginLink): PluginRuntime {
     { get: lazy(() => build(link)), enumerable: true, configurable: true },
   ]);
   return Object.defineProperties({}, Object.fromEntries(members)) as PluginRuntime;
+}
+
+function gatewayRuntime({ host }: PluginLink): {
+  isAvailable(): Promise<boolean>;
+  request<Answer>(method: string, params?: Fields, options?: { timeoutMs?: number }): Promise<Answer>;
+} {
+  return {
+    // A restricted plugin is refused.
+    isAvailable: () => host.gateway.request("health").then(Boolean, () => false),
+    request: async <Answer>(method: string, params?: Fields, options?: { timeoutMs?: number }) =>
+      (await host.gateway.request(method, params, options?.timeoutMs)) as Answer,
+  };
 }
 
 function loggingRuntime(

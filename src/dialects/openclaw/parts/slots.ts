@@ -21,6 +21,8 @@ export interface SlotRegistrars {
   registerContextEngine(id: string, factory: ContextEngineFactory): void;
   registerMemoryCapability(capability: MemoryCapability): void;
   registerMemoryPromptSection(builder: MemoryPromptBuilder): void;
+  registerMemoryPromptSupplement(builder: MemoryPromptBuilder): void;
+  registerMemoryPromptPreparation(builder: MemoryPromptBuilder): void;
   registerMemoryFlushPlan(resolver: MemoryFlushPlanResolver): void;
   registerMemoryRuntime(runtime: MemoryRuntime): void;
 }
@@ -58,6 +60,8 @@ export function registrars(link: PluginLink): SlotRegistrars {
     },
     registerMemoryCapability,
     registerMemoryPromptSection: (promptBuilder) => registerMemoryCapability({ promptBuilder }),
+    registerMemoryPromptSupplement: (builder) => addMemoryPrompt(link, builder, true),
+    registerMemoryPromptPreparation: (builder) => addMemoryPrompt(link, builder, true),
     registerMemoryFlushPlan: (flushPlanResolver) => registerMemoryCapability({ flushPlanResolver }),
     registerMemoryRuntime: (runtime) => registerMemoryCapability({ runtime }),
   };

@@ -19,7 +19,7 @@ const answerIn = ({ type, message, error }: StreamEvent): Answer | undefined =>
   type === "done" ? message : type === "error" ? error : undefined;
 
 /** Makes a request, and tells of it in the events that plugins know from the pi-ai library. */
-function streamOf(request: ModelRequest): AnswerStream {
+function streamOf(request: ModelRequest): Required<AnswerStream> {
   const stream = new EventStream<StreamEvent & Fields, AssistantMessage>(
     (event) => answerIn(event) !== undefined,
     (event) => answerIn(event) as Answer,
@@ -65,7 +65,9 @@ function streamOf(request: ModelRequest): AnswerStream {
 }
 
 /** What a wrapper is given to wrap. Whatever it does not pass on is taken from the request at hand. */
-function innerStreamFn(request: ModelRequest): StreamFn {
+export function streamFnOver(
+  request: Omit<ModelRequest, "model">,
+): (...args: Parameters<StreamFn>) => Required<AnswerStream> {
   return (model, context, options = {}) => {
     const { systemPrompt, messages, tools = [] } = context ?? request;
     const { apiKey = request.apiKey, signal = request.signal, headers, reasoning, onPayload, ...params } = options;
@@ -120,7 +122,7 @@ export async function sendThrough(
   const params = provider.prepareExtraParams?.(given) ?? asked.params;
   const context = { ...given, extraParams: params };
   const tools = provider.normalizeToolSchemas?.({ ...context, tools: asked.tools }) ?? asked.tools;
-  const inner = provider.createStreamFn?.(context) ?? innerStreamFn({ ...asked, params, tools });
+  const inner = provider.createStreamFn?.(context) ?? streamFnOver({ ...asked, params, tools });
   const streamFn = provider.wrapStreamFn?.({ ...context, streamFn: inner }) ?? inner;
 
   const options: StreamOptions = {

@@ -1,7 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
-import path from "node:path";
-import { agentDirOf, findAgent, requireAgent, workspaceDirOf } from "../../../agent/agents.ts";
+import { agentDirOf, findAgent, workspaceDirOf } from "../../../agent/agents.ts";
 import { turnTimeoutSeconds } from "../../../agent/settings.ts";
 import { resolveUserPath } from "../../../config/paths.ts";
 import type { Config } from "../../../config/setting.ts";
@@ -9,10 +7,10 @@ import type { Caller } from "../../../core/caller.ts";
 import { Problem } from "../../../core/errors.ts";
 import type { ImagePart } from "../../../core/messages.ts";
 import { type Fields, valueAt } from "../../../core/values.ts";
-import { modelSetting, thinkingDefault } from "../../../models/settings.ts";
+import { modelChoiceOf, thinkingDefault } from "../../../models/settings.ts";
 import { parseThinkingLevel } from "../../../models/thinking.ts";
-import { transcriptsDirOf } from "../../../store/sessions.ts";
 import type { PluginLink } from "../../link.ts";
+import { type SessionRuntime, sessionRuntime } from "./session-entries.ts";
 
 export interface ModelChoice {
   provider?: string;
@@ -63,26 +61,11 @@ export interface AgentRuntime {
   ensureAgentWorkspace(params?: { dir?: string }): Promise<{ dir: string }>;
   runEmbeddedAgent(params: EmbeddedRunParams): Promise<EmbeddedRunResult>;
   runEmbeddedPiAgent(params: EmbeddedRunParams): Promise<EmbeddedRunResult>;
-  /** OpenClaw's session files, where plugins note the ids that they chose. The gateway's sessions are in its store. */
-  session: {
-    resolveStorePath(store?: string, options?: { agentId?: string }): string;
-    resolveSessionFilePath(sessionId: string, entry?: { sessionFile?: string }, options?: { agentId?: string }): string;
-    loadSessionStore(storePath: string): Fields;
-    saveSessionStore(storePath: string, store: Fields): Promise<void>;
-  };
+  session: SessionRuntime;
 }
 
 export function modelRefOf({ provider, model }: ModelChoice): string | undefined {
   return provider && model ? `${provider}/${model}` : model;
-}
-
-function sessionsDirOf(link: PluginLink, agentId: string = requireAgent(link.config()).id): string {
-  return transcriptsDirOf(link.paths.stateDir, agentId);
-}
-
-/** Where OpenClaw would keep a transcript. Most plugins use it as a name. Only a context engine finds a file there. */
-export function sessionFileOf(link: PluginLink, sessionId: string, agentId?: string): string {
-  return path.join(sessionsDirOf(link, agentId), `${path.basename(sessionId)}.jsonl`);
 }
 
 async function runEmbedded(link: PluginLink, params: EmbeddedRunParams): Promise<EmbeddedRunResult> {
@@ -133,8 +116,7 @@ export function agentRuntime(link: PluginLink): AgentRuntime {
   const { paths } = link;
   return {
     get defaults() {
-      const chosen = modelSetting(link.config());
-      const [provider, model] = (typeof chosen === "object" ? chosen.primary : chosen)?.split(/\/(.*)/) ?? [];
+      const [provider, model] = modelChoiceOf(link.config()).primary?.split(/\/(.*)/) ?? [];
       return { provider, model };
     },
     resolveAgentDir: (cfg, agentId) => agentDirOf(paths, cfg ?? link.config(), agentId),
@@ -156,19 +138,6 @@ export function agentRuntime(link: PluginLink): AgentRuntime {
     },
     runEmbeddedAgent: (params) => runEmbedded(link, params),
     runEmbeddedPiAgent: (params) => runEmbedded(link, params),
-    session: {
-      resolveStorePath: (store, { agentId = requireAgent(link.config()).id } = {}) =>
-        store
-          ? resolveUserPath(store.replaceAll("{agentId}", agentId))
-          : path.join(sessionsDirOf(link, agentId), "sessions.json"),
-      resolveSessionFilePath: (sessionId, entry, { agentId } = {}) =>
-        entry?.sessionFile ?? sessionFileOf(link, sessionId, agentId),
-      loadSessionStore: (storePath) => (existsSync(storePath) ? JSON.parse(readFileSync(storePath, "utf8")) : {}),
-      async saveSessionStore(storePath, store) {
-        const { default: writeFileAtomic } = await import("write-file-atomic");
-        await mkdir(path.dirname(storePath), { recursive: true });
-        await writeFileAtomic(storePath, JSON.stringify(store, null, 2), { mode: 0o600 });
-      },
-    },
+    session: sessionRuntime(link),
   };
 }

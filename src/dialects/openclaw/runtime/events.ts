@@ -4,7 +4,7 @@ import type { Fields } from "../../../core/values.ts";
 import type { PluginLink } from "../../link.ts";
 import { addCustomHook } from "../hooks.ts";
 import { demand } from "../misuse.ts";
-import { sessionFileOf } from "./agent.ts";
+import { sessionFileOf } from "./session-entries.ts";
 
 export interface AgentEvent {
   runId: string;

@@ -2,6 +2,7 @@ import { requireAgent } from "../../../agent/agents.ts";
 import { Problem } from "../../../core/errors.ts";
 import { type Message, noUsage, textOf } from "../../../core/messages.ts";
 import type { Fields } from "../../../core/values.ts";
+import { refOf } from "../../../models/model.ts";
 import type { PluginLink } from "../../link.ts";
 
 export interface ProviderAuth {
@@ -16,6 +17,10 @@ export interface ModelAuthRuntime {
   resolveApiKey(providerId: string): Promise<string | undefined>;
   resolveApiKeyForProvider(params: { provider: string }): Promise<ProviderAuth>;
   getApiKeyForModel: AuthOfModel;
+  /** After the provider has exchanged the key for a token. */
+  getRuntimeAuthForModel(params: {
+    model: { provider: string; id: string };
+  }): Promise<Partial<ProviderAuth> & { baseUrl: string }>;
 }
 
 export function modelAuthRuntime({ host }: PluginLink): ModelAuthRuntime {
@@ -30,6 +35,7 @@ export function modelAuthRuntime({ host }: PluginLink): ModelAuthRuntime {
     resolveApiKey: async (providerId) => (await host.capabilities.accessTo(providerId)).apiKey,
     resolveApiKeyForProvider: requireAuth,
     getApiKeyForModel: ({ model }) => requireAuth(model),
+    getRuntimeAuthForModel: ({ model }) => host.models.requestAuth(refOf(model)),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Assembled, ContextEngine, EngineCall } from "../../../agent/contex
 import { currentScope } from "../../../core/scope.ts";
 import type { Awaitable, Fields } from "../../../core/values.ts";
 import type { PluginLink } from "../../link.ts";
-import { sessionFileOf } from "../runtime/agent.ts";
+import { sessionFileOf } from "../runtime/session-entries.ts";
 import { type AppendMessages, openTranscriptFile } from "./transcript-file.ts";
 
 const MOST_SESSIONS_REMEMBERED = 10_000;

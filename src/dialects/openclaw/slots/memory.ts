@@ -28,11 +28,12 @@ export type MemoryPromptBuilder = (params: {
 
 export type MemoryFlushPlanResolver = (params: { cfg: Config; nowMs: number }) => Awaitable<FlushPlan | null>;
 
-export function addMemoryPrompt(link: PluginLink, build: MemoryPromptBuilder): void {
+/** A supplement is added whichever plugin holds the memory slot. */
+export function addMemoryPrompt(link: PluginLink, build: MemoryPromptBuilder, isSupplement = false): void {
   link.add("promptSection", {
     name: "memory",
     async text({ agentId, sessionKey: agentSessionKey }, toolNames) {
-      if (pluginSettings(link.config()).slots.memory !== link.plugin.id) return "";
+      if (!isSupplement && pluginSettings(link.config()).slots.memory !== link.plugin.id) return "";
       const citationsMode = valueAt(link.config(), ["memory", "citations"]);
       return listOf(await build({ availableTools: new Set(toolNames), citationsMode, agentId, agentSessionKey })).join(
         "\n",

@@ -1,0 +1,4 @@
+export {
+  applyModelOverrideToSessionEntry,
+  applyModelOverrideToSessionEntry as applyModelOverrideWithAuthProfileCompatibility,
+} from "../../dialects/openclaw/runtime/session-facts.ts";

@@ -1,0 +1,1 @@
+export { coerceSecretRef, resolveSecretRefValues, type SecretInput, type SecretRef } from "../secrets/input.ts";

@@ -1,0 +1,5 @@
+export {
+  completeWithPreparedSimpleCompletionModel,
+  extractAssistantText,
+  prepareSimpleCompletionModelForAgent,
+} from "../providers/completions.ts";
