@@ -12,14 +12,14 @@ import { changedSettings, entryOf, type SessionEntry } from "./session-facts.ts"
 
 export type SessionStore = Record<string, SessionEntry>;
 
-interface OfAgent {
+export interface OfAgent {
   agentId?: string;
   storePath?: string;
 }
 
 export type SessionPlace = OfAgent & { sessionKey: string };
 
-interface Patch extends SessionPlace {
+export interface Patch extends SessionPlace {
   /** Gives the fields to change, or nothing to leave the entry alone. */
   update(entry: SessionEntry, context: { existingEntry?: SessionEntry }): Awaitable<SessionEntry | null | undefined>;
   /** What `update` starts from when there is no entry. */
