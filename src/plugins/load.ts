@@ -56,6 +56,7 @@ async function linkTo(host: Host, { plugin }: PluginPlan, instance: Instance): P
     log: scope.log,
     state: await openPluginState(host, scope),
     host: hostCallsOver((subject, name, args) => callHost({ host, scope }, subject, name, args)),
+    sessionsNow: (key) => host.sessions.readNow(key),
     config: () => host.config.current,
     pluginConfig: () => instance.config,
     add(kind, item) {

@@ -1,5 +1,5 @@
 import { resolveUserPath } from "../../config/paths.ts";
-import { type Fields, memoize } from "../../core/values.ts";
+import { type Fields, lazy, memoize } from "../../core/values.ts";
 import { requireEntry } from "../../host/dist.ts";
 import type { PluginLink } from "../link.ts";
 import type { AnyAgentTool, OpenClawPluginApi, OpenClawPluginToolOptions, PartMethods } from "./api-types.ts";
@@ -20,6 +20,9 @@ export const runtimeOf = memoize((link: PluginLink) =>
 
 export function createApi(link: PluginLink, source: string): OpenClawPluginApi {
   const { id, name, version, description, rootDir } = link.plugin;
+  const groups = lazy(() =>
+    requireEntry<typeof import("./parts/workflow.ts")>("parts/workflow").groupsOf(api as OpenClawPluginApi),
+  );
   // A spread before the getters would have V8 build the object the slow way, for every plugin.
   const api: Omit<OpenClawPluginApi, keyof PartMethods> = {
     id,
@@ -38,6 +41,18 @@ export function createApi(link: PluginLink, source: string): OpenClawPluginApi {
     },
     get runtime() {
       return runtimeOf(link);
+    },
+    get agent() {
+      return groups().agent;
+    },
+    get lifecycle() {
+      return groups().lifecycle;
+    },
+    get runContext() {
+      return groups().runContext;
+    },
+    get session() {
+      return groups().session;
     },
     resolvePath: (input) => resolveUserPath(input, rootDir),
     registerTool: (tool: unknown, options?: OpenClawPluginToolOptions) => addTool(link, tool as AnyAgentTool, options),

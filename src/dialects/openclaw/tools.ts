@@ -16,6 +16,18 @@ import type {
 import { callContext, factoryContext } from "./contexts.ts";
 import { demand } from "./misuse.ts";
 
+/** For whom each plugin's tool factory is running at this moment. */
+export const factoryCallers = new WeakMap<PluginLink, Caller>();
+
+function runFactory(link: PluginLink, factory: OpenClawPluginToolFactory, caller: Caller): ReturnType<typeof factory> {
+  factoryCallers.set(link, caller);
+  try {
+    return factory(factoryContext(link, caller));
+  } finally {
+    factoryCallers.delete(link);
+  }
+}
+
 export function addTool(
   link: PluginLink,
   given: AnyAgentTool | OpenClawPluginToolFactory,
@@ -38,8 +50,7 @@ export function addTool(
   };
 
   if (typeof given === "function") {
-    const tools = async (caller: Caller): Promise<Tool[]> =>
-      listOf(await given(factoryContext(link, caller))).map(adapt);
+    const tools = async (caller: Caller): Promise<Tool[]> => listOf(await runFactory(link, given, caller)).map(adapt);
     link.add("tool", { names: [...new Set([...listOf(names), ...listOf(name)])].map(nameOf), optional, tools });
   } else {
     const tool = adapt(given);
