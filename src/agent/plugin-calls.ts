@@ -1,6 +1,6 @@
 import type { Caller } from "../core/caller.ts";
 import { waitAtMost } from "../core/deadline.ts";
-import { messageOf, Problem } from "../core/errors.ts";
+import { Problem } from "../core/errors.ts";
 import type { Message } from "../core/messages.ts";
 import type { Scope } from "../core/scope.ts";
 import { memoize, randomId } from "../core/values.ts";
@@ -15,7 +15,7 @@ import { notesDirOf } from "./context/notes.ts";
 import { compactionRequestFor } from "./context/on-request.ts";
 import * as beats from "./heartbeat/beats.ts";
 import { type RunTarget, separateFolder } from "./run-target.ts";
-import { deliveryTargetOf } from "./subagents/report.ts";
+import { deliveryTargetOf, oweReport, reportOf } from "./subagents/report.ts";
 import { type Errand, type Outcome, subagentsOf } from "./subagents/runs.ts";
 import { enqueueSystemEvent } from "./system-events.ts";
 import { discardSession, openSession } from "./transcript.ts";
@@ -79,16 +79,11 @@ export async function spawn(
   };
   const child = await subagentsOf(host).spawn({ ...errand, parent });
   if (deliver) {
-    child.done
-      .then(async ({ text, mediaUrls }) =>
-        speakUp(host, { ...parent, sessionKey: child.sessionKey }, await deliveryTargetOf(host, child), {
-          text,
-          mediaUrls,
-        }),
-      )
-      .catch((error: unknown) =>
-        scope.log.error(`The answer of subagent "${child.label}" was not delivered: ${messageOf(error)}`),
-      );
+    const speaker = { ...parent, sessionKey: child.sessionKey };
+    await oweReport(host, child, async (outcome) => {
+      const text = outcome.status === "ok" ? outcome.text : reportOf(child, outcome);
+      await speakUp(host, speaker, await deliveryTargetOf(host, child), { text, mediaUrls: outcome.mediaUrls });
+    });
   }
   return { runId: child.runId, sessionKey: child.sessionKey };
 }

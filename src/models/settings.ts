@@ -76,8 +76,11 @@ export function modelChoiceOf(config: Config, agentId?: string): { primary?: str
 }
 
 const params = v.looseObject({
-  temperature: v.optional(v.number()),
-  topP: v.optional(v.number()),
+  ...v.entriesFromList(
+    ["temperature", "topP", "topK", "seed", "frequencyPenalty", "presencePenalty"],
+    v.optional(v.number()),
+  ),
+  stop: v.optional(v.array(v.string())),
   maxTokens: count,
   cacheRetention: v.optional(v.picklist(["none", "short", "long"])),
   extra_body: anyFields,
