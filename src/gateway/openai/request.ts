@@ -7,7 +7,8 @@ import { type Config, positiveInteger } from "../../config/setting.ts";
 import { Problem } from "../../core/errors.ts";
 import { parseInput } from "../../core/input.ts";
 import { type ImagePart, type Message, type TextPart, textOf, writtenAnswer } from "../../core/messages.ts";
-import { randomId, valueAt } from "../../core/values.ts";
+import { listOf, randomId, valueAt } from "../../core/values.ts";
+import type { Sampling } from "../../models/model.ts";
 
 const Part = v.variant("type", [
   v.object({ type: v.picklist(["text", "input_text"]), text: v.string() }),
@@ -16,6 +17,14 @@ const Part = v.variant("type", [
 
 const unsupported = (isDefault: (value: unknown) => boolean, why: string): v.GenericSchema =>
   v.nullish(v.custom(isDefault, `is not supported: ${why}`));
+
+const refused = (why: string): v.GenericSchema => unsupported(() => false, why);
+const isEmptyList = (list: unknown): boolean => Array.isArray(list) && list.length === 0;
+const number = (least: number, most: number) => v.nullish(v.pipe(v.number(), v.minValue(least), v.maxValue(most)));
+
+const OWN_TOOLS = "the agent uses its plugins' tools";
+const ONLY_TEXT = "the answer is only text";
+const USE_EXTRA_BODY = "set it in the model's params.extra_body";
 
 const Completion = v.object({
   model: v.optional(v.string(), "openclaw"),
@@ -28,15 +37,41 @@ const Completion = v.object({
   user: v.nullish(v.string()),
   stream: v.nullish(v.boolean(), false),
   stream_options: v.nullish(v.object({ include_usage: v.optional(v.boolean()) })),
-  temperature: v.nullish(v.number()),
+  temperature: number(0, 2),
+  top_p: number(0, 1),
+  top_k: v.nullish(v.pipe(v.number(), v.integer())),
+  stop: v.nullish(v.union([v.string(), v.array(v.string())])),
+  seed: v.nullish(v.pipe(v.number(), v.integer())),
+  frequency_penalty: number(-2, 2),
+  presence_penalty: number(-2, 2),
+  logit_bias: v.nullish(v.record(v.string(), v.number())),
+  reasoning_effort: v.nullish(v.string()),
+  tool_choice: v.nullish(v.picklist(["auto", "none"])),
   max_tokens: v.nullish(positiveInteger),
   max_completion_tokens: v.nullish(positiveInteger),
   n: unsupported((n) => n === 1, "a turn has one answer"),
-  tools: unsupported((tools) => Array.isArray(tools) && tools.length === 0, "the agent uses its plugins' tools"),
+  tools: unsupported(isEmptyList, OWN_TOOLS),
+  functions: unsupported(isEmptyList, OWN_TOOLS),
+  function_call: unsupported((choice) => choice === "auto", OWN_TOOLS),
+  web_search_options: refused(OWN_TOOLS),
+  logprobs: unsupported((isOn) => !isOn, ONLY_TEXT),
+  top_logprobs: unsupported((count) => !count, ONLY_TEXT),
+  modalities: unsupported((kinds) => String(kinds) === "text", ONLY_TEXT),
+  audio: refused(ONLY_TEXT),
+  verbosity: unsupported((level) => level === "medium", USE_EXTRA_BODY),
+  ...v.entriesFromList(
+    ["min_p", "top_a"],
+    unsupported((value) => value === 0, USE_EXTRA_BODY),
+  ),
+  ...v.entriesFromList(
+    ["typical_p", "repetition_penalty", "repeat_penalty"],
+    unsupported((value) => value === 1, USE_EXTRA_BODY),
+  ),
   response_format: unsupported((format) => valueAt(format, ["type"]) === "text", "use the llm-task tool"),
 });
 
-type SentMessage = v.InferOutput<typeof Completion>["messages"][number];
+type Completion = v.InferOutput<typeof Completion>;
+type SentMessage = Completion["messages"][number];
 
 export interface CompletionRequest {
   model: string;
@@ -72,9 +107,27 @@ export function parseCompletion(config: Config, body: unknown, headers: Incoming
         ...request.messages.filter(isSystem).map((each) => textOf({ content: partsOf(each) })),
       ),
       model: header("model"),
-      temperature: request.temperature ?? undefined,
+      thinking: request.reasoning_effort ?? undefined,
+      noTools: request.tool_choice === "none",
+      sampling: samplingOf(request),
       maxTokens: request.max_completion_tokens ?? request.max_tokens ?? undefined,
     },
+  };
+}
+
+/** Many clients send every field. A value that means "as usual" undoes the config's, and is not passed on. */
+function samplingOf(request: Completion): Sampling {
+  const given = <Value>(key: keyof Sampling, value: Value | null | undefined, isUsual?: (value: Value) => boolean) =>
+    value === undefined || value === null ? {} : { [key]: isUsual?.(value) ? undefined : value };
+  return {
+    ...given("temperature", request.temperature),
+    ...given("topP", request.top_p, (share) => share === 1),
+    ...given("topK", request.top_k, (count) => count <= 0),
+    ...given("stop", request.stop ? listOf(request.stop) : undefined, isEmptyList),
+    ...given("seed", request.seed),
+    ...given("frequencyPenalty", request.frequency_penalty, (penalty) => penalty === 0),
+    ...given("presencePenalty", request.presence_penalty, (penalty) => penalty === 0),
+    ...given("logitBias", request.logit_bias, (biases) => isEmptyList(Object.keys(biases))),
   };
 }
 

@@ -1,4 +1,10 @@
-import { type AssistantMessage, noUsage, type ThinkingPart, type ToolCallPart } from "../../core/messages.ts";
+import {
+  type AssistantMessage,
+  noUsage,
+  type TextPart,
+  type ThinkingPart,
+  type ToolCallPart,
+} from "../../core/messages.ts";
 import { isNestedTooDeeply } from "../../core/nesting.ts";
 import { isRecord, randomId } from "../../core/values.ts";
 import type { Model, ModelRequest } from "../model.ts";
@@ -38,6 +44,7 @@ export class Draft {
   /** Whether the server has said that the answer is whole. */
   isComplete = false;
   readonly #onDelta: ModelRequest["onDelta"];
+  #endedText?: TextPart;
   readonly #calls: OpenCall[] = [];
   readonly #callsByKey = new Map<unknown, OpenCall>();
 
@@ -50,10 +57,19 @@ export class Draft {
     if (!text) return;
     const last = this.message.content.at(-1);
     // The parts of an answer are read as lines, and the stream must add up to the same text.
-    const startsLine = last?.type !== "text" && this.message.content.some(({ type }) => type === "text");
-    if (last?.type === "text") last.text += text;
+    const isOpen = last?.type === "text" && last !== this.#endedText;
+    const startsLine = !isOpen && this.message.content.some(({ type }) => type === "text");
+    if (isOpen) last.text += text;
     else this.message.content.push({ type: "text", text });
     this.#onDelta?.({ type: "text", text: startsLine ? `\n${text}` : text });
+  }
+
+  /** Ends one of several texts in an answer. `whole` counts if none of it came as deltas. */
+  endText(whole: string, textSignature?: string): void {
+    const open = this.message.content.at(-1);
+    if (open?.type !== "text" || open === this.#endedText) this.addText(whole);
+    const last = this.message.content.at(-1);
+    if (last?.type === "text" && last !== this.#endedText) this.#endedText = Object.assign(last, { textSignature });
   }
 
   startThinking(): ThinkingPart {
@@ -84,8 +100,13 @@ export class Draft {
   }
 
   /** For servers that count cached tokens as part of the prompt's. */
-  countTokens(prompt = 0, output = 0, cacheRead = 0): void {
-    Object.assign(this.message.usage, { input: Math.max(0, prompt - cacheRead), output, cacheRead });
+  countTokens(prompt = 0, output = 0, cacheRead = 0, cacheWrite = 0): void {
+    Object.assign(this.message.usage, {
+      input: Math.max(0, prompt - cacheRead - cacheWrite),
+      output,
+      cacheRead,
+      cacheWrite,
+    });
   }
 
   complete(wasCutShort = false): void {
@@ -95,6 +116,11 @@ export class Draft {
 
   finish(): AssistantMessage {
     for (const call of this.#calls) close(call);
+    const last = this.message.content.at(-1);
+    // A call that was cut off before its arguments began must not run as a call without any.
+    if (this.message.stopReason === "length" && last?.type === "toolCall" && Object.keys(last.arguments).length === 0) {
+      last.malformedArguments ??= "";
+    }
     if (this.#calls.length > 0 && this.message.stopReason === "stop") this.message.stopReason = "toolUse";
     return this.message;
   }

@@ -1,13 +1,27 @@
 import { type AssistantMessage, type ImagePart, type Message, type TextPart, textOf } from "../../core/messages.ts";
 import type { Fields } from "../../core/values.ts";
 import type { ModelRequest } from "../model.ts";
+import { samplingFields } from "../sampling.ts";
 import { effortOf, THINKING_BUDGETS } from "../thinking.ts";
 import type { Draft } from "./draft.ts";
-import { declined, maxTokensOf, objectSchemaOf, type Protocol } from "./protocol.ts";
+import { declined, maxTokensOf, objectSchemaOf, type Protocol, slipped } from "./protocol.ts";
 import { imagesIn, joinTurns } from "./replay.ts";
 
 /** What Google documents for calls that another model made, and that so have no signature. */
 const NO_SIGNATURE = "skip_thought_signature_validator";
+
+/** The least thinking that a Pro model with a budget takes. It cannot stop. */
+const LEAST_PRO_BUDGET = 128;
+
+const SAMPLING = {
+  temperature: "temperature",
+  topP: "topP",
+  topK: "topK",
+  stop: "stopSequences",
+  seed: "seed",
+  frequencyPenalty: "frequencyPenalty",
+  presencePenalty: "presencePenalty",
+};
 
 interface Part {
   text?: string;
@@ -42,18 +56,22 @@ function turnOf(message: Message, withIds: boolean): { role: string; parts: Fiel
   if (message.role === "assistant") return { role: "model", parts: answerParts(message, withIds) };
   const { content } = message;
   if (message.role === "user") {
-    return { role: "user", parts: typeof content === "string" ? [{ text: content }] : content.map(partOf) };
+    const parts = typeof content === "string" ? [{ text: content }] : content.map(partOf);
+    // A part without text is refused, and a picture may come without any.
+    return { role: "user", parts: parts.filter(({ text }) => text !== "") };
   }
   const response = { [message.isError ? "error" : "output"]: textOf(message) };
   const functionResponse = { id: withIds ? message.toolCallId : undefined, name: message.toolName, response };
   return { role: "user", parts: [{ functionResponse }, ...imagesIn(content).map(partOf)] };
 }
 
-/** At `off` nothing is sent, since only some models can stop thinking and the others refuse to be told to. */
+/** A model that thinks by levels and cannot stop has no level `off`, so it is never asked with that. */
 function thinkingConfigOf({ model, thinking }: ModelRequest): Fields | undefined {
+  if (model.compat?.thinkingConfig === "budget") {
+    const least = model.id.includes("-pro") ? LEAST_PRO_BUDGET : 0;
+    return { includeThoughts: thinking !== "off", thinkingBudget: Math.max(least, THINKING_BUDGETS[thinking]) };
+  }
   if (thinking === "off") return undefined;
-  if (model.compat?.thinkingConfig === "budget")
-    return { includeThoughts: true, thinkingBudget: THINKING_BUDGETS[thinking] };
   return { includeThoughts: true, thinkingLevel: effortOf(model, thinking)?.toUpperCase() };
 }
 
@@ -67,7 +85,7 @@ function readPart({ text, thought, thoughtSignature, functionCall }: Part, draft
 
 export const googleGenerativeAi: Protocol<Chunk> = {
   request(request) {
-    const { model, systemPrompt, messages, tools, params, apiKey } = request;
+    const { model, systemPrompt, messages, tools, apiKey } = request;
     const functionDeclarations = tools.map(({ name, description, parameters }) => ({
       name,
       description,
@@ -79,8 +97,7 @@ export const googleGenerativeAi: Protocol<Chunk> = {
       tools: tools.length > 0 ? [{ functionDeclarations }] : undefined,
       generationConfig: {
         maxOutputTokens: maxTokensOf(request),
-        temperature: params.temperature,
-        topP: params.topP,
+        ...samplingFields(request, SAMPLING),
         thinkingConfig: thinkingConfigOf(request),
       },
     };
@@ -96,6 +113,8 @@ export const googleGenerativeAi: Protocol<Chunk> = {
       draft.countTokens(usage.promptTokenCount, output, usage.cachedContentTokenCount);
     }
     if (finishReason === "STOP" || finishReason === "MAX_TOKENS") draft.complete(finishReason === "MAX_TOKENS");
-    else if (finishReason) throw declined(`it stopped for the reason ${finishReason}`);
+    else if (finishReason && finishReason !== "FINISH_REASON_UNSPECIFIED") {
+      throw (finishReason.startsWith("MALFORMED") ? slipped : declined)(`it stopped for the reason ${finishReason}`);
+    }
   },
 };

@@ -28,7 +28,7 @@ function throwIfError(event: object): void {
   const error = valueAt(event, ["error"]) ?? valueAt(event, ["response", "error"]);
   if (!error && valueAt(event, ["type"]) !== "error") return;
   const details = JSON.stringify(error ?? event);
-  const transient = /overloaded|rate.?limit|server_error|"api_error"|"code":(429|5\d\d)/i.test(details);
+  const transient = /overloaded|rate.?limit|server_error|"(api|timeout)_error"|"code":"?(429|5\d\d)\b/i.test(details);
   throw new AttemptFailed(reasonIn(error ? { error } : event) ?? details, { kind: "refused", transient });
 }
 
