@@ -294,6 +294,55 @@ describe("what the model wrote", () => {
     expect((await runAsModel(file)).status).toBe("needs_approval");
   });
 
+  test.each([
+    ["the script that it names", "sh job/run.sh", "job/run.sh"],
+    ["a script that this one names", "sh job/run.sh", "job/helper"],
+    ["code that it could load", "cd job && node -p 1", "job/lib/new.js"],
+  ])("is asked about again after a change to %s", async (_, command, changed) => {
+    writeFiles(home.workspace, { "job/run.sh": "sh job/helper", "job/helper": "printf 1" });
+    const file = workflow([{ run: command }]);
+    await run(file);
+    writeFiles(home.workspace, { "job/notes.md": changed, "elsewhere/other.sh": command });
+    if (command.startsWith("sh")) expect((await runAsModel(file)).output).toEqual([1]);
+    writeFiles(home.workspace, { [changed]: "printf 2" });
+    const halted = await runAsModel(file);
+    expect(halted.requiresApproval.prompt).toContain("has changed");
+    expect((await home.cli(["approvals", "list"])).stdout).toContain(changed);
+    expect([(await resume(halted)).status, (await runAsModel(file)).status]).toEqual(["ok", "ok"]);
+  });
+
+  test("is not trusted with the scripts of another folder", async () => {
+    writeFiles(home.workspace, { "ours/go.sh": "printf 1", "theirs/go.sh": "printf 2" });
+    const file = inWorkspace(workflow([{ run: "sh go.sh" }]));
+    await run(file, { cwd: "ours" });
+    expect((await runAsModel(file, { cwd: "ours" })).output).toEqual([1]);
+    expect((await runAsModel(file, { cwd: "theirs" })).status).toBe("needs_approval");
+  });
+
+  test("does not run a script that was changed at a gate, but does run one that it wrote itself", async () => {
+    const file = workflow([
+      { run: "mkdir -p gen; echo 'printf 1' > gen/it.sh" },
+      { run: "sh gen/it.sh", approval: "Go?" },
+    ]);
+    expect((await resume(await run(file))).output).toEqual([1]);
+    const halted = await run(file);
+    writeFiles(home.workspace, { "gen/it.sh": "printf 2" });
+    const again = await resume(halted);
+    expect(again.requiresApproval.prompt).toContain("has changed");
+    expect((await resume(again)).output).toEqual([2]);
+  });
+
+  test("cannot change a script while the run goes on", async () => {
+    writeFiles(home.workspace, { "held/it.sh": "printf 1" });
+    const write = (name) => home.invoke("write", { path: name, content: "printf 2" });
+    const running = run(workflow([{ run: "touch began; until [ -e held/go ]; do sleep 0.05; done; sh held/it.sh" }]));
+    await vi.waitUntil(() => existsSync(inWorkspace("began")), 10_000);
+    expect(JSON.stringify((await write("held/it.sh")).body)).toContain("is being run");
+    await write("held/go");
+    expect((await running).output).toEqual([1]);
+    expect((await write("held/it.sh")).status).toBe(200);
+  });
+
   test("still stops at its own gate after it is trusted", async () => {
     const halted = await resume(await runAsModel(workflow([{ run: "printf 3", approval: "Sure?" }])));
     expect(halted.requiresApproval.prompt).toBe("Sure?");

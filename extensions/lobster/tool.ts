@@ -3,8 +3,9 @@ import { type Caller, Problem, type ToolResult } from "openclaw/plugin-sdk/plugi
 import { asText } from "./language/references.ts";
 import { DEFAULT_LIMITS, type LobsterParams } from "./parameters.ts";
 import { type Envelope, failure } from "./run/envelope.ts";
+import { proceed } from "./run/proceed.ts";
 import { resumeAnswered, resumeRun } from "./run/resume.ts";
-import { prepareRun, startRun } from "./run/start.ts";
+import { prepareRun } from "./run/start.ts";
 
 const CHAT_OUTPUT_LENGTH = 3000;
 
@@ -24,7 +25,7 @@ async function act(
   }
   if (!pipeline?.trim()) throw new Problem("BAD_INPUT", 'To start a run, give a "pipeline" or a workflow file as one.');
   mkdirSync(workspaceDir, { recursive: true });
-  return startRun(prepareRun({ ...DEFAULT_LIMITS, ...params, pipeline }, caller, workspaceDir), signal);
+  return proceed(prepareRun({ ...DEFAULT_LIMITS, ...params, pipeline }, caller, workspaceDir), signal);
 }
 
 export async function callLobster(...call: Parameters<typeof act>): Promise<ToolResult> {

@@ -6,22 +6,19 @@ import { isSecretName } from "../config/secret-names.ts";
 import type { Caller } from "../core/caller.ts";
 import { Problem } from "../core/errors.ts";
 import { statOf, visibleEntries } from "../core/files.ts";
-import { KeyedQueue } from "../core/keyed-queue.ts";
 import type { Host } from "../host/host.ts";
 import { detectMime } from "../media/mime.ts";
 import { parseMarkdown } from "../skills/front-matter.ts";
 import { skillsChanged } from "../skills/library.ts";
 import { hostMetadata, variablesNamedIn } from "../skills/requirements.ts";
 import { type ToolResult, textResult } from "../tools/tool.ts";
+import { fileChangesOf } from "./changes.ts";
 import { fileToRead, fileToWrite, homeOf } from "./reach.ts";
 
 const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
 const LARGEST_IMAGE_BYTES = 5 * 1024 * 1024;
 const PAGE_LINES = 2000;
 const PAGE_CHARS = 50_000;
-
-/** A model may edit one file several times in one step, and each edit must see the one before. */
-const changes = new KeyedQueue();
 
 export interface ReadParams {
   path: string;
@@ -104,7 +101,7 @@ async function refuseNewSecrets(file: string, content: Buffer): Promise<void> {
 }
 
 function change(host: Host, file: string, contentOf: () => Promise<Buffer>): Promise<void> {
-  return changes.enqueue(file, async () => {
+  return fileChangesOf(host).make(file, async () => {
     const content = await contentOf();
     if (path.basename(file).toLowerCase() === "skill.md") await refuseNewSecrets(file, content);
     await mkdir(path.dirname(file), { recursive: true });

@@ -3,8 +3,10 @@ import path from "node:path";
 import { formatDuration, messageOf, Problem } from "openclaw/plugin-sdk/plugin-kit";
 import { loadWorkflow, type Sources } from "../language/workflow-file.ts";
 import { findRun, listRuns } from "../run/history.ts";
-import { isTrusted } from "../run/leave.ts";
 import { type PlannedStep, planOf } from "../run/plan.ts";
+import type { Run } from "../run/run.ts";
+import { changedScripts, readScripts } from "../run/scripts.ts";
+import { trustOf } from "../run/trust.ts";
 import { note, type OutputOptions, planTable, print, printJson, printOutcome, stepsTable, tableOf } from "./print.ts";
 
 const MOST_RUNS_SHOWN = 20;
@@ -19,14 +21,21 @@ async function inspectFile(given: string): Promise<FileReport> {
   try {
     const { name, description, args } = loadWorkflow(source.file, source.sources);
     const notes = { name: name ?? path.basename(given), description: description ?? undefined, args: args ?? {} };
-    return { file: given, ok: true, ...notes, isTrusted: await isTrusted(source.sources), steps: planOf(source) };
+    return { file: given, ok: true, ...notes, isTrusted: await isTrusted(source), steps: planOf(source) };
   } catch (error) {
     return { file: given, ok: false, error: messageOf(error) };
   }
 }
 
+async function isTrusted(source: Run["source"]): Promise<boolean> {
+  const known = await trustOf(source);
+  if (!known) return false;
+  const scripts = await readScripts({ files: Object.keys(known).filter(existsSync), folders: [] });
+  return changedScripts(scripts, known).length === 0;
+}
+
 const isFolder = (name: string): boolean => existsSync(`${name}/`);
-const trustOf = (isTrustedFile: boolean): string => (isTrustedFile ? "trusted" : "not yet trusted");
+const stateOf = (isTrustedFile: boolean): string => (isTrustedFile ? "trusted" : "not yet trusted");
 const timeOf = (at: number): string => `${new Date(at).toISOString().slice(0, 19)}Z`;
 
 export async function validate(files: string[], { json }: OutputOptions): Promise<void> {
@@ -49,7 +58,7 @@ export async function list(folder: string | undefined, { json }: OutputOptions):
 
   const fileRows = files.map((report) =>
     report.ok
-      ? { FILE: report.file, NAME: report.name, STEPS: report.steps.length, STATE: trustOf(report.isTrusted) }
+      ? { FILE: report.file, NAME: report.name, STEPS: report.steps.length, STATE: stateOf(report.isTrusted) }
       : { FILE: report.file, NAME: "", STEPS: "", STATE: "not valid" },
   );
   const runRows = runs.slice(0, MOST_RUNS_SHOWN).map(({ id, name, status, startedAt, steps }) => {
@@ -77,7 +86,7 @@ async function showFile(file: string, { json }: OutputOptions): Promise<void> {
   const report = await inspectFile(file);
   if (!report.ok) throw new Problem("BAD_INPUT", report.error);
   if (json) return printJson(report);
-  print([`${report.name} (${trustOf(report.isTrusted)})`, report.description].filter(Boolean).join(": "));
+  print([`${report.name} (${stateOf(report.isTrusted)})`, report.description].filter(Boolean).join(": "));
   if (Object.keys(report.args).length > 0) print(`Arguments: ${JSON.stringify(report.args)}`);
   print(planTable(report.steps));
 }

@@ -4,8 +4,9 @@ import { operatorCaller } from "openclaw/plugin-sdk/host-calls";
 import { Problem } from "openclaw/plugin-sdk/plugin-kit";
 import { type Envelope, failure } from "../run/envelope.ts";
 import { planOf } from "../run/plan.ts";
+import { proceed } from "../run/proceed.ts";
 import { resumeRun } from "../run/resume.ts";
-import { prepareRun, type RunRequest, startRun } from "../run/start.ts";
+import { prepareRun, type RunRequest } from "../run/start.ts";
 import { note, type OutputOptions, planTable, print, printJson, printOutcome, stepsTable } from "./print.ts";
 
 /** So that `workflows run a && b` does not take a halted or cancelled run for a finished one. */
@@ -17,7 +18,7 @@ type ResumeOptions = OutputOptions & { approve?: boolean; cancel?: boolean; resp
 
 export async function run(pipeline: string, options: RunOptions): Promise<void> {
   const prepare = () => prepareRun({ ...options, pipeline }, operatorCaller(options.agent), process.cwd());
-  if (!options.dryRun) return follow((signal) => startRun(prepare(), signal), options);
+  if (!options.dryRun) return follow((signal) => proceed(prepare(), signal), options);
   const { source, args } = prepare();
   if (options.json) return printJson({ args, steps: planOf(source) });
   print(planTable(planOf(source)));

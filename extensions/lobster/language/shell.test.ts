@@ -1,12 +1,15 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bindScript } from "./shell.ts";
+import { bindScript, bindWords } from "./shell.ts";
 
 function sh(source, args, results = {}) {
   const { script, env } = bindScript(source, { args, results: new Map(Object.entries(results)) });
   return execFileSync("/bin/sh", ["-c", script], { env: { ...process.env, ...env }, encoding: "utf8" });
 }
+
+/** As ssh does, it joins its words into one line for a shell that inherits nothing. */
+const SSH = 'ssh() { shift 3; env -i PATH="$PATH" sh -c "${*:-sh}"; }\n';
 
 const PLACES = {
   bare: "printf '[%s]' ${v}",
@@ -22,6 +25,15 @@ const PLACES = {
   "an argument of sh -c": `sh -c 'printf %s "[$1]"' sh \${v}`,
   "a here-document for sh": "sh <<END\nprintf '[%s]' ${v}\nEND",
   "a quoted here-document for sh": "sh -e <<'END'\nx=[; printf %s \"$x${v}]\"\nEND",
+  "the words of ssh": `${SSH}ssh -p 22 host printf "'[%s]'" \${v}`,
+  "quotes in the line of ssh": `${SSH}ssh -p 22 host "printf %s '[\${v}]'"`,
+  "double quotes in the line of ssh": `${SSH}true && ssh -p 22 host 'printf %s "[\${v}]"'`,
+  "sh -c behind ssh": `${SSH}ssh -p 22 host "sh -c 'printf [%s] \${v}'"`,
+  "a here-document for ssh": `${SSH}ssh -p 22 host <<END\nprintf '[%s]' \${v}\nEND`,
+  "a string of node -e": `A=1 env node -e "process.stdout.write('[\${v}]')"`,
+  "a here-document for node": "node - <<'END'\n// it's here\nprocess.stdout.write(`[${v}]`)\nEND",
+  "node -e in sh -c": `sh -c 'node -e "process.stdout.write(\\"[\${v}]\\")"'`,
+  "an argument of node -e": `node -e 'process.stdout.write("[" + process.argv[1] + "]")' -- \${v}`,
   eval: `eval "printf '[%s]' \${v}"`,
   "a default": "printf '[%s]' ${UNSET_NAME:-${v}}",
   "after a comment with a quote": "# it's here\nprintf '[%s]' ${v}",
@@ -71,4 +83,34 @@ test.each([
 ])("a value cannot add fields to %s", (option) => {
   const v = 'x", "admin": "yes\n';
   expect(JSON.parse(sh(`second() { printf %s "$2"; }; second ${option}`, { v }))).toEqual({ a: `<${v}>`, b: v });
+});
+
+const lastWord = (words, v) => bindWords(words, { args: { v }, results: new Map() }).argv.at(-1);
+
+test.each([
+  [["python3", "-c", "print('${v}')"], "a'b", String.raw`print('a\u0027b')`],
+  [["python3", "-c", "print(${v})"], '{"a": ["b c", 1]}', String.raw`print({"a":["b\u0020c",1]})`],
+  [["python3", "tool.py", "-c", "${v}"], "a'b", "a'b"],
+  [["jq", "--arg", "name", "${v}"], 'a"b', 'a"b'],
+  [["jq", ".", "${v}"], "a b.json", "a b.json"],
+  [["awk", "-v", "name=${v}"], "a b", "name=a b"],
+  [["awk", '$1 == "${v}"'], "Ann Lee", '$1 == "Ann Lee"'],
+  [["sed", "s|NAME|${v}|"], "Ann/Lee Jr.", "s|NAME|Ann/Lee Jr.|"],
+  [["ssh", "host", "ls", "${v}"], "a; b", "'a; b'"],
+  [["grep", "ssh", "host", "${v}"], "a b", "a b"],
+])("%j keeps %j as data", (words, value, word) => {
+  expect(lastWord(words, value)).toBe(word);
+});
+
+test.each([
+  [["python", "-c", "print(${v})"], "open('x', 'w')"],
+  [["python", "-c", "print(r'${v}')"], "' + str(1) + '"],
+  [["perl", "-e", 'print "${v}"'], "@{[ 1 ]}"],
+  [["awk", '{ print "${v}" }'], '" 1 "'],
+  [["sed", "-n", "${v}p"], "e true "],
+  [["sed", "s/a/${v}/"], "b/e"],
+  [["psql", "-c", "SELECT '${v}'"], "', '"],
+  [["ssh", "${v}"], "-oProxyCommand=true"],
+])("%j refuses %j", (words, value) => {
+  expect(() => lastWord(words, value)).toThrow("would be read as code");
 });

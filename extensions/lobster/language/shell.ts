@@ -1,4 +1,5 @@
 import { Problem } from "openclaw/plugin-sdk/plugin-kit";
+import { type Code, codeAfter, codeOnInput, unsafeIn } from "./code.ts";
 import { encodeForJson, fill, hasReference, referenceAt, type Values } from "./references.ts";
 
 export interface BoundScript {
@@ -16,6 +17,8 @@ interface HereDocument {
   isLiteral: boolean;
   /** Whether another shell reads it. */
   isScript: boolean;
+  /** Set if some other program runs it. */
+  code?: Code;
 }
 
 const HERE_DOCUMENT = /<<(-?)[ \t]*(?:'([^'\n]+)'|"([^"\n]+)"|(\\?)([^\s;&|<>()'"]+))/y;
@@ -23,6 +26,9 @@ const COMMENT = /(?<=^|[\s;&|(])#.*/y;
 const CASE = /(?<=^|[\s;&|(])case[ \t](?=.*\sin\b)/y;
 const WORD_BREAK = /[\s;&|(]/;
 const QUOTED_PIECE = /'([^']*)'?|"((?:[^"\\]|\\.)*)"?|\\(.)/gs;
+const WRITTEN_WORD = /(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\[^\n]|[^\s\\])+/gs;
+/** The `&` of `2>&1` ends nothing. */
+const COMMAND_END = /[;|\n]|(?<![<>])&/y;
 const COMMAND_START = String.raw`(?:^|[\s;&|(/\x60])`;
 const SHELL = String.raw`(?:ba|da|k|z)?sh(?:[ \t]+(?:-[a-z]*o \w+|--?\w+))*`;
 /** What comes before a word that is itself a script. */
@@ -43,10 +49,7 @@ export function bindScript(source: string, values: Values): BoundScript {
   const env: Record<string, string> = {};
   let count = 0;
   const expand: Expand = (value, quoting) => {
-    // Arithmetic is the one place where a shell evaluates what a variable holds.
-    if (quoting === "arithmetic" && !/^\s*[-+]?\d+\s*$/.test(value)) {
-      throw new Problem("BAD_INPUT", "A value inside $(( )) must be a whole number.");
-    }
+    if (quoting === "arithmetic") requireWholeNumber(value);
     env[`LOBSTER_VALUE_${++count}`] = value;
     // A shell under `sudo` or in a container does not inherit the variable, and must not go on without it.
     const variable = `\${LOBSTER_VALUE_${count}?did not reach this shell. Pass the value as an argument}`;
@@ -58,10 +61,12 @@ export function bindScript(source: string, values: Values): BoundScript {
 
 /** A program's words with their references filled in, but for the script of `sh -c`, which is bound like any other. */
 export function bindWords(words: string[], values: Values): { argv: string[]; env: BoundScript["env"] } {
-  const argv = words.map((word) => fill(word, values));
-  const at = words.findIndex(
-    (word, index) => hasReference(word) && ENDS_IN_SCRIPT_LEAD.test(`${argv.slice(0, index).join(" ")} `),
+  const argv = words.map((word, index) =>
+    fill(word, values, (value, before) => spelledIn(codeAfter(words.slice(0, index), before), value, before)),
   );
+  const isScript = (word: string, index: number): boolean =>
+    ENDS_IN_SCRIPT_LEAD.test(`${argv.slice(0, index).join(" ")} `) && !codeAfter(words.slice(0, index), word);
+  const at = words.findIndex((word, index) => hasReference(word) && isScript(word, index));
   if (at < 0) return { argv, env: {} };
   const { script, env } = bindScript(words[at] ?? "", values);
   return { argv: argv.with(at, script), env };
@@ -75,14 +80,38 @@ function unquoted(written: string): string {
   );
 }
 
-/** How a shell reads what comes next after `script`. */
-function quotingAfter(script: string): Quoting {
-  let last: Quoting = "bare";
-  new Rewriter(`${script}\${_}`, { args: { _: "" }, results: new Map() }, (value, quoting) => {
-    last = quoting;
-    return value;
-  }).read("bare");
+/** Arithmetic is the one place where a shell evaluates what a variable holds. */
+function requireWholeNumber(value: string): void {
+  if (!/^\s*[-+]?\d+\s*$/.test(value)) throw new Problem("BAD_INPUT", "A value inside $(( )) must be a whole number.");
+}
+
+/** What `expand` makes of a value that comes next after `script`. Nothing, in a comment. */
+function expandedAfter(script: string, value: string, expand: Expand): string {
+  let last = "";
+  const keep: Expand = (...reference) => {
+    last = expand(...reference);
+    return last;
+  };
+  new Rewriter(`${script}\${_}`, { args: { _: value }, results: new Map() }, keep).read("bare");
   return last;
+}
+
+/** A value as data in the code of another program, if it is in any. A shell on another host gets it in quotes. */
+function spelledIn(code: Code | undefined, value: string, before: string): string {
+  if (!code) return value;
+  const script = code.lead + before;
+  const quote: Expand = (text, quoting) => {
+    if (quoting === "arithmetic") requireWholeNumber(text);
+    if (/^[\w@%+:,./-]+$/.test(text)) return text;
+    // Backticks and here-documents are taken apart before any quote in them is seen.
+    if (/`|<</.test(script)) throw unsafeIn(code);
+    if (quoting === "double") return text.replace(/["\\$`]/g, "\\$&");
+    const quoted = text.replaceAll("'", String.raw`'\''`);
+    return quoting === "single" ? quoted : `'${quoted}'`;
+  };
+  const spelled = code.spell === "shell" ? expandedAfter(script, value, quote) : code.spell(value, script);
+  if (spelled === undefined) throw unsafeIn(code);
+  return spelled;
 }
 
 class Rewriter {
@@ -91,9 +120,13 @@ class Rewriter {
   readonly #expand: Expand;
   /** Here-documents whose bodies start on the next line. */
   readonly #documents: HereDocument[] = [];
+  /** Set if the source is the body of a here-document that some program runs. */
+  readonly #code?: Code;
   #at = 0;
+  #commandStart = 0;
 
-  constructor(source: string, values: Values, expand: Expand) {
+  constructor(source: string, values: Values, expand: Expand, code?: Code) {
+    this.#code = code;
     this.#source = source;
     this.#values = values;
     this.#expand = expand;
@@ -105,6 +138,8 @@ class Rewriter {
     while (this.#at < this.#source.length) {
       if (closer && this.#skip(closer)) return script + closer;
       const next = this.#source[this.#at] ?? "";
+      COMMAND_END.lastIndex = this.#at;
+      const endsCommand = quoting === "bare" && COMMAND_END.test(this.#source);
       const reference = next === "$" && referenceAt(this.#source, this.#at, this.#values);
       if (reference) {
         script += this.#expand(this.#embedded(reference.value, wordStart), quoting);
@@ -112,20 +147,40 @@ class Rewriter {
       } else {
         script += this.#readSyntax(quoting, wordStart);
         if (quoting === "bare" && WORD_BREAK.test(next)) wordStart = this.#at;
+        if (endsCommand) this.#commandStart = this.#at;
       }
     }
     return script;
   }
 
-  /** A word may be JSON or another shell's script, and a value must stay data in that language too. */
+  /** Rewrites the commands inside brackets or backticks, and goes back to the one around them. */
+  #readInner(quoting: Quoting, closer: string): string {
+    const outerStart = this.#commandStart;
+    this.#commandStart = this.#at;
+    const script = this.read(quoting, closer);
+    this.#commandStart = outerStart;
+    return script;
+  }
+
+  #wordsUpTo(end: number): string[] {
+    return (this.#source.slice(this.#commandStart, end).match(WRITTEN_WORD) ?? []).map(unquoted);
+  }
+
+  /** A word may be JSON, another shell's script or some program's code, and a value must stay data there too. */
   #embedded(value: string, wordStart: number): string {
-    AFTER_SCRIPT_LEAD.lastIndex = AFTER_JSON_OPTION.lastIndex = wordStart;
     const before = (start: number): string => unquoted(this.#source.slice(start, this.#at));
+    if (this.#code) return spelledIn(this.#code, value, this.#source.slice(0, this.#at));
+    const code = codeAfter(this.#wordsUpTo(wordStart), before(wordStart));
+    if (code && !/^\d?[<>]/.test(this.#wordsUpTo(this.#at).at(-1) ?? ""))
+      return spelledIn(code, value, before(wordStart));
+    AFTER_SCRIPT_LEAD.lastIndex = wordStart;
     if (AFTER_SCRIPT_LEAD.test(this.#source)) {
-      const quoting = quotingAfter(before(wordStart));
-      if (quoting !== "literal") return this.#expand(value, quoting);
-      throw new Problem("BAD_INPUT", "A value cannot reach a quoted here-document inside another shell's script.");
+      return expandedAfter(before(wordStart), value, (inner, quoting) => {
+        if (quoting !== "literal") return this.#expand(inner, quoting);
+        throw new Problem("BAD_INPUT", "A value cannot reach a quoted here-document inside another shell's script.");
+      });
     }
+    AFTER_JSON_OPTION.lastIndex = wordStart;
     const json = AFTER_JSON_OPTION.test(this.#source) ? before(AFTER_JSON_OPTION.lastIndex) : "";
     return /^\s*[[{]/.test(json) ? encodeForJson(value, json) : value;
   }
@@ -136,10 +191,10 @@ class Rewriter {
     if (this.#source[this.#at] === "\\") return this.#take(2);
     if (this.#skip("$$")) return "$$";
     if (this.#skip("$((")) return `$((${this.read("arithmetic", "))")}`;
-    if (this.#skip("$(")) return `$(${this.read("bare", ")")}`;
-    if (this.#skip("`")) return `\`${this.read("bare", "`")}`;
+    if (this.#skip("$(")) return `$(${this.#readInner("bare", ")")}`;
+    if (this.#skip("`")) return `\`${this.#readInner("bare", "`")}`;
     if (quoting === "double" || quoting === "document") return this.#take(1);
-    if (this.#skip("(")) return `(${this.read(quoting, ")")}`;
+    if (this.#skip("(")) return `(${this.#readInner(quoting, ")")}`;
     if (quoting === "arithmetic") return this.#take(1);
     if (this.#skip("'")) return `'${this.read("single", "'", wordStart)}`;
     if (this.#skip('"')) return `"${this.read("double", '"', wordStart)}`;
@@ -158,11 +213,12 @@ class Rewriter {
     AFTER_SHELL.lastIndex = match.index;
     const isScript = AFTER_SHELL.test(this.#source);
     const delimiter = (single ?? double ?? word) as string;
-    this.#documents.push({ delimiter, stripsTabs: dash === "-", isLiteral: !word || backslash !== "", isScript });
+    const [isLiteral, code] = [!word || backslash !== "", codeOnInput(this.#wordsUpTo(match.index))];
+    this.#documents.push({ delimiter, stripsTabs: dash === "-", isLiteral, isScript, code });
     return `<<${dash}${plainWord(delimiter)}`;
   }
 
-  #readDocument({ delimiter, stripsTabs, isLiteral, isScript }: HereDocument): string {
+  #readDocument({ delimiter, stripsTabs, isLiteral, isScript, code }: HereDocument): string {
     let body = "";
     while (this.#at < this.#source.length) {
       const line = this.#match(/[^\n]*\n?/y)?.[0] ?? "";
@@ -171,7 +227,7 @@ class Rewriter {
     }
     const rewritten = isScript
       ? this.#rewriteScript(body, isLiteral)
-      : new Rewriter(body, this.#values, this.#expand).read(isLiteral ? "literal" : "document");
+      : new Rewriter(body, this.#values, this.#expand, code).read(isLiteral ? "literal" : "document");
     return `${rewritten}${plainWord(delimiter)}\n`;
   }
 

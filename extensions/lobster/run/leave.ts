@@ -1,73 +1,62 @@
-import { createHash } from "node:crypto";
 import { judgeCommand } from "openclaw/plugin-sdk/approvals";
-import { listOf, Problem } from "openclaw/plugin-sdk/plugin-kit";
-import { openRecords } from "openclaw/plugin-sdk/records";
-import { scriptOf } from "../language/file-schema.ts";
+import { Problem } from "openclaw/plugin-sdk/plugin-kit";
 import { hasReference } from "../language/references.ts";
-import { joinWords } from "../language/words.ts";
-import { everyStepOf, loadWorkflow, type Sources, workflowsIn } from "../language/workflow-file.ts";
-import type { Program } from "../stages/command.ts";
-import { parsePipeline } from "../stages/pipeline.ts";
 import type { Halt } from "./advance.ts";
 import type { Run } from "./run.ts";
+import { type CodePlaces, changedScripts, readScripts, scriptTextOf } from "./scripts.ts";
+import { surveyOf, textOf } from "./survey.ts";
+import { trust, trustOf } from "./trust.ts";
 
-const TRUSTED = "trusted";
-
-/** One hash for a file and all that it calls, so that a trusted file cannot be led into an untrusted one. */
-function hashOf(sources: Sources): string {
-  return createHash("sha256")
-    .update(JSON.stringify(Object.values(sources)))
-    .digest("hex");
-}
-
-export async function isTrusted(sources: Sources): Promise<boolean> {
-  return (await openRecords(TRUSTED).get(hashOf(sources))) !== undefined;
-}
-
-/** A person ran or approved this, so from now on the same content needs only its own gates. */
-export async function trust({ source }: Run): Promise<void> {
-  if ("file" in source) await openRecords(TRUSTED).set(hashOf(source.sources), { file: source.file, at: Date.now() });
-}
-
-const programsOf = (pipeline: string): Program[] =>
-  parsePipeline(pipeline).flatMap((stage) => stage.command.programs?.(stage) ?? []);
-
-/** `isSteered` says that variables or a folder could make a listed name mean another program. */
-function surveyOf(source: Run["source"]): { programs: Program[]; isSteered: boolean } {
-  if ("pipeline" in source) return { programs: programsOf(source.pipeline), isSteered: false };
-  const workflows = workflowsIn(loadWorkflow(source.file, source.sources));
-  const steps = workflows.flatMap(everyStepOf);
-  return {
-    programs: steps.flatMap((step) => (step.pipeline ? programsOf(step.pipeline) : listOf(scriptOf(step)))),
-    isSteered: [...workflows, ...steps].some(({ env, cwd }) => env || cwd),
-  };
-}
+const MOST_NAMES_SHOWN = 50;
 
 /**
- * What a person must agree to before a run that no person started. A model can write any pipeline or file, so these
- * answer to the rules of the `exec` tool. Tool calls need no leave here: each meets its own policy when it is made.
+ * Gives a run leave to go on, or says what a person must agree to first. A model can write any pipeline, file or
+ * script, so these answer to the rules of the `exec` tool. Tool calls need no leave: each meets its own policy.
  */
-export async function leaveNeededBy({ source, caller, cwd }: Run): Promise<Halt | undefined> {
-  if ("file" in source && (await isTrusted(source.sources))) return undefined;
+export async function seekLeave(run: Run, places: CodePlaces): Promise<Halt | undefined> {
+  const [before, scripts] = [run.scripts, await readScripts(places)];
+  run.scripts = scripts;
+  if (!before && run.caller.origin === "operator") return void (await trust(run));
+  if (before && changedScripts(scripts, before).length === 0) return undefined;
+
+  const known = await trustOf(run.source);
+  const changed = changedScripts(scripts, before ?? known);
+  run.isTrusted = known !== undefined && changedScripts(scripts, known).length === 0;
+  const items = run.isTrusted ? [] : await commandsToAskAbout(run);
+  if (items.length === 0) return undefined;
+  const prompt = promptOf(run.source, Boolean(before ?? known));
+  return { question: { type: "approval_request", prompt, items }, next: await codeOf(run.source, changed, places) };
+}
+
+async function commandsToAskAbout({ source, caller, cwd }: Run): Promise<string[]> {
   const { programs, isSteered } = surveyOf(source);
-  const items: string[] = [];
+  const commands: string[] = [];
   for (const program of programs) {
-    const text = typeof program === "string" ? program : joinWords(program);
-    const setsVariables = isSteered || hasReference(text);
-    const verdict = await judgeCommand(program, { ...caller, cwd, setsVariables });
-    if (verdict === "ask") items.push(text);
+    const text = textOf(program);
+    const verdict = await judgeCommand(program, { ...caller, cwd, setsVariables: isSteered || hasReference(text) });
+    if (verdict === "ask") commands.push(text);
     if (verdict !== "deny") continue;
     throw new Problem("REFUSED", `tools.exec does not allow this command: ${text}`, {
-      fix: `Add it to tools.exec.${caller.isOwner ? "allowlist" : "guestAllowlist"}, or put it in a workflow file and run that once with "pulseclaw workflows run".`,
+      fix: `Add it to tools.exec.${caller.isOwner ? "allowlist" : "guestAllowlist"}, or put it in a workflow file and run that with "pulseclaw workflows run", once and whenever its scripts change.`,
     });
   }
-  if (items.length === 0) return undefined;
-  const isFile = "file" in source;
-  const prompt = isFile ? "Trust this workflow file, now and whenever its content is the same?" : "Run this pipeline?";
-  const next = isFile
-    ? Object.entries(source.sources)
-        .map(([file, text]) => `# ${file}\n${text}`)
-        .join("\n")
-    : source.pipeline;
-  return { question: { type: "approval_request", prompt, items }, next };
+  return commands;
+}
+
+function promptOf(source: Run["source"], hadLeave: boolean): string {
+  if (hadLeave) return "Code that it may run is new or has changed. Trust it as it is now?";
+  return "file" in source
+    ? "Trust this workflow file, now and whenever its content is the same?"
+    : "Run this pipeline?";
+}
+
+/** What a yes would run: the workflow, the scripts that it names, and the names of other code that they could load. */
+async function codeOf(source: Run["source"], changed: string[], { files }: CodePlaces): Promise<string> {
+  const listing = (file: string, text = "(A compiled program)"): string => `# ${file}\n${text}`;
+  const parts = "file" in source ? Object.entries(source.sources).map((entry) => listing(...entry)) : [source.pipeline];
+  for (const file of changed) if (files.includes(file)) parts.push(listing(file, await scriptTextOf(file)));
+  const others = changed.filter((file) => !files.includes(file));
+  if (others.length > 0) parts.push("# Other code that it could load", ...others.slice(0, MOST_NAMES_SHOWN));
+  if (others.length > MOST_NAMES_SHOWN) parts.push(`and ${others.length - MOST_NAMES_SHOWN} more files`);
+  return parts.join("\n");
 }

@@ -1,5 +1,5 @@
 import { storeApproval } from "openclaw/plugin-sdk/approvals";
-import { commandEnvironment, redactOutput } from "openclaw/plugin-sdk/host-calls";
+import { commandEnvironment, holdingFiles, redactOutput } from "openclaw/plugin-sdk/host-calls";
 import { type JsonSchema, randomId } from "openclaw/plugin-sdk/plugin-kit";
 import { openRecords, type PluginRecords } from "openclaw/plugin-sdk/records";
 import { asText } from "../language/references.ts";
@@ -9,8 +9,9 @@ import { Bridge } from "./bridge.ts";
 import { type Context, tooMuchOutput, within } from "./context.ts";
 import { type Envelope, failure, success } from "./envelope.ts";
 import { KEPT_MS, remember } from "./history.ts";
-import { isTrusted, leaveNeededBy } from "./leave.ts";
+import { seekLeave } from "./leave.ts";
 import type { Answer, Run } from "./run.ts";
+import { codePlacesOf, isCodeIn, readScripts } from "./scripts.ts";
 import { sizeOf } from "./stages.ts";
 
 /** Runs that wait for input, by token. Those that wait for approval are kept with their approval. */
@@ -28,21 +29,33 @@ export async function conclude(run: Run, outcome: Envelope): Promise<Envelope> {
   return envelope;
 }
 
+/** No file tool changes a run's scripts between the look at them and its last step. */
 async function goOn(run: Run, signal: AbortSignal, answer?: Answer): Promise<Envelope> {
-  const leave = run.hasLeave ? undefined : await leaveNeededBy(run);
-  if (leave) return haltAt(leave, run);
-  run.hasLeave = true;
+  const places = await codePlacesOf(run);
+  return holdingFiles(
+    (file) => isCodeIn(places, file),
+    async () => {
+      const leave = await seekLeave(run, places);
+      return leave ? haltAt(leave, { ...run, awaitsLeave: { answer } }) : runWithLeave(run, signal, answer);
+    },
+  );
+}
 
-  const { source, caller, cwd, args, maxStdoutBytes } = run;
+async function runWithLeave(run: Run, signal: AbortSignal, answer?: Answer): Promise<Envelope> {
+  const { caller, cwd, args, maxStdoutBytes } = run;
   // What a model wrote gets no more secrets than the exec tool would, until a person has trusted it.
-  const withSecrets = caller.origin === "operator" || ("file" in source && (await isTrusted(source.sources)));
+  const withSecrets = caller.origin === "operator" || run.isTrusted;
   const env = commandEnvironment(caller.agentId, { withSecrets });
   const bridge = new Bridge();
   const context: Context = { caller, cwd, env, values: { args, results: new Map() }, maxStdoutBytes, signal, bridge };
   const reached = await within(run.timeoutMs, "timeoutMs", context, (timed) => advance(run, timed, answer)).finally(
     () => bridge.close(),
   );
-  if ("question" in reached) return haltAt({ ...reached, question: await redactOutput(reached.question) }, run);
+  if ("question" in reached) {
+    // Its own steps may have written scripts.
+    run.scripts = await readScripts(await codePlacesOf(run));
+    return haltAt({ ...reached, question: await redactOutput(reached.question) }, run);
+  }
   if (sizeOf(reached.output) > maxStdoutBytes) throw tooMuchOutput("The result", maxStdoutBytes);
   return success("ok", reached.output);
 }
@@ -56,7 +69,7 @@ async function haltAt({ question, next }: Halt, run: Run): Promise<Envelope> {
   const { approvers, ...request } = question;
   const { id } = await storeApproval({
     title: `${run.name}: ${question.prompt}`,
-    description: describe(run, next, run.hasLeave ? previewOf(question) : undefined),
+    description: describe(run, next, run.awaitsLeave ? undefined : previewOf(question)),
     caller: run.caller,
     approvers,
     payload: run,

@@ -2,9 +2,9 @@ import { answerApproval, takeApproval } from "openclaw/plugin-sdk/approvals";
 import { type Caller, describeViolation, findViolation, isProblem, Problem } from "openclaw/plugin-sdk/plugin-kit";
 import { requireJson } from "../language/json.ts";
 import { type Envelope, success } from "./envelope.ts";
-import { trust } from "./leave.ts";
 import { conclude, proceed, runsAwaitingInput } from "./proceed.ts";
 import type { Limits, Run } from "./run.ts";
+import { trust } from "./trust.ts";
 
 export interface ResumeRequest extends Partial<Limits> {
   token: string;
@@ -65,7 +65,7 @@ export async function resumeAnswered(
   if (!("payload" in taken)) return undefined;
   const run = withLimits(taken.payload as Run, request);
   if (taken.status === "denied" || request.approve === false) return conclude(run, success("cancelled"));
-  if (run.hasLeave) return proceed(run, signal, { approvedBy: taken.answeredBy });
+  if (!run.awaitsLeave) return proceed(run, signal, { approvedBy: taken.answeredBy });
   await trust(run);
-  return proceed({ ...run, hasLeave: true }, signal);
+  return proceed({ ...run, awaitsLeave: undefined }, signal, run.awaitsLeave.answer);
 }

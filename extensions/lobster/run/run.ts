@@ -2,6 +2,7 @@ import type { Caller, Fields } from "openclaw/plugin-sdk/plugin-kit";
 import type { StepResult } from "../language/references.ts";
 import type { Sources } from "../language/workflow-file.ts";
 import type { Flow } from "../stages/command.ts";
+import type { Scripts } from "./scripts.ts";
 
 export interface Limits {
   /** For each stretch between gates. Waiting for a person does not count. */
@@ -24,8 +25,12 @@ export interface Run extends Limits {
   cwd: string;
   caller: Caller;
   startedAt: number;
-  /** Whether its programs may run. Until a person agrees to that, no step has run. */
-  hasLeave: boolean;
+  /** The code that it may run, as it was when it last had leave or asked for it. */
+  scripts?: Scripts;
+  /** Whether a person has trusted its file and its scripts. */
+  isTrusted?: boolean;
+  /** Set while it waits for leave. If it stands at a gate too, this holds the answer that was given there. */
+  awaitsLeave?: { answer?: Answer };
   /** The index of the stage or step that is next, or that it halted at. */
   position: number;
   flow: Flow;

@@ -5,9 +5,6 @@ import { refuseUnknownArguments, resolveArguments } from "../language/arguments.
 import { requireJsonObject } from "../language/json.ts";
 import { isWorkflowPath, loadWorkflow, type Sources } from "../language/workflow-file.ts";
 import { parsePipeline } from "../stages/pipeline.ts";
-import type { Envelope } from "./envelope.ts";
-import { trust } from "./leave.ts";
-import { proceed } from "./proceed.ts";
 import type { Limits, Run } from "./run.ts";
 
 export interface RunRequest extends Limits {
@@ -31,17 +28,11 @@ export function prepareRun(request: RunRequest, caller: Caller, home: string): R
     timeoutMs,
     maxStdoutBytes,
     startedAt: Date.now(),
-    hasLeave: isOperator,
     position: 0,
     flow: { items: [], text: "" },
     results: [],
     steps: [],
   };
-}
-
-export async function startRun(run: Run, signal?: AbortSignal): Promise<Envelope> {
-  if (run.hasLeave) await trust(run);
-  return proceed(run, signal);
 }
 
 function readSource(

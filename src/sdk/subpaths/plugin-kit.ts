@@ -2,6 +2,7 @@ export { resolveUserPath } from "../../config/paths.ts";
 export type { Caller } from "../../core/caller.ts";
 export { formatDuration, untilAborted, waitAtMost, withDeadline } from "../../core/deadline.ts";
 export { type ErrorCode, isProblem, messageOf, Problem, systemCodeOf } from "../../core/errors.ts";
+export { isInside, realPathOf, statOf } from "../../core/files.ts";
 export { describeIssue, parseInput } from "../../core/input.ts";
 export { describeViolation, findViolation, type JsonSchema } from "../../core/json-schema.ts";
 export { type Message, textOf } from "../../core/messages.ts";
