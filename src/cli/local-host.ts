@@ -13,7 +13,7 @@ import { reserveStdout } from "./output.ts";
 const DRAIN_MS = 10_000;
 
 export async function withLocalHost<T>(work: (host: Host) => Awaitable<T>, options: HostOptions): Promise<T> {
-  const host = await openHost(paths, cliLog(), cliConfig());
+  const host = await openHost(paths, cliLog(), cliConfig(), "command");
   const plugins = pluginsOf(host);
   try {
     if (options.plugins) {

@@ -21,3 +21,12 @@ export function readAddress(paths: Paths): GatewayAddress | undefined {
   const text = readText(fileOf(paths));
   return text ? JSON.parse(text) : undefined;
 }
+
+export function isGatewayRunning(paths: Paths): boolean {
+  const address = readAddress(paths);
+  try {
+    return address !== undefined && process.kill(address.pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -60,6 +60,7 @@ function sqlitePlace(file: string): Place {
     requireIdle: async () => {},
     save: async (snapshot) => (existsSync(file) ? copySqliteFile(file, snapshot) : prepare(snapshot)),
     async load(snapshot) {
+      await prepare(snapshot);
       const counts = await inspect(snapshot);
       for (const side of ["-wal", "-shm"]) rmSync(file + side, { force: true });
       renameSync(snapshot, file);

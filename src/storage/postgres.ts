@@ -1,17 +1,24 @@
 import type pg from "pg";
-import { clusterTables } from "../cluster/postgres/tables.ts";
+import { clusterTables, countGateways } from "../cluster/postgres/tables.ts";
 import { Problem } from "../core/errors.ts";
 import { MIGRATIONS } from "../host/migrations.ts";
-import { connectionConfig, inTransaction, migrate, nameOf, storeFailure, withClient } from "../store/postgres.ts";
+import {
+  connectionConfig,
+  inTransaction,
+  migrate,
+  nameOf,
+  stepsAhead,
+  storeFailure,
+  withClient,
+} from "../store/postgres.ts";
 import { toStored } from "../store/text.ts";
 import { columnsOf, copyTables, type RowCounts, type Side, type Table } from "./copy.ts";
-import { withSnapshot } from "./snapshot.ts";
+import { prepare, withSnapshot } from "./snapshot.ts";
+
+const ALL_STEPS = [...MIGRATIONS, clusterTables];
 
 function withStore<T>(url: string, work: (client: pg.Client) => Promise<T>): Promise<T> {
-  return withClient(connectionConfig(url), async (client) => {
-    await migrate(client, url, [...MIGRATIONS, clusterTables]);
-    return inTransaction(client, () => work(client));
-  }).catch((error: unknown) => Promise.reject(storeFailure(url, error)));
+  return withClient(connectionConfig(url), work).catch((error: unknown) => Promise.reject(storeFailure(url, error)));
 }
 
 function sideOf(client: pg.Client): Side {
@@ -32,30 +39,41 @@ function sideOf(client: pg.Client): Side {
 
 export function requireNoGateways(url: string): Promise<void> {
   return withStore(url, async (client) => {
-    const { rowCount } = await client.query("SELECT FROM gateways WHERE is_held(id)");
-    if (!rowCount) return;
-    throw new Problem("CONFLICT", `${nameOf(url)} is in use by ${rowCount} of its gateways`, {
+    const count = await countGateways(client);
+    if (count === 0) return;
+    throw new Problem("CONFLICT", `${nameOf(url)} is in use by ${count} of its gateways`, {
       fix: "Stop them all first.",
     });
   });
 }
 
-/** Writes the store, as it is at one moment, into a new snapshot. */
+/** Writes the store, as it is at one moment and with the schema that it has, into a new snapshot. It only reads. */
 export function download(url: string, snapshot: string): Promise<RowCounts> {
-  return withStore(url, async (client) => {
-    await client.query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-    return withSnapshot(snapshot, (side, tables) => copyTables(tables, sideOf(client), side));
-  });
+  return withStore(url, (client) =>
+    inTransaction(client, async () => {
+      await client.query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+      const ahead = await stepsAhead(client, url, ALL_STEPS);
+      await prepare(
+        snapshot,
+        MIGRATIONS.filter((step) => !ahead.includes(step)),
+      );
+      return withSnapshot(snapshot, (side, tables) => copyTables(tables, sideOf(client), side));
+    }),
+  );
 }
 
-/** Makes the store hold exactly what the snapshot does, or else leaves it as it was. */
-export function upload(snapshot: string, url: string): Promise<RowCounts> {
+/** Makes the store hold exactly what the snapshot does, or else leaves its rows as they were. */
+export async function upload(snapshot: string, url: string): Promise<RowCounts> {
+  await prepare(snapshot);
   return withSnapshot(snapshot, (side, tables) =>
     withStore(url, async (client) => {
-      await client.query(`TRUNCATE ${tables.map(({ name }) => name)}`);
-      const counts = await copyTables(tables, side, sideOf(client));
-      for (const table of tables) await continueIds(client, table);
-      return counts;
+      await migrate(client, url, ALL_STEPS);
+      return inTransaction(client, async () => {
+        await client.query(`TRUNCATE ${tables.map(({ name }) => name)}`);
+        const counts = await copyTables(tables, side, sideOf(client));
+        for (const table of tables) await continueIds(client, table);
+        return counts;
+      });
     }),
   );
 }

@@ -15,7 +15,7 @@ import { sqliteFileOf } from "./open.ts";
 import { clearWay, newReplacedFolder, placeOf, urlOfTarget } from "./place.ts";
 import { whileStopped } from "./scratch.ts";
 import { storageUrl } from "./settings.ts";
-import { inspect } from "./snapshot.ts";
+import { inspect, prepare } from "./snapshot.ts";
 
 const ManifestSchema = v.object({ version: v.string(), stateDir: v.string(), links: v.record(v.string(), v.string()) });
 
@@ -84,6 +84,7 @@ async function unpack(file: string, scratch: string, paths: Paths): Promise<void
     const missing = [PARTS.manifest, PARTS.store, PARTS.state].find((part) => !existsSync(path.join(scratch, part)));
     if (missing) throw new Error(`it has no ${missing}`);
     const manifest = v.parse(ManifestSchema, JSON.parse(await readFile(path.join(scratch, PARTS.manifest), "utf8")));
+    await prepare(path.join(scratch, PARTS.store));
     await inspect(path.join(scratch, PARTS.store));
     await makeLinks(manifest, realpathSync(path.join(scratch, PARTS.state)), paths);
   } catch (cause) {

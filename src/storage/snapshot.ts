@@ -3,15 +3,16 @@ import { chmodSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
 import { Problem } from "../core/errors.ts";
 import { MIGRATIONS } from "../host/migrations.ts";
-import type { SqlValue } from "../store/database.ts";
+import type { Migration, SqlValue } from "../store/database.ts";
 import { openSqlite } from "../store/sqlite.ts";
 import { fromStored, toStored } from "../store/text.ts";
 import { columnsOf, type RowCounts, type Side, type Table } from "./copy.ts";
 
 const BUSY_TIMEOUT_MS = 5000;
 
-/** Makes the file if need be, and brings it to this release's schema. */
-export const prepare = (file: string): Promise<void> => openSqlite(file, MIGRATIONS).close();
+/** Makes the file if need be, and brings it to this release's schema, or as far as `steps` go. */
+export const prepare = (file: string, steps: Migration[] = MIGRATIONS): Promise<void> =>
+  openSqlite(file, steps).close();
 
 /** Copies any SQLite file as it is at one moment, while others go on writing to it. */
 export function copySqliteFile(from: string, to: string): void {
@@ -58,7 +59,6 @@ export function inspect(file: string): Promise<RowCounts> {
 }
 
 async function withConnection<T>(file: string, work: (connection: DatabaseSyncInstance) => Promise<T>): Promise<T> {
-  await prepare(file);
   const connection = new DatabaseSync(file);
   try {
     const result = await work(connection);

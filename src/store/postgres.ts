@@ -91,15 +91,26 @@ export async function withClient<T>(config: pg.ClientConfig, work: (client: pg.C
   }
 }
 
+/** The steps that the store has yet to take. */
+export async function stepsAhead(
+  client: pg.ClientBase,
+  url: string,
+  migrations: readonly Migration[],
+): Promise<Migration[]> {
+  const applied = (await hasTable(client, "migrations"))
+    ? (await client.query("SELECT name FROM migrations")).rows
+    : [];
+  return pendingSteps(nameOf(url), applied, migrations);
+}
+
+export async function hasTable(client: pg.ClientBase, name: string): Promise<boolean> {
+  const found = await client.query("SELECT FROM pg_tables WHERE schemaname = 'pulseclaw' AND tablename = $1", [name]);
+  return found.rows.length > 0;
+}
+
 /** Brings the schema up to date. Of gateways that start together, one does the work while the others wait. */
 export async function migrate(client: pg.ClientBase, url: string, migrations: readonly Migration[]): Promise<void> {
-  const pending = async (): Promise<Migration[]> => {
-    const tables = await client.query(
-      "SELECT FROM pg_tables WHERE schemaname = 'pulseclaw' AND tablename = 'migrations'",
-    );
-    const applied = tables.rowCount ? (await client.query("SELECT name FROM migrations")).rows : [];
-    return pendingSteps(nameOf(url), applied, migrations);
-  };
+  const pending = (): Promise<Migration[]> => stepsAhead(client, url, migrations);
   if ((await pending()).length === 0) return;
   const version = Number.parseInt((await client.query("SHOW server_version")).rows[0].server_version, 10);
   if (version < OLDEST_SERVER) {

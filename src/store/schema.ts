@@ -18,3 +18,9 @@ export function pendingSteps(
   }
   return migrations.filter(({ name }) => !applied.some((row) => row.name === name));
 }
+
+export function inUseByOlder(store: string): Problem {
+  return new Problem("CONFLICT", `The store ${store} is in use by an older Pulseclaw, and this one must upgrade it`, {
+    fix: "It was left untouched. Restart the gateway with this release first.",
+  });
+}

@@ -5,17 +5,19 @@ import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } f
 import { isProblem, messageOf, Problem } from "../core/errors.ts";
 import { memoize } from "../core/values.ts";
 import type { Database, Migration, Query } from "./database.ts";
-import { MIGRATIONS_TABLE, pendingSteps } from "./schema.ts";
+import { inUseByOlder, MIGRATIONS_TABLE, pendingSteps } from "./schema.ts";
 import { fromStored, toStored } from "./text.ts";
 
 const BUSY_TIMEOUT_MS = 5000;
 
-export function openSqlite(file: string, migrations: readonly Migration[]): Database {
+/** `isInUse` is asked before an upgrade, and forbids it. */
+export function openSqlite(file: string, migrations: readonly Migration[], isInUse?: () => boolean): Database {
   try {
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     // Conversations are private, and SQLite gives its side files the mode of this one.
     closeSync(openSync(file, "a", 0o600));
     const connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
+    if (isInUse?.() && stepsAhead(connection, file, migrations).length > 0) throw inUseByOlder(file);
     migrate(connection, file, migrations);
     return new SqliteDatabase(connection, file);
   } catch (error) {
@@ -27,12 +29,14 @@ export function openSqlite(file: string, migrations: readonly Migration[]): Data
   }
 }
 
+function stepsAhead(connection: DatabaseSyncInstance, file: string, migrations: readonly Migration[]): Migration[] {
+  const isNew = !connection.prepare("SELECT 1 FROM sqlite_master WHERE name = 'migrations'").get();
+  const rows = isNew ? [] : (connection.prepare("SELECT name FROM migrations").all() as { name: string }[]);
+  return pendingSteps(file, rows, migrations);
+}
+
 function migrate(connection: DatabaseSyncInstance, file: string, migrations: readonly Migration[]): void {
-  const pending = (): Migration[] => {
-    const isNew = !connection.prepare("SELECT 1 FROM sqlite_master WHERE name = 'migrations'").get();
-    const rows = isNew ? [] : (connection.prepare("SELECT name FROM migrations").all() as { name: string }[]);
-    return pendingSteps(file, rows, migrations);
-  };
+  const pending = (): Migration[] => stepsAhead(connection, file, migrations);
   const isBehind = pending().length > 0;
   connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
   if (!isBehind) return;

@@ -170,6 +170,21 @@ describe.skipIf(!hasPostgres)("with PostgreSQL", () => {
     expect((await migrate(url, "--force")).stdout).toContain("messages: 6 rows");
   });
 
+  it("leaves the schema of an older gateway's store alone, and backs it up as it is", async () => {
+    const url = await postgres.newDatabase();
+    const home = await (await newHome({ storage: { url } })).start();
+    await converse(home, "before");
+    await query(url, "DROP TABLE pulseclaw.media; DELETE FROM pulseclaw.migrations WHERE name = 'media-1'");
+    const { file, rows } = await home.json(["backup", "create"]);
+    expect([rows.messages, rows.media]).toEqual([2, undefined]);
+    expect((await home.cli(["storage", "prune"])).stderr).toContain("in use by an older Pulseclaw");
+    expect((await (await newHome()).cli(["backup", "restore", file, "--force"])).stderr).toContain("in use by 1");
+    expect(await query(url, "SELECT FROM pulseclaw.migrations WHERE name = 'media-1'")).toEqual([]);
+    await home.stop();
+    expect((await home.cli(["backup", "restore", file, "--force"])).code).toBe(0);
+    expect(await converse(await home.start(), "restored")).toEqual(["before", "restored"]);
+  });
+
   it("backs up a running gateway's store, and never restores under one", async () => {
     const home = await (await newHome({ storage: { url: await postgres.newDatabase() } })).start();
     await converse(home, "before");

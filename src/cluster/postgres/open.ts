@@ -1,22 +1,30 @@
 import pg from "pg";
 import type { Log } from "../../core/log.ts";
-import type { Store } from "../../storage/open.ts";
+import type { Role, Store } from "../../storage/open.ts";
 import type { Migration } from "../../store/database.ts";
 import {
   type Borrow,
   connectionConfig,
   databaseOver,
   migrate,
+  nameOf,
   SILENCE_MS,
+  stepsAhead,
   storeFailure,
 } from "../../store/postgres.ts";
+import { inUseByOlder } from "../../store/schema.ts";
 import { PostgresCluster } from "./cluster.ts";
-import { clusterTables } from "./tables.ts";
+import { clusterTables, countGateways } from "./tables.ts";
 
 const POOL_SIZE = 4;
 const QUERY_TIMEOUT_MS = 60_000;
 
-export async function openSharedStore(url: string, log: Log, migrations: readonly Migration[]): Promise<Store> {
+export async function openSharedStore(
+  url: string,
+  log: Log,
+  migrations: readonly Migration[],
+  role: Role,
+): Promise<Store> {
   const { password, searchParams } = new URL(url);
   for (const secret of [password, searchParams.get("password") ?? ""]) log.addSecret(secret);
 
@@ -37,7 +45,12 @@ export async function openSharedStore(url: string, log: Log, migrations: readonl
   };
 
   try {
-    await fromPool((client) => migrate(client, url, [...migrations, clusterTables]));
+    await fromPool(async (client) => {
+      const steps = [...migrations, clusterTables];
+      const wouldUpgrade = role === "command" && (await stepsAhead(client, url, steps)).length > 0;
+      if (wouldUpgrade && (await countGateways(client)) > 0) throw inUseByOlder(nameOf(url));
+      await migrate(client, url, steps);
+    });
   } catch (error) {
     await pool.end();
     throw storeFailure(url, error);

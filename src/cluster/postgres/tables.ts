@@ -1,4 +1,6 @@
+import type pg from "pg";
 import type { Migration } from "../../store/database.ts";
+import { hasTable } from "../../store/postgres.ts";
 
 /**
  * What only PostgreSQL has. A gateway is present for as long as it holds the advisory lock on its id, so no clock
@@ -13,3 +15,8 @@ export const clusterTables: Migration = {
     CREATE UNLOGGED TABLE waiters (id ${serialKey}, lock BIGINT NOT NULL, gateway TEXT NOT NULL);
     CREATE INDEX waiters_by_lock ON waiters (lock, id)`,
 };
+
+export async function countGateways(client: pg.ClientBase): Promise<number> {
+  if (!(await hasTable(client, "gateways"))) return 0;
+  return (await client.query("SELECT FROM gateways WHERE is_held(id)")).rows.length;
+}
