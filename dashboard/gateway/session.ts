@@ -8,16 +8,25 @@ const PASS_KEY = "pulseclaw.pass";
 /** Set while this browser is not signed in. */
 export const signedOut = new Store<{ why?: string } | undefined>(undefined);
 
-export function signOut(why?: string): void {
+function forgetPass(why?: string): void {
   localStorage.removeItem(PASS_KEY);
   disconnect();
   signedOut.set({ why });
 }
 
+/** The gateway voids the pass, so that no copy of it works either. */
+export async function signOut(): Promise<void> {
+  const body = JSON.stringify({ pass: localStorage.getItem(PASS_KEY) });
+  forgetPass();
+  const response = await fetch(SIGN_IN_PATH, { method: "DELETE", body, keepalive: true }).catch(() => undefined);
+  if (response?.ok) return;
+  signedOut.set({ why: "This browser has forgotten its pass, but the gateway could not be told to void it." });
+}
+
 function resume(whyNot?: string): void {
   const pass = localStorage.getItem(PASS_KEY);
   signedOut.set(pass ? undefined : { why: whyNot });
-  if (pass) connect(pass, () => signOut("This browser's sign-in has ended."));
+  if (pass) connect(pass, () => forgetPass("This browser's sign-in has ended."));
 }
 
 export async function signIn(proof: { code: string } | { token: string }): Promise<void> {
@@ -39,6 +48,6 @@ function followLink(): boolean {
 
 export function startSession(): void {
   addEventListener("hashchange", followLink);
-  addEventListener("storage", ({ key, newValue }) => key === PASS_KEY && (newValue ? resume() : signOut()));
+  addEventListener("storage", ({ key, newValue }) => key === PASS_KEY && (newValue ? resume() : forgetPass()));
   if (!followLink()) resume();
 }

@@ -14,7 +14,7 @@ import { DIST_DIR } from "../host/dist.ts";
 import type { Host } from "../host/host.ts";
 import { mimeOfName } from "../media/mime.ts";
 import { FILES_PATH, SIGN_IN_PATH } from "./place.ts";
-import { makePass, spendCode } from "./sign-in.ts";
+import { issue, revokePass, spendCode } from "./sign-in.ts";
 
 const SIGN_IN_LIMIT_BYTES = 8 * 1024;
 
@@ -46,7 +46,7 @@ export async function serveDashboard(host: Host, request: IncomingMessage, respo
   if (!gatewaySettings(host.config.current).controlUi.enabled) return false;
   requireOwnName(host, request);
   response.setHeaders(HEADERS);
-  if (place === SIGN_IN_PATH) await signIn(host, request, response);
+  if (place === SIGN_IN_PATH) await signInOrOut(host, request, response);
   else await sendFile(place === "/" ? "index.html" : place.slice(FILES_PATH.length + 1), request, response);
   return true;
 }
@@ -63,17 +63,21 @@ function requireOwnName({ config }: Host, { headers }: IncomingMessage): void {
   throw new HttpError(403, `The dashboard is not served as "${name}". ${fix}`, "forbidden");
 }
 
-async function signIn(host: Host, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  requireMethod(request, response, "POST");
+async function signInOrOut(host: Host, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  requireMethod(request, response, "POST", "DELETE");
   if (!isAllowedOrigin(host, request)) {
     throw new HttpError(403, "That page's origin is not in gateway.controlUi.allowedOrigins.", "forbidden");
   }
   const body = parseJson(await readBody(request, SIGN_IN_LIMIT_BYTES));
+  if (request.method === "DELETE") {
+    await revokePass(host, String(valueAt(body, ["pass"])));
+    return sendJson(response, 200, { ok: true });
+  }
   const code = valueAt(body, ["code"]);
   const isLink = typeof code === "string";
   const hasToken = (): boolean => isGatewayToken(host, valueAt(body, ["token"]));
   if (isLink ? await spendCode(host, code) : attempt(host, request, hasToken)) {
-    return sendJson(response, 200, { pass: makePass(host) });
+    return sendJson(response, 200, { pass: await issue(host, "pass") });
   }
   const why = isLink
     ? "That link was used already, or is more than ten minutes old."

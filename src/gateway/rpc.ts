@@ -5,7 +5,7 @@ import { type WebSocket, WebSocketServer } from "ws";
 import { type ErrorCode, isProblem, messageOf, Problem } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
 import { type Fields, isRecord, memoize, randomId } from "../core/values.ts";
-import { isPass } from "../dashboard/sign-in.ts";
+import { isPass, SIGNED_OUT } from "../dashboard/sign-in.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
@@ -51,7 +51,10 @@ class Connection {
   #client?: Fields;
   #timer: NodeJS.Timeout;
   #seq = 0;
+  #isDropped = false;
   #isBrowser = false;
+  /** What it signed in with, unless that was a command's pass, which is good for the whole connection. */
+  #auth?: Fields;
 
   constructor(host: Host, socket: WebSocket, request: IncomingMessage) {
     this.#request = request;
@@ -74,8 +77,23 @@ class Connection {
     this.#send({ type: "event", event: "connect.challenge", payload: { nonce: randomId(), ts: Date.now() } });
   }
 
-  readonly #emit = (event: string, payload: unknown): void =>
+  readonly #emit = (event: string, payload: unknown): void => {
+    if (event === SIGNED_OUT || event === "tick") void this.#dropUnlessAdmitted();
     this.#send({ type: "event", event, payload, seq: ++this.#seq });
+  };
+
+  #knowsToken({ token, password }: Fields): boolean {
+    return [token, password].some((shown) => isGatewayToken(this.#host, shown));
+  }
+
+  /** A sign-out, a new token or the end of a pass also ends the connections that are open. */
+  async #dropUnlessAdmitted(): Promise<void> {
+    if (!this.#auth || this.#knowsToken(this.#auth)) return;
+    // While the store is down, nobody can have signed out.
+    if (await isPass(this.#host, this.#auth.dashboardPass).catch(() => true)) return;
+    this.#isDropped = true;
+    this.#socket.close(POLICY_VIOLATION, "The sign-in has ended");
+  }
 
   #send(frame: Fields): void {
     // A plugin may put its secret in any answer or event, and none is to reach a browser.
@@ -86,17 +104,19 @@ class Connection {
   }
 
   #withoutSecrets(payload: unknown): unknown {
-    const redact = (_key: string, value: unknown) => (typeof value === "string" ? this.#host.log.redact(value) : value);
+    const redact = (_key: string, value: unknown) =>
+      typeof value === "string" ? this.#host.log.redactData(value) : value;
     return JSON.parse(JSON.stringify({ payload }), redact).payload;
   }
 
   async #receive(text: string): Promise<void> {
+    if (this.#isDropped) return;
     let id: unknown = "invalid";
     try {
       const json = parseFrame(text);
       if (isRecord(json) && json.id && typeof json.id !== "object") id = json.id;
       const frame = parseInput(Frame, json, "The frame");
-      const payload = this.#client ? await this.#call(frame, this.#client) : this.#connect(frame);
+      const payload = this.#client ? await this.#call(frame, this.#client) : await this.#connect(frame);
       this.#send({ type: "res", id, ok: true, payload });
     } catch (error) {
       const { wireCode, payload } = (isProblem(error) ? error : {}) as { wireCode?: string; payload?: unknown };
@@ -108,19 +128,20 @@ class Connection {
     }
   }
 
-  #connect({ method, params }: Frame): Fields {
+  async #connect({ method, params }: Frame): Promise<Fields> {
     if (method !== "connect") throw new Problem("BAD_INPUT", 'The first request must be "connect".');
     const { minProtocol, maxProtocol, client, auth } = parseInput(Connect, params, "The request");
     const protocol = PROTOCOLS.find((version) => version >= minProtocol && version <= maxProtocol);
     if (!protocol) throw new Problem("BAD_INPUT", `This gateway speaks the protocols ${PROTOCOLS.join(" and ")}.`);
-    // A dashboard's pass is made from the token, so a wrong one counts as a guess too.
-    const knowsToken = (): boolean =>
-      [auth.token, auth.password].some((shown) => isGatewayToken(this.#host, shown)) ||
-      isPass(this.#host, auth.dashboardPass);
-    if (!redeemPass(this.#host.paths, auth.pass) && !attempt(this.#host, this.#request, knowsToken)) {
+    const isCommand = redeemPass(this.#host.paths, auth.pass);
+    const hasPass = auth.dashboardPass !== undefined && (await isPass(this.#host, auth.dashboardPass));
+    this.#departure.signal.throwIfAborted();
+    if (this.#client) throw new Problem("BAD_INPUT", "This connection has signed in already.");
+    if (!isCommand && !attempt(this.#host, this.#request, () => hasPass || this.#knowsToken(auth))) {
       throw new Problem("UNAUTHORIZED", "unauthorized: that is not the gateway's token", { fix: HOW_TO_GET_THE_TOKEN });
     }
     this.#client = client;
+    this.#auth = isCommand ? undefined : auth;
     this.#isBrowser = auth.dashboardPass !== undefined;
     clearTimeout(this.#timer);
     this.#timer = setInterval(() => this.#emit("tick", { ts: Date.now() }), POLICY.tickIntervalMs);

@@ -118,6 +118,18 @@ test("a pass opens the WebSocket, and an altered one does not", async () => {
     await expect(home.connect({ auth: { dashboardPass: wrong } })).rejects.toThrow("unauthorized");
 });
 
+test("signing out voids that pass and ends its connections, and no other", async () => {
+  const [pass, other] = [(await signIn({ token: TOKEN })).body.pass, (await signIn({ token: TOKEN })).body.pass];
+  const [leaving, staying] = await Promise.all(
+    [pass, other].map((each) => home.connect({ auth: { dashboardPass: each } })),
+  );
+  await fetch(`${home.url}/_pulseclaw/sign-in`, { method: "DELETE", body: JSON.stringify({ pass }) });
+  await expect(home.connect({ auth: { dashboardPass: pass } })).rejects.toThrow("unauthorized");
+  await expect.poll(() => leaving.socket.readyState).toBe(leaving.socket.CLOSED);
+  expect(await staying.call("health")).toMatchObject({ ok: true });
+  staying.close();
+});
+
 test("secrets are withheld however they are marked, and survive a save", async () => {
   const [form] = await formsOf("safe");
   expect(JSON.stringify(form.value)).not.toMatch(/hinted|marked|in-a-url|1234/);
