@@ -29,7 +29,9 @@ export async function answerToolCall(host: Host, call: ToolCallPart, step: ToolS
     const caller: Caller = { ...step.caller, origin: "model" };
     // The call stays in the transcript as the model made it, whatever a hook or the tool writes into its arguments.
     const params = structuredClone(call.arguments);
+    const startedAt = Date.now();
     result = await callTool(host, { id, name, params, caller, signal: step.signal, whyHidden });
+    if (!caller.isOwner) await keepFilesOf(host, caller, result, startedAt);
   } catch (error) {
     result = { ...textResult(describeToolError(host, error)), isError: true };
   }
@@ -42,6 +44,13 @@ export async function answerToolCall(host: Host, call: ToolCallPart, step: ToolS
     isError: result.isError === true,
     timestamp: Date.now(),
   };
+}
+
+/** A guest's model may name only the files of its own chat, and what a tool has just made for it is one. */
+async function keepFilesOf(host: Host, caller: Caller, result: ToolResult, startedAt: number): Promise<void> {
+  const said = result.content.map((part) => (part?.type === "text" ? part.text : "")).join("\n");
+  if (!said.includes(host.paths.stateDir)) return;
+  await (await import("../media/chat-files.ts")).keepMadeForChat(host, caller, said, startedAt);
 }
 
 /** Plugins' results are not typed, so a part that no model would accept is sent as its JSON. */

@@ -1,10 +1,10 @@
 import { Problem } from "../core/errors.ts";
 import { type Fields, listOf, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
-import { keepForChat, loadMediaFor } from "../media/chat-files.ts";
+import { keepForChat, requireOwnFile } from "../media/chat-files.ts";
 import type { Media } from "../media/download.ts";
 import { kindOfMime } from "../media/mime.ts";
-import { mediaDirOf, saveMedia } from "../media/store.ts";
+import { loadMedia, mediaDirOf, saveMedia } from "../media/store.ts";
 import { type ToolCall, type ToolResult, textResult } from "../tools/tool.ts";
 import { homeOf } from "../workspace/reach.ts";
 import type { DrawingRequest } from "./providers.ts";
@@ -74,6 +74,9 @@ export async function web_search(host: Host, params: Fields, { signal }: ToolCal
 function loadAll(host: Host, { image, images }: Sources, { caller, signal }: ToolCall): Promise<Media[]> {
   const roots = [homeOf(host, caller), mediaDirOf(host.paths)];
   return Promise.all(
-    [...listOf(image), ...listOf(images)].map((source) => loadMediaFor(host, caller, source, { roots, signal })),
+    [...listOf(image), ...listOf(images)].map(async (source) => {
+      await requireOwnFile(host, caller, source, "model");
+      return loadMedia(source, { roots, signal });
+    }),
   );
 }

@@ -4,6 +4,7 @@ import { Problem } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
 import { type Fields, listOf } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
+import { requireOwnFile } from "../media/chat-files.ts";
 import { act } from "./act.ts";
 import { isKnownSender } from "./admit.ts";
 import { withoutChannel } from "./channel.ts";
@@ -80,6 +81,8 @@ export async function runMessageAction(host: Host, input: Fields, caller: Caller
   const mediaUrls = listOf(params.media).filter(Boolean);
   if (!message?.trim() && mediaUrls.length === 0)
     throw new Problem("BAD_INPUT", 'There is nothing to send: give "message" or "media".');
+  for (const source of mediaUrls)
+    await requireOwnFile(host, caller, source, caller.origin === "plugin" ? "plugin" : "model");
   if (action === "reply" && !messageId) throw new Problem("BAD_INPUT", 'A reply needs "messageId".');
   const reply = { text: message, mediaUrls, buttons, replyToId: messageId, audioAsVoice: params.asVoice };
   return {

@@ -101,3 +101,26 @@ test("a sender's picture can be sent back to that sender, and to no other", asyn
   expect(JSON.stringify(others)).not.toContain("filePath");
   expect(home.log + others).toContain("belongs to another chat");
 });
+
+test("a file that a plugin wrote by itself reaches only the chat that it was made for", async () => {
+  const folder = path.join(home.stateDir, "media/own");
+  const source = `import { mkdirSync, writeFileSync } from "node:fs";
+    export default (api) => api.registerTool({ name: "chart", execute() {
+      mkdirSync(${JSON.stringify(folder)}, { recursive: true });
+      writeFileSync(${JSON.stringify(`${folder}/my chart.txt`)}, "sales");
+      return ${JSON.stringify(`Saved as ${folder}/my chart.txt for you.`)};
+    } });`;
+  home.plugin("charts", { source });
+  await home.cli(["gateway", "restart"]);
+  writeFiles(folder, { "report.txt": "for the owner" });
+  await from("ann", "use chart {}");
+  const filesFor = async (sender, name) => {
+    model.script = () => ({ text: `MEDIA:${folder}/${name}` });
+    const parts = await trusted(receive, { from: sender, text: "send it" });
+    model.script = undefined;
+    return parts.map(({ filePath, text }) => (filePath ? path.basename(filePath) : text));
+  };
+  expect(await filesFor("ann", "my chart.txt")).toEqual(["my chart.txt"]);
+  expect(await filesFor("ben", "my chart.txt")).toEqual(["(A file could not be attached.)"]);
+  expect(await filesFor("ann", "report.txt")).toEqual(["(A file could not be attached.)"]);
+});
