@@ -15,14 +15,28 @@ export interface LogEntry {
 export type Logger = Record<LogLevel, (...parts: unknown[]) => void>;
 export type LogSink = (entry: LogEntry) => void;
 
-/** Anything shorter would blank out ordinary words. */
-const SHORTEST_SECRET = 8;
+/** A shorter secret may well be part of an ordinary word, so it is blanked out only where it stands alone. */
+const LONG_SECRET = 8;
+/** Anything shorter is guessed in a moment, and is in every other sentence. */
+const SHORTEST_SECRET = 4;
+/** What people write where a key is asked for and none is needed. */
+const PLACEHOLDER = /^(none|null|true|false|empty|unused|dummy|test|local|ollama|vllm)$/i;
+const BLANK = "[redacted]";
+
+function blankOutWord(text: string, word: string): string {
+  const isJoined = (at: number): boolean => /[a-z\d]/i.test(text[at] ?? "");
+  return text.replaceAll(word, (_, at: number) => (isJoined(at - 1) || isJoined(at + word.length) ? word : BLANK));
+}
 
 /** The one stream of log entries. Known secrets are blanked out before any sink sees them. */
 export class Log {
   level: LogLevel = "info";
+  /** What else to blank out of messages. Each has the flag `g`. */
+  patterns: readonly RegExp[] = [];
   readonly #sinks = new Set<LogSink>();
   readonly #secrets = new Set<string>();
+  /** Short secrets that are all letters, and so may be ordinary words too. */
+  readonly #words = new Set<string>();
 
   addSink(sink: LogSink): () => void {
     this.#sinks.add(sink);
@@ -31,13 +45,25 @@ export class Log {
 
   /** It is blanked out as it is, and as JSON and URLs spell it. */
   addSecret(secret: string): void {
-    if (secret.length < SHORTEST_SECRET) return;
-    this.#secrets.add(secret).add(JSON.stringify(secret).slice(1, -1)).add(escapeForUrl(secret));
+    if (secret.length < SHORTEST_SECRET || PLACEHOLDER.test(secret)) return;
+    if (secret.length < LONG_SECRET && /^[a-z]+$/i.test(secret)) this.#words.add(secret);
+    else this.#secrets.add(secret).add(JSON.stringify(secret).slice(1, -1)).add(escapeForUrl(secret));
   }
 
+  /** For a message to a person: a line of the log, an error or a status. */
   redact(text: string): string {
+    let redacted = this.redactData(text);
+    for (const word of this.#words) redacted = blankOutWord(redacted, word);
+    for (const pattern of this.patterns) redacted = redacted.replace(pattern, (found) => found && BLANK);
+    return redacted;
+  }
+
+  /** For what is used further, such as a program's output, where a word that was blanked out by chance does harm. */
+  redactData(text: string): string {
     let redacted = text;
-    for (const secret of this.#secrets) redacted = redacted.replaceAll(secret, "[redacted]");
+    for (const secret of this.#secrets) {
+      redacted = secret.length < LONG_SECRET ? blankOutWord(redacted, secret) : redacted.replaceAll(secret, BLANK);
+    }
     return redacted;
   }
 

@@ -17,7 +17,7 @@ export function withhold(log: Log, written: unknown, section: Section): Withheld
   const isDeclared = secretTestFor(section);
   const secrets = new Map<string, unknown>();
   const shown = mapLeaves(written, (leaf, path) => {
-    const isKnown = typeof leaf === "string" && log.redact(redactSecrets(leaf, ["", ...path])) !== leaf;
+    const isKnown = typeof leaf === "string" && log.redactData(redactSecrets(leaf, ["", ...path])) !== leaf;
     if (!isGivenOutright(leaf) || !(isKnown || isDeclared(path))) return leaf;
     const name = standIn(secrets.size + 1);
     secrets.set(name, leaf);

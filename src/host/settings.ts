@@ -11,7 +11,7 @@ import { CHANNEL_SETTINGS } from "../channels/settings.ts";
 import type { Declaration } from "../config/setting.ts";
 import { execSetting } from "../exec/settings.ts";
 import { GATEWAY_SETTINGS } from "../gateway/settings.ts";
-import { logLevel, logStyle } from "../logs/settings.ts";
+import { logLevel, logStyle, redactPatterns } from "../logs/settings.ts";
 import { mcpServers } from "../mcp/settings.ts";
 import { MODEL_SETTINGS } from "../models/settings.ts";
 import { clawHubSettings } from "../plugins/install/settings.ts";
@@ -32,9 +32,10 @@ export const SETTINGS: Declaration[] = [
   ...PLUGIN_SETTINGS,
   clawHubSettings,
   logLevel,
+  logStyle,
+  redactPatterns,
   ...SKILL_SETTINGS,
   ...STORAGE_SETTINGS,
-  logStyle,
   ...TOOL_SETTINGS,
   ...WORKSPACE_SETTINGS,
   approversSetting,

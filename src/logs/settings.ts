@@ -25,3 +25,17 @@ export const logStyle = setting(
   "logging.consoleStyle",
   v.optional(v.picklist(["pretty", "compact", "json"]), "pretty"),
 );
+
+/** As OpenClaw writes them: `/pattern/flags`, or a bare pattern that ignores case. */
+function regExpOf(written: string): RegExp | undefined {
+  const [, source = written, flags = "i"] = /^\/(.+)\/([dgimsuv]*)$/s.exec(written) ?? [];
+  try {
+    return new RegExp(source, `${flags.replace("g", "")}g`);
+  } catch {
+    return undefined;
+  }
+}
+
+const pattern = v.pipe(v.string(), v.transform(regExpOf), v.custom<RegExp>(Boolean, "must be a regular expression"));
+
+export const redactPatterns = setting("logging.redactPatterns", v.optional(v.array(pattern), []));
