@@ -61,7 +61,7 @@ export function findViolation(schema: JsonSchema, value: unknown, title = "The s
 const isBan = (error: OutputUnit | undefined): boolean => error?.keyword === "false";
 
 function explain({ keyword, keywordLocation, instanceLocation, error }: OutputUnit, later: OutputUnit[]): Violation {
-  const path = instanceLocation.split("/").slice(1).map(unescapePointer);
+  const path = keysOfPointer(instanceLocation);
   const quoted = Array.from(error.matchAll(/"([^"]*)"/g), ([, text]) => text as string);
   if (keyword === "uniqueItems" || keywordLocation.endsWith(REPEAT_KEYWORD)) {
     return { path, message: "must not hold the same item twice" };
@@ -92,6 +92,8 @@ function explain({ keyword, keywordLocation, instanceLocation, error }: OutputUn
 const MUST_BE = ["must be ", "must be one of "] as const;
 
 const unescapePointer = (part: string): string => decodeURIComponent(part).replaceAll("~1", "/").replaceAll("~0", "~");
+
+export const keysOfPointer = (pointer: string): string[] => pointer.split("/").slice(1).map(unescapePointer);
 
 /** `"city" is required`. `whole` names the value itself, for when the fault is at its top level. */
 export function describeViolation({ path, message }: Violation, whole: string): string {

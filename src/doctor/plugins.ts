@@ -6,6 +6,7 @@ import { type PluginStanding, pluginsOf } from "../plugins/manager.ts";
 import { recordOf } from "../plugins/record.ts";
 import { hiddenTools, toolsFor } from "../tools/catalog.ts";
 import { isListed } from "../tools/policy.ts";
+import { warnOfBrokenSchemas } from "../tools/schema-faults.ts";
 import { toolRules } from "../tools/settings.ts";
 import type { Check, Finding } from "./check.ts";
 
@@ -13,6 +14,7 @@ import type { Check, Finding } from "./check.ts";
 export const checkPlugins: Check = async (host) => {
   const { current } = host.config;
   const findings: Finding[] = [];
+  warnOfBrokenSchemas(host, await toolsFor(host, operatorCaller(current)));
   for (const standing of pluginsOf(host).list()) {
     const { id, status, error, disabledReason, warnings } = recordOf(standing);
     const add = (level: Finding["level"], problem: string, fix?: string): number =>

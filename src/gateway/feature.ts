@@ -4,7 +4,7 @@ import { lazy, listOf } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { OPENCLAW_VERSION, VERSION } from "../host/versions.ts";
 import { pluginsOf } from "../plugins/manager.ts";
-import { type PluginRecord, recordOf } from "../plugins/record.ts";
+import type { PluginRecord } from "../plugins/record.ts";
 import { toolsFor } from "../tools/catalog.ts";
 import { callTool } from "../tools/dispatch.ts";
 import type { Route } from "./endpoints.ts";
@@ -72,7 +72,7 @@ async function statusOf(host: Host): Promise<GatewayStatus> {
     pid: process.pid,
     uptimeMs: Math.round(performance.now()),
     memoryBytes: process.memoryUsage.rss(),
-    plugins: pluginsOf(host).list().map(recordOf),
+    plugins: (await import("../plugins/report.ts")).listPlugins(host),
     warnings: [
       ...listOf(host.config.tryRefresh()),
       ...pluginsOf(host).warnings,

@@ -1,7 +1,8 @@
 import { operatorCaller } from "../agent/agents.ts";
 import { type Contributions, entriesOf, type Kind } from "../core/registry.ts";
 import type { Host } from "../host/host.ts";
-import { hiddenTools } from "../tools/catalog.ts";
+import { hiddenTools, toolsFor } from "../tools/catalog.ts";
+import { warnOfBrokenSchemas } from "../tools/schema-faults.ts";
 import { pluginsOf } from "./manager.ts";
 import { type PluginRecord, recordOf } from "./record.ts";
 
@@ -40,7 +41,9 @@ export async function reportOn(host: Host, id: string): Promise<PluginReport> {
   const scopes = standing.running?.scopes ?? [];
   const itemsOf = <K extends Kind>(kind: K): Contributions[K][] =>
     scopes.flatMap((scope) => entriesOf(scope, kind).map(({ item }) => item));
-  const hidden = await hiddenTools(host, operatorCaller(host.config.current));
+  const caller = operatorCaller(host.config.current);
+  const hidden = await hiddenTools(host, caller);
+  warnOfBrokenSchemas(host, await toolsFor(host, caller));
   const hooks = itemsOf("hook");
 
   return {
@@ -59,4 +62,10 @@ export async function reportOn(host: Host, id: string): Promise<PluginReport> {
     httpRoutes: itemsOf("route").map(({ path }) => path),
     httpRouteCount: itemsOf("route").length,
   };
+}
+
+/** Every plugin's status, with the faults that are only looked for when someone asks. */
+export function listPlugins(host: Host): PluginRecord[] {
+  warnOfBrokenSchemas(host);
+  return pluginsOf(host).list().map(recordOf);
 }

@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import type { Config } from "../../config/setting.ts";
 import { formatDuration } from "../../core/deadline.ts";
+import { messageOf } from "../../core/errors.ts";
 import type { InstallRecord } from "../../plugins/install/shelf.ts";
 import { describePlace } from "../../plugins/isolation/place.ts";
 import { planPlugins } from "../../plugins/plan.ts";
@@ -38,9 +40,17 @@ export function defineListing(plugins: Command): void {
 
 /** What the manifests and the config say, and of those that a running gateway tried, how that went. */
 async function records(): Promise<PluginRecord[]> {
-  const { plans, warnings } = planPlugins(paths, cliConfig().current);
-  for (const warning of warnings) cliLog().write("warn", "plugins", [warning]);
   const live = await (await findGateway())?.call<{ plugins: PluginRecord[] }>("plugins.list");
+  let config: Config;
+  try {
+    config = cliConfig().current;
+  } catch (error) {
+    if (!live) throw error;
+    cliLog().write("warn", "config", [`${messageOf(error)}\nThis list is the gateway's, from its last good config.`]);
+    return live.plugins;
+  }
+  const { plans, warnings } = planPlugins(paths, config);
+  for (const warning of warnings) cliLog().write("warn", "plugins", [warning]);
   return plans.map((plan) => {
     const planned = recordOf({ plan });
     const isTried = ({ id, enabled }: PluginRecord): boolean => id === planned.id && enabled;
