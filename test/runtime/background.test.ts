@@ -155,3 +155,17 @@ test("timed heartbeats work through the checklist", async () => {
     .poll(async () => (await sent()).find(({ to }) => to === "boss"))
     .toEqual({ to: "boss", text: expect.stringContaining("Water the plants") });
 });
+
+test.each(["SIGKILL", "SIGTERM"])(
+  "after %s, a parent and its chat are told once of a lost subagent",
+  async (signal) => {
+    model.script = (request) => (isSubagent(request) ? never : undefined);
+    await probe(receive, { from: signal, text: 'use sessions_spawn {"task":"dig","label":"digger"}' });
+    await home.stop(signal);
+    await home.start();
+    await expect.poll(sent).toEqual([{ to: signal, text: expect.stringContaining('"digger" did not finish') }]);
+    await probe(receive, { from: signal, text: "any news?" });
+    expect(lastText(model.requests.at(-1))).toMatch(/^System: .*because the gateway stopped/);
+  },
+  40_000,
+);

@@ -1,12 +1,37 @@
+import { messageOf } from "../../core/errors.ts";
+import type { Undo } from "../../core/scope.ts";
 import type { Host } from "../../host/host.ts";
 import { fixedTool, textResult } from "../../tools/tool.ts";
+import { owedReports } from "./owed.ts";
 
 const work = () => import("./tool-work.ts");
 
 /** Longer than any turn, whose own deadline ends the wait. */
 const WAIT_TIMEOUT_MS = 24 * 60 * 60_000;
 
+const LOOK_FOR_LOST_MS = 60_000;
+
+async function lookForLostRuns(host: Host): Promise<void> {
+  const owed = await owedReports(host).all();
+  if (owed.size === 0) return;
+  // The start does not wait for a chat app.
+  import("./report.ts")
+    .then(({ reportLostRuns }) => reportLostRuns(host, owed))
+    .catch((error: unknown) => host.scope.log.error(`Lost subagents were not reported: ${messageOf(error)}`));
+}
+
 export function addSubagents(host: Host): void {
+  let stopLooking: Undo | undefined;
+  host.scope.add("service", {
+    id: "subagents",
+    start() {
+      // One of several gateways may die and never start again.
+      if (host.cluster.isShared)
+        stopLooking = host.cluster.every("subagents", LOOK_FOR_LOST_MS, () => lookForLostRuns(host));
+      return lookForLostRuns(host);
+    },
+    stop: () => stopLooking?.(),
+  });
   host.scope.add(
     "tool",
     fixedTool({

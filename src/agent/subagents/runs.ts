@@ -53,6 +53,8 @@ export interface Run {
   stop: AbortController;
   done: Promise<Outcome>;
   outcome?: Outcome;
+  /** Set when it was stopped only because the gateway stops. */
+  isAbandoned?: boolean;
 }
 
 /** The run whose turn led to the code that is running, so that a plugin's tool cannot start a chain without end. */
@@ -69,7 +71,10 @@ class Subagents {
     this.#host = host;
     host.cluster.on("stopSubagents", (sessionKey) => this.killChildren(sessionKey));
     host.scope.onClose("Stopping the subagents", () => {
-      for (const run of this.#runs.values()) this.kill(run);
+      for (const run of this.#runs.values()) {
+        run.isAbandoned = !run.outcome;
+        this.kill(run);
+      }
     });
   }
 

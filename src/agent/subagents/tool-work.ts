@@ -3,7 +3,7 @@ import type { Fields } from "../../core/values.ts";
 import type { Host } from "../../host/host.ts";
 import { allowedModelRef } from "../../models/allowed.ts";
 import { type ToolCall, type ToolResult, textResult } from "../../tools/tool.ts";
-import { reportBack, reportOf } from "./report.ts";
+import { oweReport, reportBack, reportOf } from "./report.ts";
 import { type Errand, subagentsOf } from "./runs.ts";
 import { subagentSettings } from "./settings.ts";
 
@@ -31,7 +31,7 @@ export async function spawn(host: Host, params: Fields, { caller, signal }: Tool
   const details = { runId: run.runId, childSessionKey: run.sessionKey };
   // A subagent's own session ends with its turn, so nothing could wake it for a later report.
   if (!wait && caller.trigger !== "subagent") {
-    void reportBack(host, run);
+    await oweReport(host, run, (outcome) => reportBack(host, run, outcome));
     return textResult(`Started as run ${run.runId}. Its report will come by itself, so do not poll.`, {
       ...details,
       status: "accepted",
