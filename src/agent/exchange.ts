@@ -166,9 +166,9 @@ export class Exchange {
   #ask(added: readonly Message[]): Promise<AssistantMessage> {
     this.#spoken = "";
     const messages = [...this.history, this.#shownPrompt as Message, ...added.slice(this.#shownFrom)];
-    const { maxTokens, temperature, thinking = this.#session.settings.thinking } = this.#request;
+    const { maxTokens, temperature, sampling, thinking = this.#session.settings.thinking } = this.#request;
     return askModel(this.#host, {
-      ...{ messages, maxTokens, temperature, thinking },
+      ...{ messages, maxTokens, temperature, sampling, thinking },
       model: this.#caller.model,
       caller: this.#caller,
       systemPrompt: this.#systemPrompt,

@@ -14,6 +14,7 @@ import {
 } from "../core/messages.ts";
 import { type Awaitable, listOf, randomId, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
+import type { Sampling } from "../models/model.ts";
 import { Exchange } from "./exchange.ts";
 import { recoverTurn } from "./interrupted.ts";
 import { paragraphs } from "./prompt.ts";
@@ -31,6 +32,7 @@ export interface TurnOptions {
   thinking?: string;
   maxTokens?: number;
   temperature?: number;
+  sampling?: Sampling;
   /** In place of the usual system prompt. */
   systemPrompt?: string;
   extraSystemPrompt?: string;

@@ -11,7 +11,15 @@ import { configWithDefaults } from "../plugins/bundle-defaults.ts";
 import { accessTo, forgetExchange } from "./access.ts";
 import { defaultModelRef, fallbacksFor, noModel, resolveModel } from "./choose.ts";
 import { explainFailure, isBadKey, isOverflow } from "./explain.ts";
-import { type Answer, type Delta, type Model, type ModelRequest, refOf, type ToolSpec } from "./model.ts";
+import {
+  type Answer,
+  type Delta,
+  type Model,
+  type ModelRequest,
+  refOf,
+  type Sampling,
+  type ToolSpec,
+} from "./model.ts";
 import { hasFailed } from "./protocols/draft.ts";
 import { sendRequest } from "./protocols/send.ts";
 import { callHook, ownerOf } from "./provider.ts";
@@ -31,6 +39,8 @@ export interface Question {
   thinking?: string;
   maxTokens?: number;
   temperature?: number;
+  /** A model that lacks one of these refuses the question. */
+  sampling?: Sampling;
   signal?: AbortSignal;
   onDelta?(delta: Delta): void;
 }
@@ -60,6 +70,19 @@ function priced(usage: Usage, { cost: base }: Model): Usage {
   };
 }
 
+/** A model may have nothing to add to a tool's result. To a message, an empty answer would look like no answer at all. */
+function unlessEmpty(answer: Answer, { messages, params }: ModelRequest): Answer {
+  const saysSomething = answer.content.some(
+    (part) => part.type === "toolCall" || (part.type === "text" && part.text.trim()),
+  );
+  if (saysSomething || hasFailed(answer) || messages.at(-1)?.role !== "user") return answer;
+  // Whoever set a limit or a stop sequence knows why.
+  const isCutOff = answer.stopReason === "length";
+  if (isCutOff ? params.maxTokens : params.stop?.length) return answer;
+  const errorMessage = isCutOff ? "it used up its tokens before it began to answer" : "its answer was empty";
+  return { ...answer, stopReason: "error", errorMessage, failure: { kind: "refused", transient: !isCutOff } };
+}
+
 /** One attempt, as the turn's trace and the observing hooks see it. */
 async function attempt(host: Host, request: ModelRequest, caller: Partial<Caller>): Promise<Answer> {
   const { model } = request;
@@ -72,7 +95,7 @@ async function attempt(host: Host, request: ModelRequest, caller: Partial<Caller
   const startedAt = performance.now();
   let error: string | undefined;
   try {
-    const answer = (await callHook(owner, "send", request)) ?? (await sendRequest(request));
+    const answer = unlessEmpty((await callHook(owner, "send", request)) ?? (await sendRequest(request)), request);
     if (hasFailed(answer)) error = answer.errorMessage ?? answer.stopReason;
     return answer;
   } catch (thrown) {
@@ -96,18 +119,19 @@ function retryDelayMs(host: Host, answer: Answer, attemptsMade: number): number 
 }
 
 async function askOne(host: Host, ref: string, question: Question, retelling?: Retelling): Promise<AssistantMessage> {
-  const { caller, systemPrompt, messages, tools = [], signal } = question;
+  const { caller, systemPrompt, messages, tools = [], sampling, signal } = question;
   const onDelta = retelling?.add.bind(retelling);
   const { agentId, sessionId } = caller;
   const model = await resolveModel(host, ref, agentId);
   const params = {
     ...defaultParams(host.config.current, agentId),
     ...modelOptions(host.config.current, agentId)[refOf(model)]?.params,
+    ...sampling,
   };
   if (question.temperature !== undefined) params.temperature = question.temperature;
   if (question.maxTokens !== undefined) params.maxTokens = question.maxTokens;
   const thinking = thinkingLevelFor(host, model, agentId, question.thinking);
-  const fixed = { systemPrompt, messages, tools, thinking, params, agentId, sessionId, signal, onDelta };
+  const fixed = { systemPrompt, messages, tools, thinking, params, sampling, agentId, sessionId, signal, onDelta };
   for (let attemptsMade = 1; ; attemptsMade++) {
     const access = await accessTo(host, model);
     const { apiKey, baseUrl, idleTimeoutMs } = access;

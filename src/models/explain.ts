@@ -6,6 +6,8 @@ import { describeSource, missingKey, repairHint, signInCommand } from "./keys.ts
 import { type Answer, type Model, refOf } from "./model.ts";
 import { ownerOf } from "./provider.ts";
 
+const OLLAMA_OVERFLOW = /input length exceeds the context length/;
+
 /** Google answers a bad key with 400. */
 export const isBadKey = ({ failure, errorMessage = "" }: Answer): boolean =>
   failure?.status === 401 || failure?.status === 403 || /API key not valid|API_KEY_INVALID/.test(errorMessage);
@@ -13,6 +15,7 @@ export const isBadKey = ({ failure, errorMessage = "" }: Answer): boolean =>
 export const isOverflow = (answer: Answer): boolean =>
   answer.failure?.kind === "overflow" ||
   answer.failure?.status === 413 ||
+  OLLAMA_OVERFLOW.test(answer.errorMessage ?? "") ||
   (answer.failure?.status !== 429 && isContextOverflow({ ...answer, content: [] }));
 
 function adviceOn({ failure }: Answer, { provider }: Model): string {

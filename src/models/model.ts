@@ -46,10 +46,19 @@ export interface Delta {
   text: string;
 }
 
-/** The per-model `params` of the config. Those not named here are for provider plugins to read. */
-export interface ModelParams extends Fields {
+export interface Sampling {
   temperature?: number;
   topP?: number;
+  topK?: number;
+  stop?: string[];
+  seed?: number;
+  frequencyPenalty?: number;
+  presencePenalty?: number;
+  logitBias?: Record<string, number>;
+}
+
+/** The per-model `params` of the config. Those not named here are for provider plugins to read. */
+export interface ModelParams extends Fields, Sampling {
   maxTokens?: number;
   cacheRetention?: "none" | "short" | "long";
   /** Laid over the request's body. */
@@ -65,6 +74,8 @@ export interface ModelRequest {
   tools: ToolSpec[];
   thinking: ThinkingLevel;
   params: ModelParams;
+  /** Those of `params` that a client asked for, which must not be left out. */
+  sampling?: Sampling;
   agentId?: string;
   sessionId?: string;
   /** How long the server may say nothing. */

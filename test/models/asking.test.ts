@@ -79,7 +79,7 @@ describe("an answer", () => {
 
   it("is the same wherever the stream is cut into packets", async () => {
     const property = fc.asyncProperty(
-      fc.array(fc.string({ unit: "grapheme" })),
+      fc.array(fc.string({ unit: "grapheme" })).filter((pieces) => pieces.join("").trim() !== ""),
       fc.integer({ min: 7, max: 90 }),
       async (pieces, size) => {
         const { headers, body } = events(...pieces.map((content) => chunk({ content })), chunk({}, "stop"));

@@ -302,6 +302,6 @@ describe("Ollama", () => {
     ollama.next(lines(call, done), lines({ message: { content: "A " } }, { message: { content: "cat." } }, done));
     expect(await turnWith("ollama/qwen3:latest", "on")).toBe("A cat.");
     expect(ollama.last).toMatchObject({ path: "/api/chat", body: { think: true, options: { num_ctx: 16_384 } } });
-    expect(ollama.last.body.messages.at(-1)).toEqual({ role: "tool", tool_name: "look", content: "a cat" });
+    expect(ollama.last.body.messages.at(-1)).toMatchObject({ role: "tool", tool_name: "look", content: "a cat" });
   });
 });

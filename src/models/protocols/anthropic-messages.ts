@@ -1,6 +1,7 @@
 import type { AssistantMessage, ImagePart, Message, TextPart } from "../../core/messages.ts";
-import type { Fields } from "../../core/values.ts";
+import { type Fields, valueAt } from "../../core/values.ts";
 import type { ModelRequest } from "../model.ts";
+import { samplingFields } from "../sampling.ts";
 import { effortOf, THINKING_BUDGETS } from "../thinking.ts";
 import type { Draft } from "./draft.ts";
 import {
@@ -20,7 +21,7 @@ const LEAST_TOKENS = 1024;
 
 type Piece = Partial<
   Record<"type" | "id" | "name" | "text" | "thinking" | "signature" | "data" | "partial_json" | "stop_reason", string>
->;
+> & { input?: Fields };
 
 type Counts = Partial<
   Record<"input_tokens" | "output_tokens" | "cache_read_input_tokens" | "cache_creation_input_tokens", number | null>
@@ -84,7 +85,7 @@ const bindsThinking = ({ model, thinking }: ModelRequest): boolean =>
 
 /** A budget comes out of `max_tokens`, so it is added to what the answer may take. */
 function thinkingFields(request: ModelRequest): Fields {
-  const { model, thinking, params } = request;
+  const { model, thinking } = request;
   const answerTokens = maxTokensOf(request);
   if (thinking !== "off" && model.compat?.forceAdaptiveThinking) {
     const effort = thinking === "minimal" ? "low" : effortOf(model, thinking);
@@ -94,11 +95,17 @@ function thinkingFields(request: ModelRequest): Fields {
   const allTokens = maxTokensOf(request, THINKING_BUDGETS[thinking]);
   const budget = Math.min(THINKING_BUDGETS[thinking], allTokens - LEAST_TOKENS);
   if (budget >= LEAST_TOKENS) return { max_tokens: allTokens, thinking: { type: "enabled", budget_tokens: budget } };
-  const sampling =
-    model.compat?.supportsTemperature === false ? {} : { temperature: params.temperature, top_p: params.topP };
   // Models that think adaptively may do so unless told not to.
   const off = model.compat?.forceAdaptiveThinking ? { type: "disabled" } : undefined;
-  return { max_tokens: answerTokens, thinking: off, ...sampling };
+  return { max_tokens: answerTokens, thinking: off };
+}
+
+/** A model that thinks takes only stop sequences, and so do the newest ones. */
+function samplingOf(request: ModelRequest, thinking: unknown): Fields {
+  const isFixed =
+    request.model.compat?.supportsTemperature === false || (valueAt(thinking, ["type"]) ?? "disabled") !== "disabled";
+  const names = isFixed ? {} : { temperature: "temperature", topP: "top_p", topK: "top_k" };
+  return samplingFields(request, { ...names, stop: "stop_sequences" });
 }
 
 function count(counts: Counts | undefined, { message: { usage } }: Draft): void {
@@ -109,7 +116,8 @@ function count(counts: Counts | undefined, { message: { usage } }: Draft): void 
 }
 
 function readPiece(piece: Piece, index: number | undefined, draft: Draft): void {
-  if (piece.type === "tool_use") draft.startCall(index, piece.id, piece.name);
+  // Some compatible servers give the whole input here, and no deltas.
+  if (piece.type === "tool_use") draft.startCall(index, piece.id, piece.name).part.arguments = piece.input ?? {};
   if (piece.type === "thinking") draft.startThinking();
   if (piece.type === "redacted_thinking") {
     Object.assign(draft.startThinking(), { redacted: true, thinkingSignature: piece.data });
@@ -131,13 +139,15 @@ export const anthropicMessages: Protocol<StreamEvent> = {
     // One mark after the tools and prompt, which sessions share, and one after this conversation so far.
     const last = turns.at(-1);
     if (last?.role === "user") Object.assign(last.parts.at(-1) ?? {}, { cache_control });
+    const limits = thinkingFields(request);
     const body = {
       model: model.id,
       system: systemPrompt ? [{ type: "text", text: systemPrompt, cache_control }] : undefined,
       messages: turns.map(({ role, parts }) => ({ role, content: parts })),
       tools: toolsOf(request),
       stream: true,
-      ...thinkingFields(request),
+      ...limits,
+      ...samplingOf(request, limits.thinking),
     };
     const auth = model.compat?.bearerAuth ? { authorization: bearer(apiKey) } : { "x-api-key": apiKey };
     const path = /\/v1\/*$/.test(model.baseUrl) ? "/messages" : "/v1/messages";

@@ -89,6 +89,12 @@ export function retryAfterMsOf(headers: IncomingHttpHeaders): number | undefined
   return ms === undefined ? undefined : Math.max(0, ms);
 }
 
+/** Google names the wait in the body. */
+function retryDelayMsIn(body: string): number | undefined {
+  const seconds = /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
+  return seconds === undefined ? undefined : Number(seconds) * 1000;
+}
+
 /** The words of an error body, wherever this vendor puts them. */
 export function reasonIn(body: unknown): string | undefined {
   const places = [
@@ -113,8 +119,11 @@ async function refusal(response: IncomingMessage): Promise<AttemptFailed> {
   // The status says enough if the rest never comes.
   await drain(response, MOST_ERROR_CHARS, (chunk) => (text += chunk)).catch(() => {});
   const reason = headers.location ? `it has moved to ${headers.location}` : reasonInBody(text);
-  const transient = status >= 500 || status === 408 || (status === 429 && !OUT_OF_CREDIT.test(text));
-  const failure: Failure = { kind: "refused", status, transient, retryAfterMs: retryAfterMsOf(headers) };
+  const mayPass = status >= 500 || status === 408 || status === 409 || (status === 429 && !OUT_OF_CREDIT.test(text));
+  const advice = headers["x-should-retry"];
+  const transient = advice === "true" || (mayPass && advice !== "false");
+  const retryAfterMs = retryAfterMsOf(headers) ?? retryDelayMsIn(text);
+  const failure: Failure = { kind: "refused", status, transient, retryAfterMs };
   return new AttemptFailed(`HTTP ${status}${reason && `, ${reason}`}`, failure);
 }
 

@@ -1,5 +1,6 @@
 import { type Message, textOf } from "../../core/messages.ts";
 import type { Fields } from "../../core/values.ts";
+import { OPENAI_SAMPLING, samplingFields } from "../sampling.ts";
 import { bearer, functionToolsOf, maxTokensOf, type Protocol, unlessEmpty } from "./protocol.ts";
 import { callsIn, imagesIn } from "./replay.ts";
 
@@ -18,30 +19,35 @@ interface Line {
 function messageOf(message: Message): Fields {
   const content = textOf(message);
   if (message.role === "assistant") {
-    const calls = callsIn(message).map(({ name, arguments: given }) => ({ function: { name, arguments: given } }));
+    const calls = callsIn(message).map(({ id, name, arguments: given }) => ({
+      id,
+      function: { name, arguments: given },
+    }));
     const thinking = message.content.map((part) => (part.type === "thinking" ? part.thinking : "")).join("");
     return { role: "assistant", content, thinking: thinking || undefined, tool_calls: unlessEmpty(calls) };
   }
   const images = unlessEmpty(imagesIn(message.content).map(({ data }) => data));
   if (message.role === "user") return { role: "user", content, images };
-  return { role: "tool", tool_name: message.toolName, content, images };
+  return { role: "tool", tool_name: message.toolName, tool_call_id: message.toolCallId, content, images };
 }
 
 export const ollama: Protocol<Line> = {
   request(request) {
-    const { model, systemPrompt, messages, params, thinking, apiKey } = request;
+    const { model, systemPrompt, messages, thinking, apiKey } = request;
     const body = {
       model: model.id,
       messages: [...(systemPrompt ? [{ role: "system", content: systemPrompt }] : []), ...messages.map(messageOf)],
       tools: functionToolsOf(request),
       stream: true,
-      think: model.reasoning ? thinking !== "off" : undefined,
+      // Some models take a level, and think as they like if they are only told whether to.
+      think: model.reasoning ? (model.thinkingLevelMap?.[thinking] ?? thinking !== "off") : undefined,
+      // An overflow is then reported and the session compacted, where the server would drop its oldest messages.
+      truncate: false,
       options: {
-        // Left alone, the server takes a small window and silently drops whatever does not fit.
+        // Left alone, the server takes a small window.
         num_ctx: model.contextWindow,
         num_predict: maxTokensOf(request),
-        temperature: params.temperature,
-        top_p: params.topP,
+        ...samplingFields(request, { ...OPENAI_SAMPLING, logitBias: undefined }),
       },
     };
     return { path: "/api/chat", headers: { authorization: bearer(apiKey) }, body };

@@ -1,6 +1,7 @@
 import { type AssistantMessage, type ImagePart, type TextPart, textOf } from "../../core/messages.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
 import type { ModelRequest } from "../model.ts";
+import { OPENAI_SAMPLING, samplingFields } from "../sampling.ts";
 import { effortOf } from "../thinking.ts";
 import type { Draft } from "./draft.ts";
 import {
@@ -11,12 +12,16 @@ import {
   longCacheOf,
   maxTokensOf,
   type Protocol,
+  slipped,
   unlessEmpty,
 } from "./protocol.ts";
 import { callsIn, imagesIn } from "./replay.ts";
 
 /** Where servers put a model's reasoning. It goes back under the name that it came with. */
 const REASONING_FIELDS = ["reasoning_content", "reasoning", "reasoning_text"] as const;
+
+/** The reasons with which compatible servers end an answer that they could not finish. */
+const BROKEN_OFF = /error|abort|insufficient_system_resource/;
 
 interface CallDelta {
   index?: number;
@@ -34,7 +39,7 @@ interface Chunk {
   usage?: {
     prompt_tokens?: number;
     completion_tokens?: number;
-    prompt_tokens_details?: { cached_tokens?: number };
+    prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number };
     prompt_cache_hit_tokens?: number;
   };
 }
@@ -114,7 +119,7 @@ function readCall({ index, id, function: given, extra_content }: CallDelta, draf
 
 export const openAiCompletions: Protocol<Chunk> = {
   request(request) {
-    const { model, params, apiKey } = request;
+    const { model, apiKey } = request;
     const { compat = {} } = model;
     const isOpenAi = model.baseUrl.startsWith("https://api.openai.com/");
     const limitField = String(compat.maxTokensField ?? (isOpenAi ? "max_completion_tokens" : "max_tokens"));
@@ -125,8 +130,7 @@ export const openAiCompletions: Protocol<Chunk> = {
       stream: true,
       stream_options: compat.supportsUsageInStreaming === false ? undefined : { include_usage: true },
       [limitField]: maxTokensOf(request),
-      temperature: params.temperature,
-      top_p: params.topP,
+      ...samplingFields(request, OPENAI_SAMPLING),
       prompt_cache_retention: longCacheOf(request),
       ...thinkingFields(request),
     };
@@ -140,10 +144,17 @@ export const openAiCompletions: Protocol<Chunk> = {
     if (field) draft.addThinking(delta[field] ?? "").thinkingSignature = field;
     draft.addText(delta.content || delta.refusal);
     for (const call of delta.tool_calls ?? []) readCall(call, draft);
-    if (choice?.finish_reason === "content_filter") throw declined("its content filter stopped the answer");
-    if (choice?.finish_reason || choice?.message) draft.complete(choice.finish_reason === "length");
+    const reason = choice?.finish_reason ?? "";
+    if (/content_filter|sensitive/.test(reason)) throw declined("its content filter stopped the answer");
+    if (BROKEN_OFF.test(reason)) throw slipped(`it stopped for the reason ${reason}`);
+    if (reason || choice?.message) draft.complete(reason.endsWith("length"));
     if (!usage) return;
     const cached = usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? 0;
-    draft.countTokens(usage.prompt_tokens, usage.completion_tokens, cached);
+    draft.countTokens(
+      usage.prompt_tokens,
+      usage.completion_tokens,
+      cached,
+      usage.prompt_tokens_details?.cache_write_tokens,
+    );
   },
 };

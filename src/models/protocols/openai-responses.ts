@@ -1,6 +1,7 @@
 import { type AssistantMessage, type ImagePart, type Message, type TextPart, textOf } from "../../core/messages.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
 import type { ModelRequest } from "../model.ts";
+import { samplingFields } from "../sampling.ts";
 import { effortOf } from "../thinking.ts";
 import type { Draft } from "./draft.ts";
 import {
@@ -26,6 +27,8 @@ interface Item {
   arguments?: string;
   encrypted_content?: string;
   summary?: unknown[];
+  content?: { text?: string; refusal?: string }[];
+  phase?: string | null;
 }
 
 interface StreamEvent {
@@ -34,7 +37,11 @@ interface StreamEvent {
   item?: Item;
   response?: {
     incomplete_details?: { reason?: string } | null;
-    usage?: { input_tokens?: number; output_tokens?: number; input_tokens_details?: { cached_tokens?: number } };
+    usage?: {
+      input_tokens?: number;
+      output_tokens?: number;
+      input_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number };
+    };
   };
 }
 
@@ -43,9 +50,12 @@ const partOf = (part: TextPart | ImagePart): Fields =>
     ? { type: "input_text", text: part.text }
     : { type: "input_image", image_url: dataUrlOf(part), detail: "auto" };
 
+/** Newer models label a text as commentary or as the answer, and work worse unless they get the label back. */
+const phaseOf = ({ textSignature = "" }: TextPart): unknown => valueAt(parseJson(textSignature), ["phase"]);
+
 function answerItems({ content, api }: AssistantMessage): unknown[] {
   return content.flatMap((part) => {
-    if (part.type === "text") return [{ role: "assistant", content: part.text }];
+    if (part.type === "text") return [{ role: "assistant", content: part.text, phase: phaseOf(part) }];
     if (part.type === "thinking") return (api.endsWith("responses") && parseJson(part.thinkingSignature ?? "")) || [];
     return [{ type: "function_call", call_id: part.id, name: part.name, arguments: JSON.stringify(part.arguments) }];
   });
@@ -61,7 +71,8 @@ function itemsOf(message: Message): unknown[] {
 }
 
 /** Nothing is stored at the vendor, so reasoning comes back encrypted and is sent again with the next request. */
-function bodyOf({ model, systemPrompt, messages, tools, thinking, params, sessionId }: ModelRequest): Fields {
+function bodyOf(request: ModelRequest): Fields {
+  const { model, systemPrompt, messages, tools, thinking, params, sessionId } = request;
   const effort = effortOf(model, thinking);
   const isThinking = model.reasoning && effort !== "none";
   const functions = tools.map(({ name, description, parameters }) => ({
@@ -80,14 +91,16 @@ function bodyOf({ model, systemPrompt, messages, tools, thinking, params, sessio
     reasoning: effort && { effort, summary: isThinking ? "auto" : undefined },
     include: isThinking ? ["reasoning.encrypted_content"] : undefined,
     prompt_cache_key: params.cacheRetention === "none" ? undefined : sessionId,
-    ...(isThinking ? {} : { temperature: params.temperature, top_p: params.topP }),
+    ...samplingFields(request, isThinking ? {} : { temperature: "temperature", topP: "top_p" }),
   };
 }
 
-function readItem(
-  { type, call_id, name, arguments: json = "", encrypted_content, summary = [] }: Item,
-  draft: Draft,
-): void {
+function readItem(item: Item, draft: Draft): void {
+  const { type, call_id, name, arguments: json = "", encrypted_content, summary = [], content, phase } = item;
+  if (type === "message") {
+    const whole = (content ?? []).map(({ text, refusal }) => text ?? refusal).join("");
+    draft.endText(whole, phase ? JSON.stringify({ phase }) : undefined);
+  }
   if (type === "function_call") draft.startCall(call_id, call_id, name).json = json;
   if (type === "reasoning" && encrypted_content) {
     draft.addThinking().thinkingSignature = JSON.stringify({ type, summary, encrypted_content });
@@ -104,7 +117,8 @@ function read({ type, delta, item, response }: StreamEvent, draft: Draft): void 
     if (response?.incomplete_details?.reason === "content_filter")
       throw declined("its content filter stopped the answer");
     const usage = response?.usage;
-    draft.countTokens(usage?.input_tokens, usage?.output_tokens, usage?.input_tokens_details?.cached_tokens);
+    const { cached_tokens, cache_write_tokens } = usage?.input_tokens_details ?? {};
+    draft.countTokens(usage?.input_tokens, usage?.output_tokens, cached_tokens, cache_write_tokens);
     draft.complete(type === "response.incomplete");
   }
 }

@@ -66,6 +66,10 @@ export const objectSchemaOf = memoize((parameters: object): Fields => {
 export const declined = (reason: string): AttemptFailed =>
   new AttemptFailed(reason, { kind: "refused", transient: false });
 
+/** The model or its server slipped, and is likely to do better when asked again. */
+export const slipped = (reason: string): AttemptFailed =>
+  new AttemptFailed(reason, { kind: "refused", transient: true });
+
 /** Tools in the form that OpenAI's chat completions made common. */
 export const functionToolsOf = ({ tools }: ModelRequest): Fields[] | undefined =>
   unlessEmpty(

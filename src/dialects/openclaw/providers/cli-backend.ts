@@ -2,6 +2,7 @@ import { Problem } from "../../../core/errors.ts";
 import { KeyedQueue } from "../../../core/keyed-queue.ts";
 import { valueAt } from "../../../core/values.ts";
 import type { ModelProvider } from "../../../models/provider.ts";
+import { samplingFields } from "../../../models/sampling.ts";
 import type { ModelEntry } from "../../../models/settings.ts";
 import type { CliBackendPlugin } from "../../../sdk/providers/cli-backend.ts";
 import type { PluginLink } from "../../link.ts";
@@ -39,6 +40,8 @@ export function adaptCliBackend(link: PluginLink, id: string, backend: CliBacken
     catalog: { order: "simple", list: async () => ({ [id]: { models } }) },
     findModel: async (modelId) => (/^\w[\w.:/@[\]-]*$/.test(modelId) ? modelCalled(modelId) : undefined),
     async send(request) {
+      // A program takes none, so this only refuses.
+      samplingFields(request, {});
       const { askProgram } = await import("./cli-run.ts");
       const ask = () => askProgram(backend, contextFor(link, id, request.agentId), request);
       return backend.config.serialize === false ? ask() : queue.enqueue(id, ask);
