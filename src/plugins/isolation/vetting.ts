@@ -37,7 +37,7 @@ const CHECKS: Record<string, Record<string, Check>> = {
   },
   config: { edit: editsConfig },
   gateway: { broadcast: broadcasts },
-  models: { complete: vetModelUse, describe: open },
+  models: { complete: vetModelUse, describe: open, list: open },
   records: openTo("get", "entries", "set", "add", "take"),
   tools: { invoke: invokesTool },
 };

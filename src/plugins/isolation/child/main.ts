@@ -85,6 +85,6 @@ async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSi
       config = next;
     },
     adoptState: (key, value) => stateCache.adopt(key, value),
-    exit: () => void process.stdout.write("", () => exit(0)),
+    exit: () => void scope?.close().then(() => process.stdout.write("", () => exit(0))),
   };
 }
