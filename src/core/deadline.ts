@@ -1,8 +1,11 @@
+/** A timer that is given more than about 24 days fires at once, so a limit meant as "never" is held to that. */
+export const timerDelay = (ms: number): number => Math.min(ms, 2 ** 31 - 1);
+
 /** Waits for `work`, or rejects with `late()` once the time is up. The work itself goes on. */
 export function withDeadline<T>(work: PromiseLike<T>, timeoutMs: number, late: () => Error): Promise<T> {
   if (timeoutMs === Number.POSITIVE_INFINITY) return Promise.resolve(work);
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(late()), timeoutMs);
+    const timer = setTimeout(() => reject(late()), timerDelay(timeoutMs));
     work.then(
       (value) => {
         clearTimeout(timer);

@@ -81,7 +81,7 @@ function sdkTarget(part: string, specifier: string, importer: Importer): Target 
 function pathTarget(specifier: string, importer: Importer): Target {
   const base = specifier.startsWith("file:")
     ? fileURLToPath(specifier)
-    : path.resolve(path.dirname(importer.file), specifier.replace(/\?.*$/, ""));
+    : path.resolve(path.dirname(importer.file), specifier.replace(/\?.*/s, ""));
   const file =
     [base, base.replace(/\.([cm]?)js$/, ".$1ts"), base.replace(/\.jsx?$/, ".tsx")].find(isFile) ??
     EXTENSIONS.map((extension) => base + extension).find(isFile) ??
