@@ -91,7 +91,8 @@ export async function spawn(
 /** After `timeoutMs` it answers `timeout`, and the run goes on. */
 export async function waitFor({ host }: Asker, runId: string, timeoutMs?: number): Promise<Outcome> {
   const child = subagentsOf(host).find(runId);
-  if (!child) throw new Problem("NOT_FOUND", `There is no subagent run ${runId}. Runs are forgotten in a restart.`);
+  if (!child)
+    throw new Problem("NOT_FOUND", `There is no subagent run ${runId}. Old runs are forgotten, and all in a restart.`);
   await waitAtMost(child.done, timeoutMs ?? Number.POSITIVE_INFINITY);
   return child.outcome ?? { status: "timeout" };
 }

@@ -21,7 +21,7 @@ export interface LiveModelDiscovery {
   acceptUnknownModel?(model: { id: string; record: Fields }): boolean;
 }
 
-const trimmed = (url: string): string => url.replace(/\/+$/, "");
+const trimmed = (url: string): string => url.replace(/(?<!\/)\/+$/, "");
 
 function endpointOf(baseUrl: string, { endpointUrl, endpointPath = "models" }: LiveModelDiscovery): URL | undefined {
   if (!endpointUrl) return new URL(`${trimmed(baseUrl)}/${endpointPath.replace(/^\/+/, "")}`);
