@@ -34,7 +34,7 @@ const shared: CodeSplittingGroup = {
  * its files with all that they import, less what a chunk above it took.
  */
 export const START_CHUNKS: CodeSplittingGroup[] = [
-  chunk("core", ["core/deadline", "core/log", "core/errors", "core/values", "host/dist"]),
+  chunk("core", ["core/bytecode", "core/deadline", "core/log", "core/errors", "core/values", "host/dist"]),
   chunk("json-schema", ["core/json-schema"]),
   chunk("config", ["config/live-config", "host/settings", "plugins/plan", "plugins/record"]),
   chunk("program", ["cli/program", "cli/context"]),

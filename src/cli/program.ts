@@ -30,12 +30,13 @@ async function dispatch(argv: string[]): Promise<void> {
     .exitOverride();
 
   const [name] = argv[0] === "help" ? argv.slice(1) : argv;
+  const isOurs = name !== undefined && Object.hasOwn(GROUPS, name);
   for (const [each, [description, load]] of Object.entries(GROUPS)) {
-    const command = program.command(each).description(description);
-    if (each === name) (await load()).define(command);
+    if (each === name) (await load()).define(program.command(each).description(description));
+    else if (!isOurs) program.command(each).description(description);
   }
   if (name === undefined || name === "--help" || name === "-h") await listPluginCommands(program);
-  const mayBeAPlugins = name !== undefined && !name.startsWith("-") && !Object.hasOwn(GROUPS, name);
+  const mayBeAPlugins = name !== undefined && !name.startsWith("-") && !isOurs;
   if (mayBeAPlugins && (await (await import("./plugin-command.ts")).runPluginCommand(name, argv))) return;
   await program.parseAsync(argv, { from: "user" });
 }

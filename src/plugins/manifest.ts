@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { parseDocument, readText } from "../config/document.ts";
 import { optionalText, textList } from "../config/setting.ts";
 import { messageOf, Problem } from "../core/errors.ts";
+import { isInside } from "../core/files.ts";
 import { parseInput } from "../core/input.ts";
 import { type Fields, isRecord, listOf } from "../core/values.ts";
 import { readBundle } from "../dialects/bundle/read.ts";
@@ -130,11 +131,13 @@ function firstFile(rootDir: string, candidates: (string | undefined)[]): string 
   const named = candidates.filter((name) => name !== undefined);
   for (const name of named) {
     const file = path.resolve(rootDir, name);
-    if (path.relative(rootDir, file).split(path.sep)[0] === "..") {
+    if (!isInside(rootDir, file)) {
       throw new Problem("PLUGIN_INVALID", `The entry file ${name} lies outside ${rootDir}.`);
     }
-    const spellings = [file, file.replace(/js$/, "ts"), `${file}.js`, `${file}/index.ts`, `${file}/index.js`];
-    const found = spellings.find((each) => MODULE_FILE.test(each) && existsSync(each));
+    const spellings = MODULE_FILE.test(name)
+      ? new Set([file, file.replace(/js$/, "ts")])
+      : [`${file}.js`, `${file}/index.ts`, `${file}/index.js`];
+    const found = [...spellings].find(existsSync);
     if (found) return found;
   }
   throw new Problem("PLUGIN_INVALID", `${rootDir} has no entry file (looked for ${named.join(", ")})`, {

@@ -1,7 +1,5 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { formatPath } from "../../config/document.ts";
-import { findIneffective } from "../../config/ineffective.ts";
 import { LiveConfig } from "../../config/live-config.ts";
 import { resolveUserPath } from "../../config/paths.ts";
 import { saveBytecode } from "../../core/bytecode.ts";
@@ -51,8 +49,10 @@ function addFolder(folder: string, earlier: string[] = []): string[] {
 /** Long enough for the first requests to have loaded what they need. */
 const SETTLE_AFTER_MS = 300;
 
-/** In this order, because V8 refuses code that was compiled under other flags. */
-function settle(): void {
+/** What can wait until the gateway serves. */
+async function settle(host: Host): Promise<void> {
+  (await import("../../host/config-warnings.ts")).warnOfIneffective(host);
+  // In this order, because V8 refuses code that was compiled under other flags.
   saveBytecode();
   keepHeapSmall();
 }
@@ -69,12 +69,11 @@ async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Prom
   const setLevel = (): LogLevel => (log.level = debug || verbose ? "debug" : logLevel(host.config.current));
   setLevel();
   host.config.onChange(setLevel);
-  warnOfIneffective(host);
   protectGateway(host);
   pluginsOf(host).options = { devPaths: pluginDev };
   const gateway = await host.scope.run(() => startGateway(host, { port }));
   await greet(host, gateway.url);
-  setTimeout(settle, SETTLE_AFTER_MS).unref();
+  setTimeout(settle, SETTLE_AFTER_MS, host).unref();
 
   const signal = await stopSignal;
   host.scope.log.info(`Stopping on ${signal}.`);
@@ -95,19 +94,6 @@ function readConfigAndPrintLog(log: Log): LiveConfig {
 }
 
 const formatJson = (entry: LogEntry): string => JSON.stringify({ ...entry, time: new Date(entry.time) });
-
-/** One line, without the line numbers that would take a second parse of the file. A change brings only what is new. */
-function warnOfIneffective({ config, log }: Host): void {
-  let known: string[] = [];
-  function check(): void {
-    const keys = findIneffective(config.current, SETTINGS).map(({ path }) => formatPath(path));
-    const fresh = keys.filter((key) => !known.includes(key)).join(", ");
-    known = keys;
-    if (fresh) log.logger("config").warn(`Not followed as written: ${fresh}. "pulseclaw config validate" says more.`);
-  }
-  check();
-  config.onChange(check);
-}
 
 async function greet(host: Host, url: string): Promise<void> {
   const statuses = pluginsOf(host)
