@@ -18,7 +18,9 @@ function isLoadedBy(roots: (id: string) => boolean, id: string, graph: ChunkingC
   return false;
 }
 
-const isStart = (id: string): boolean => id === sourceOf("cli/commands/start");
+/** The built-in memory fills its slot in every start. */
+const STARTS = ["cli/commands/start", "dialects/openclaw/parts/slots"].map(sourceOf);
+const isStart = (id: string): boolean => STARTS.includes(id);
 const PLUGIN_SIDE = ["sdk/subpaths", "dialects/openclaw/parts", "plugins/isolation/child"];
 const isPluginSide = (id: string): boolean =>
   id !== sourceOf("sdk/subpaths/testing") &&

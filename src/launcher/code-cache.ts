@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { createRequire, Module } from "node:module";
 import path from "node:path";
 import { compileScript } from "../core/bytecode.ts";
 import { replaceFile } from "../core/files.ts";
@@ -9,18 +8,17 @@ import { attempt } from "../core/values.ts";
 // Chunks are named by their content, so nothing stale can run. An install that is read-only is merely slower.
 
 const CHUNKS_DIR = path.join(import.meta.dirname, "chunks");
-const nativeRequire = createRequire(`${CHUNKS_DIR}${path.sep}`);
 let cacheDir = "";
 
 /** Loads chunks from what an earlier run of the same command compiled. */
 export function openCodeCache(argv: string[]): void {
   const command = argv.slice(0, 2).filter((word) => /^[a-z]{1,12}$/.test(word));
   cacheDir = path.join(import.meta.dirname, ".code-cache", [process.version, ...command].join("-"));
-  nativeRequire.extensions[".cjs"] = evaluate;
+  require.extensions[".cjs"] = evaluate;
 }
 
 function evaluate(module: NodeJS.Module, filename: string): void {
-  if (path.dirname(filename) !== CHUNKS_DIR) return void nativeRequire.extensions[".js"](module, filename);
+  if (path.dirname(filename) !== CHUNKS_DIR) return void require.extensions[".js"](module, filename);
   const cacheFile = `${cacheDir}${filename.slice(CHUNKS_DIR.length)}.bin`;
   const script = compileScript(
     `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`,
@@ -32,19 +30,20 @@ function evaluate(module: NodeJS.Module, filename: string): void {
 
 /** A chunk names its neighbours exactly, which spares the search that Node makes for each. */
 function requireFromChunk(id: string): unknown {
-  if (!id.startsWith("./")) return process.getBuiltinModule(id) ?? nativeRequire(id);
+  if (!id.startsWith("./")) return process.getBuiltinModule(id) ?? require(id);
   const filename = `${CHUNKS_DIR}${path.sep}${id.slice(2)}`;
-  const loaded = nativeRequire.cache[filename];
+  const loaded = require.cache[filename];
   if (loaded) return loaded.exports;
+  const { Module } = process.getBuiltinModule("node:module");
   const module = Object.assign(new Module(filename), {
     filename,
-    paths: nativeRequire.resolve.paths("pulseclaw") ?? [],
+    paths: require.resolve.paths("pulseclaw") ?? [],
   });
-  nativeRequire.cache[filename] = module;
+  require.cache[filename] = module;
   try {
     evaluate(module, filename);
   } catch (error) {
-    delete nativeRequire.cache[filename];
+    delete require.cache[filename];
     throw error;
   }
   module.loaded = true;
