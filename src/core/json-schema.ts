@@ -42,7 +42,7 @@ function validate(schema: JsonSchema, value: unknown, title: string): Validation
   try {
     return validatorFor(schema, json).validate(json);
   } catch (cause) {
-    const [reason] = messageOf(cause).split("\n");
+    const [reason] = cause instanceof RangeError ? ["a $ref leads back to itself."] : messageOf(cause).split("\n");
     throw new Problem("PLUGIN_INVALID", `${title} is not valid JSON Schema: ${reason}`, { cause });
   }
 }

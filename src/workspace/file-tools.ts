@@ -69,13 +69,17 @@ export async function read(host: Host, caller: Caller, params: ReadParams): Prom
 }
 
 function pageOf(text: string, { path: given, offset = 1, limit = PAGE_LINES, column = 1 }: ReadParams): string {
-  const lines = text.split(/\r?\n/);
-  const count = lines.length > 1 && lines.at(-1) === "" ? lines.length - 1 : lines.length;
-  if (offset > count) throw new Problem("BAD_INPUT", `${given} has only ${count} lines.`);
   const end = offset - 1 + limit;
-  const wanted = lines
-    .slice(offset - 1, end < count ? end : undefined)
-    .join("\n")
+  // A list of all the lines of a large file would take many times its size.
+  let [count, from, to] = [1, 0, text.length];
+  for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) {
+    if (count === end) to = text[at - 1] === "\r" ? at - 1 : at;
+    if (++count === offset) from = at + 1;
+  }
+  if (offset > count) throw new Problem("BAD_INPUT", `${given} has only ${count} lines.`);
+  const wanted = text
+    .slice(from, to)
+    .replaceAll("\r\n", "\n")
     .slice(column - 1);
   if (end >= count && wanted.length <= PAGE_CHARS) return wanted;
 

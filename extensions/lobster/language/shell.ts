@@ -1,4 +1,4 @@
-import { Problem } from "openclaw/plugin-sdk/plugin-kit";
+import { MOST_LEVELS, Problem } from "openclaw/plugin-sdk/plugin-kit";
 import { type Code, codeAfter, codeOnInput, unsafeIn } from "./code.ts";
 import { encodeForJson, fill, hasReference, referenceAt, type Values } from "./references.ts";
 
@@ -124,6 +124,7 @@ class Rewriter {
   readonly #code?: Code;
   #at = 0;
   #commandStart = 0;
+  #depth = 0;
 
   constructor(source: string, values: Values, expand: Expand, code?: Code) {
     this.#code = code;
@@ -134,9 +135,15 @@ class Rewriter {
 
   /** Rewrites up to and including `closer`, or to the end. Quotes are part of a word that started before them. */
   read(quoting: Quoting, closer?: string, wordStart = this.#at): string {
+    if (this.#depth++ > MOST_LEVELS) {
+      throw new Problem("BAD_INPUT", `The script is nested more than ${MOST_LEVELS} levels deep.`);
+    }
     let script = "";
     while (this.#at < this.#source.length) {
-      if (closer && this.#skip(closer)) return script + closer;
+      if (closer && this.#skip(closer)) {
+        this.#depth--;
+        return script + closer;
+      }
       const next = this.#source[this.#at] ?? "";
       COMMAND_END.lastIndex = this.#at;
       const endsCommand = quoting === "bare" && COMMAND_END.test(this.#source);

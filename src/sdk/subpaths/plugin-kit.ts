@@ -6,6 +6,7 @@ export { isInside, realPathOf, statOf } from "../../core/files.ts";
 export { describeIssue, parseInput } from "../../core/input.ts";
 export { describeViolation, findViolation, type JsonSchema } from "../../core/json-schema.ts";
 export { type Message, textOf } from "../../core/messages.ts";
+export { isNestedTooDeeply, MOST_LEVELS } from "../../core/nesting.ts";
 export { runProgram } from "../../core/run-program.ts";
 export { type Awaitable, type Fields, isRecord, lazy, listOf, randomId, valueAt } from "../../core/values.ts";
 export type { ToolResult } from "../../tools/tool.ts";
