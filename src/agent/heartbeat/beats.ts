@@ -1,6 +1,6 @@
-import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { isApprover } from "../../approvals/approvers.ts";
+import { readText } from "../../config/document.ts";
 import type { Caller, Conversation, Grant } from "../../core/caller.ts";
 import { messageOf, Problem } from "../../core/errors.ts";
 import { fire } from "../../core/hooks.ts";
@@ -80,7 +80,7 @@ async function beat(host: Host, wake: Wake & { agentId: string; sessionKey: stri
   const { agentId, sessionKey, isScheduled, grant } = wake;
   const startedAt = Date.now();
   const settings = heartbeatSettings(host.config.current, agentId);
-  if (isScheduled && !isWithin(settings.activeHours)) return { status: "skipped", reason: "quiet-hours" };
+  if (isScheduled && !isActive(settings.activeHours)) return { status: "skipped", reason: "quiet-hours" };
 
   const last = (await host.sessions.find(sessionKey))?.settings.conversation;
 
@@ -96,7 +96,7 @@ async function beat(host: Host, wake: Wake & { agentId: string; sessionKey: stri
     trigger: "heartbeat",
     grant,
   };
-  const checklist = isHome ? await readChecklist(host, agentId) : undefined;
+  const checklist = isHome ? readChecklist(host, agentId) : undefined;
   const added = await fire(host, "heartbeatPromptContribution", { sessionKey, agentId }, caller);
   const own = isHome ? settings.prompt : undefined;
   const hasWork =
@@ -131,15 +131,15 @@ function placeOn(channel: string, { to, accountId = "default" }: Settings, last?
 }
 
 /** `HEARTBEAT.md`, unless it holds only headings, comments and empty list items. */
-async function readChecklist(host: Host, agentId: string): Promise<string | undefined> {
+function readChecklist(host: Host, agentId: string): string | undefined {
   const file = path.join(workspaceDirOf(host.paths, host.config.current, agentId), "HEARTBEAT.md");
-  const text = (await readFile(file, "utf8").catch(() => "")).trim();
+  const text = (readText(file) ?? "").trim();
   return /[\p{L}\p{N}]/u.test(text.replaceAll(/<!--.*?-->|^#[^\n]*/gms, ""))
     ? `The checklist, from HEARTBEAT.md:\n${text}`
     : undefined;
 }
 
-function isWithin(hours: Settings["activeHours"]): boolean {
+function isActive(hours: Settings["activeHours"]): boolean {
   if (!hours) return true;
   const { start, end, timezone } = hours;
   const timeZone = timezone === "local" || timezone === "user" ? undefined : timezone;
