@@ -3,11 +3,10 @@ import { resolveSecret } from "../../config/secrets.ts";
 import type { Fields } from "../../core/values.ts";
 import { guardedFetch } from "../../media/guarded-fetch.ts";
 import { asFiniteNumber, clamp } from "../values/numbers.ts";
-import { setNewest } from "../values/recent.ts";
+import * as caching from "./web-cache.ts";
 
 export const DEFAULT_SEARCH_COUNT = 5;
 export const MAX_SEARCH_COUNT = 10;
-const MOST_CACHED = 100;
 
 export const wrapWebContent = (text: string, source = "web_search"): string => markUntrusted(text, source);
 
@@ -20,25 +19,25 @@ export const readProviderEnvValue = (names: string[]): string | undefined =>
 export const resolveSearchCount = (value: unknown, fallback: number): number =>
   clamp(Math.floor(asFiniteNumber(value) ?? fallback), 1, MAX_SEARCH_COUNT);
 
-export const resolveSearchTimeoutSeconds = (search?: Fields): number => asFiniteNumber(search?.timeoutSeconds) ?? 30;
+export const resolveSearchTimeoutSeconds = (search?: Fields): number =>
+  caching.resolveTimeoutSeconds(search?.timeoutSeconds, caching.DEFAULT_TIMEOUT_SECONDS);
 
 export const resolveSearchCacheTtlMs = (search?: Fields): number =>
-  (asFiniteNumber(search?.cacheTtlMinutes) ?? 15) * 60_000;
+  caching.resolveCacheTtlMs(search?.cacheTtlMinutes, caching.DEFAULT_CACHE_TTL_MINUTES);
 
 export const resolveSiteName = (url?: string): string | undefined => URL.parse(url ?? "")?.hostname;
 
-const cache = new Map<string, { payload: Fields; expiresAt: number }>();
+const cache = new Map<string, caching.CacheEntry<Fields>>();
 
 export const buildSearchCacheKey = (parts: unknown[]): string => JSON.stringify(parts);
 
 export function readCachedSearchPayload(key: string, ttlMs?: number): Fields | undefined {
-  const kept = cache.get(key);
-  return kept && ttlMs !== 0 && kept.expiresAt > Date.now() ? { ...kept.payload, cached: true } : undefined;
+  const kept = caching.readCache(cache, key, ttlMs);
+  return kept ? { ...kept.value, cached: true } : undefined;
 }
 
-export function writeCachedSearchPayload(key: string, payload: Fields, ttlMs: number): void {
-  if (ttlMs > 0) setNewest(cache, key, { payload, expiresAt: Date.now() + ttlMs }, MOST_CACHED);
-}
+export const writeCachedSearchPayload = (key: string, payload: Fields, ttlMs: number): void =>
+  caching.writeCache(cache, key, payload, ttlMs);
 
 interface Endpoint {
   url: string;
@@ -68,6 +67,23 @@ export const withTrustedWebSearchEndpoint: Use<Response> = (endpoint, read) =>
   withTrustedWebToolsEndpoint(endpoint, ({ response }) => read(response));
 export const withSelfHostedWebSearchEndpoint: Use<Response> = (endpoint, read) =>
   withSelfHostedWebToolsEndpoint(endpoint, ({ response }) => read(response));
+
+/** Posts JSON with a bearer key. `read` sees only an answer that succeeded. */
+export function postTrustedWebToolsJson<Result>(
+  post: Endpoint & { apiKey: string; body: unknown; errorLabel: string; extraHeaders?: Record<string, string> },
+  read: (response: Response) => Promise<Result>,
+): Promise<Result> {
+  const headers = { ...post.extraHeaders, authorization: `Bearer ${post.apiKey}`, "content-type": "application/json" };
+  const init = { method: "POST", headers, body: JSON.stringify(post.body) };
+  return withTrustedWebSearchEndpoint({ ...post, init }, (response) =>
+    response.ok ? read(response) : throwWebSearchApiError(response, post.errorLabel),
+  );
+}
+
+export const resolveWebSearchProviderCredential = (key: {
+  credentialValue: unknown;
+  envVars: string[];
+}): string | undefined => readConfiguredSecretString(key.credentialValue) ?? readProviderEnvValue(key.envVars);
 
 export async function throwWebSearchApiError(response: Response, label: string): Promise<never> {
   throw new Error(`${label} answered HTTP ${response.status}: ${(await response.text()).slice(0, 500)}`);

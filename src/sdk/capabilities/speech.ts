@@ -81,3 +81,15 @@ export async function transcribeOpenAiCompatibleAudio(
   const { text } = await callProviderForJson<{ text: string }>(label, call);
   return { text, model };
 }
+
+export function normalizeLanguageCode(code?: string): string | undefined {
+  const lower = code?.trim().toLowerCase() || undefined;
+  if (!lower || /^[a-z]{2}$/.test(lower)) return lower;
+  throw new Problem("BAD_INPUT", `The language "${code}" is not a code of two letters, such as "en".`);
+}
+
+export function normalizeSeed(seed?: number | null): number | undefined {
+  if (seed === undefined || seed === null) return undefined;
+  requireInRange(Math.floor(seed), 0, 2 ** 32 - 1, "The seed");
+  return Math.floor(seed);
+}

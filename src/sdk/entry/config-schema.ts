@@ -29,6 +29,19 @@ export function buildJsonPluginConfigSchema(schema: JsonSchema, options?: Schema
   return { safeParse, ...options, jsonSchema: schema };
 }
 
+/** Checks any value against a JSON Schema, and reports the first thing that is wrong. */
+export function validateJsonSchemaValue(check: {
+  schema: JsonSchema;
+  value: unknown;
+  applyDefaults?: boolean;
+}): { ok: true; value: unknown } | { ok: false; errors: Record<"path" | "message" | "text", string>[] } {
+  const value = check.applyDefaults ? withDefaults(check.schema, check.value) : check.value;
+  const violation = findViolation(check.schema, value);
+  if (!violation) return { ok: true, value };
+  const path = violation.path.join(".") || "<root>";
+  return { ok: false, errors: [{ path, message: violation.message, text: `${path}: ${violation.message}` }] };
+}
+
 /** Describes a plugin's config with a zod schema. */
 export function buildPluginConfigSchema(schema: ZodLike, options?: SchemaOptions): OpenClawPluginConfigSchema {
   const jsonSchema = lazy(() => jsonSchemaOfZod(schema));

@@ -1,4 +1,5 @@
 import type { Config } from "../../config/setting.ts";
+import { valueAt } from "../../core/values.ts";
 import { currentLink } from "../../dialects/link.ts";
 import type { PartMethods } from "../../dialects/openclaw/api-types.ts";
 import { gatewaySettings } from "../../gateway/settings.ts";
@@ -8,6 +9,12 @@ import { parseTcpPort } from "../values/numbers.ts";
 /** The port that the gateway listens on. */
 export const resolveGatewayPort = (cfg: Config = {}, env: NodeJS.ProcessEnv = process.env): number =>
   parseTcpPort(env.OPENCLAW_GATEWAY_PORT) ?? gatewaySettings(cfg).port;
+
+/** `gateway.publicOrigin`, if it is a bare origin. */
+export function resolveGatewayPublicOrigin(cfg?: Config): string | undefined {
+  const url = URL.parse(String(valueAt(cfg, ["gateway", "publicOrigin"])));
+  return url && url.href === `${url.origin}/` ? url.origin : undefined;
+}
 
 /** `api.registerContextEngine`, as the old root offered it. */
 export const registerContextEngine: PartMethods["registerContextEngine"] = (id, factory) =>

@@ -2,9 +2,10 @@ import { listAgents } from "../../agent/agents.ts";
 import type { Config } from "../../config/setting.ts";
 import { messageOf, Problem } from "../../core/errors.ts";
 import { type Awaitable, type Fields, valueAt } from "../../core/values.ts";
-import { findLink } from "../../dialects/link.ts";
+import { currentLink, findLink } from "../../dialects/link.ts";
 import { fromRuntime } from "../runtime-members.ts";
 import { asOptionalRecord } from "../values/records.ts";
+import { isDiagnosticsEnabled } from "./logging.ts";
 
 // Functions of `api.runtime` that plugins also import.
 
@@ -19,6 +20,16 @@ export const runCommandWithTimeout = fromRuntime("system", "runCommandWithTimeou
 export async function updateConfig(change: (cfg: Config) => Awaitable<Config>): Promise<Config> {
   return (await replaceConfigFile({ nextConfig: await change(loadConfig()) })).nextConfig;
 }
+
+export function logConfigUpdated(
+  runtime: { log(text: string): void },
+  what: { path?: string; suffix?: string } = {},
+): void {
+  const { path = currentLink().paths.configFile, suffix = "" } = what;
+  runtime.log(`Updated ${path} ${suffix}`.trim());
+}
+
+export const areDiagnosticsEnabledForProcess = (): boolean => isDiagnosticsEnabled(findLink()?.config());
 
 export const resolveDefaultAgentId = (cfg: Config): string => listAgents(cfg)[0].id;
 

@@ -1,5 +1,6 @@
 import type { Config } from "../../config/setting.ts";
 import { type Fields, isRecord, valueAt } from "../../core/values.ts";
+import { pluginSettings } from "../../plugins/settings.ts";
 import { configuredProviderOf } from "./catalog.ts";
 import type { ModelDefinitionConfig } from "./types.ts";
 
@@ -13,6 +14,19 @@ function withValue(config: unknown, [key, ...rest]: string[], value: unknown): F
 
 export function applyAgentDefaultModelPrimary(config: Config, primary: string): Config {
   return withValue(config, ["agents", "defaults", "model", "primary"], primary);
+}
+
+/** Switches a plugin on, unless the config forbids it. */
+export function enablePluginInConfig(
+  config: Config,
+  id: string,
+): { config: Config; enabled: boolean; reason?: string } {
+  const { enabled, allow, deny } = pluginSettings(config);
+  if (!enabled) return { config, enabled, reason: "plugins disabled" };
+  if (deny.includes(id)) return { config, enabled: false, reason: "blocked by denylist" };
+  const next = withValue(config, ["plugins", "entries", id, "enabled"], true);
+  const isLeftOut = allow.length > 0 && !allow.includes(id);
+  return { config: isLeftOut ? withValue(next, ["plugins", "allow"], [...allow, id]) : next, enabled };
 }
 
 /** An alias that the user has set stays. */

@@ -11,6 +11,7 @@ export {
   runEmbeddedAgent,
   runEmbeddedPiAgent,
 } from "../agent/members.ts";
+export * from "../agent/turns.ts";
 export { listSpeechVoices, textToSpeech, textToSpeechTelephony } from "../capabilities/members.ts";
 export { withTrustedWebToolsEndpoint } from "../capabilities/search.ts";
 export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId, resolveHumanDelayConfig } from "../host/members.ts";

@@ -1,1 +1,1 @@
-export { mutateConfigFile, replaceConfigFile, updateConfig } from "../host/members.ts";
+export { logConfigUpdated, mutateConfigFile, replaceConfigFile, updateConfig } from "../host/members.ts";

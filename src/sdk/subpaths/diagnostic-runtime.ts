@@ -6,3 +6,4 @@ export {
   onDiagnosticEvent as onInternalDiagnosticEvent,
 } from "../host/events.ts";
 export { createSubsystemLogger, isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
+export { areDiagnosticsEnabledForProcess } from "../host/members.ts";

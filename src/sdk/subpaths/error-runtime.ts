@@ -1,10 +1,12 @@
 export {
   collectErrorGraphCandidates,
+  detectErrorKind,
   extractErrorCode,
   formatErrorMessage,
   formatUncaughtError,
   PlatformMessageNotDispatchedError,
   readErrorName,
+  stringifyNonErrorCause,
   toErrorObject,
   toStringifiedError,
 } from "../values/errors.ts";

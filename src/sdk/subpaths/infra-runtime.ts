@@ -1,4 +1,10 @@
 export { enqueueSystemEvent } from "../agent/wake.ts";
+export * from "../approvals/strictness.ts";
+export {
+  saveJsonFile as writeJsonSync,
+  writeJsonFileAtomically as writeJson,
+  writeJsonFileAtomically as writeJsonAtomic,
+} from "../files/json-files.ts";
 export { withFileLock } from "../files/locks.ts";
 export {
   basenameFromMediaSource,
@@ -13,7 +19,7 @@ export {
 } from "../files/places.ts";
 export { type DiagnosticEventPayload, emitDiagnosticEvent, onDiagnosticEvent } from "../host/events.ts";
 export { isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
-export { requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
+export { areDiagnosticsEnabledForProcess, requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
 export { fetchWithRuntimeDispatcher, fetchWithTimeout, makeProxyFetch } from "../network/proxy.ts";
 export {
   fetchWithSsrFGuard,
@@ -31,12 +37,14 @@ export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";
 export { sanitizeForPlainText } from "../text/visible.ts";
 export {
   collectErrorGraphCandidates,
+  detectErrorKind,
   extractErrorCode,
   formatErrorMessage,
   formatUncaughtError,
   hasErrnoCode,
   isErrno,
   readErrorName,
+  stringifyNonErrorCause,
   toErrorObject,
 } from "../values/errors.ts";
 export {

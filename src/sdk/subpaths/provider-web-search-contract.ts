@@ -1,1 +1,2 @@
 export * from "../capabilities/search-config.ts";
+export { enablePluginInConfig } from "../providers/onboard.ts";

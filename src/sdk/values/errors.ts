@@ -61,3 +61,25 @@ export const toStringifiedError = (value: unknown): Error =>
 export const isErrno = (error: unknown): error is NodeJS.ErrnoException => "code" in asRecord(error);
 
 export const hasErrnoCode = (error: unknown, code: string): boolean => asRecord(error).code === code;
+
+const ERROR_KINDS = [
+  ["refusal", /refusal|content_filter|sensitive/],
+  ["rate_limit", /rate limit|too many requests|429/],
+  ["timeout", /timeout|etimedout/],
+  ["context_length", /context length|too many tokens|token limit|context_window/],
+] as const;
+
+/** What a model's error is about, as far as its words and code tell. */
+export function detectErrorKind(error: unknown): (typeof ERROR_KINDS)[number][0] | undefined {
+  const words = `${formatErrorMessage(error)} ${extractErrorCode(error)}`.toLowerCase();
+  return ERROR_KINDS.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+export function stringifyNonErrorCause(value: unknown): string {
+  if (["string", "number", "bigint"].includes(typeof value)) return String(value);
+  try {
+    return JSON.stringify(value) ?? Object.prototype.toString.call(value);
+  } catch {
+    return Object.prototype.toString.call(value);
+  }
+}

@@ -108,11 +108,9 @@ export function registrars(link: PluginLink): WorkflowRegistrars {
 export function groupsOf(api: OpenClawPluginApi): ApiGroups {
   const pick = <Name extends string>(...names: Name[]) =>
     Object.fromEntries(names.map((name) => [name, valueAt(api, [name])])) as Some<Name & keyof WorkflowRegistrars>;
-  const signal = lazy(() => {
-    const unloading = new AbortController();
-    onDispose(() => unloading.abort());
-    return unloading.signal;
-  });
+  const unloading = new AbortController();
+  const abort = (): void => unloading.abort();
+  const abortAtUnload = lazy(() => onDispose(abort));
   // The methods for features that Pulseclaw lacks are here too, so that a call warns as it does on `api`.
   const session = {
     workflow: pick("enqueueNextTurnInjection", "registerSessionSchedulerJob"),
@@ -125,9 +123,14 @@ export function groupsOf(api: OpenClawPluginApi): ApiGroups {
     agent: { events: pick("registerAgentEventSubscription") },
     lifecycle: {
       ...pick("registerRuntimeLifecycle"),
-      onDispose,
+      onDispose: (cleanUp) =>
+        onDispose(() => {
+          abort();
+          return cleanUp();
+        }),
       get signal() {
-        return signal();
+        abortAtUnload();
+        return unloading.signal;
       },
     },
   };

@@ -128,7 +128,7 @@ export function agentRuntime(link: PluginLink): AgentRuntime {
       return cfg ? identity : { name: agent?.id, ...identity };
     },
     resolveThinkingDefault: ({ cfg = link.config(), agentId } = {}) => thinkingDefault(cfg, agentId) ?? "off",
-    normalizeThinkingLevel: (level) => parseThinkingLevel(level),
+    normalizeThinkingLevel: (level) => parseThinkingLevel(level?.replace(/^\s*(x|extra)[\s_-]*high/i, "xhigh")),
     resolveAgentTimeoutMs: ({ cfg = link.config(), overrideMs, overrideSeconds } = {}) =>
       overrideMs ?? (overrideSeconds ?? turnTimeoutSeconds(cfg)) * 1000,
     async ensureAgentWorkspace(params) {

@@ -1,0 +1,1 @@
+export { validateJsonSchemaValue } from "../entry/config-schema.ts";
