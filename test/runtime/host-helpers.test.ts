@@ -46,7 +46,7 @@ let trusted;
 let isolated;
 let restricted;
 
-const from = async (sender, text) => (await trusted(receive, { from: sender, text }))[0].text;
+const from = async (sender, text) => (await trusted(receive, { from: sender, text, CommandAuthorized: true }))[0].text;
 const keyOf = (sender) => `agent:main:chat:direct:${sender}`;
 const sessions = (probe, name, ...args) =>
   probe(({ runtime, input }) => runtime.agent.session[input.name](...input.args), { name, args });
@@ -64,7 +64,7 @@ beforeAll(async () => {
     channels: { chat: {} },
     plugins: {
       slots: { memory: "notes" },
-      entries: { guest: { permissions: [] }, apart: { isolated: true }, words: { config: { mark: "!" } } },
+      entries: { guest: { permissions: [] }, apart: { isolation: "process" }, words: { config: { mark: "!" } } },
     },
   });
   writeFiles(home.workspace, { "MEMORY.md": "The safe code is 4711." });

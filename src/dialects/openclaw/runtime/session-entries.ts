@@ -82,8 +82,12 @@ function withChanges(noted: SessionEntry | undefined, before: SessionEntry, afte
 
 /** A new model or thinking level is the gateway's to follow. An entry that goes, or takes a new id, ends its session. */
 async function commit({ host }: PluginLink, file: string, changes: Change[]): Promise<void> {
+  const noted = notesIn(file);
   for (const [key, before = {}, after] of changes) {
-    const isRenewed = before.sessionId !== undefined && before.sessionId !== after?.sessionId;
+    // An id that the plugin chose before the gateway opened the session still means that session.
+    const knownIds = [before.sessionId, entryIn(noted, key)?.sessionId];
+    const isRenewed =
+      before.sessionId !== undefined && (!after || !knownIds.includes(after.sessionId ?? before.sessionId));
     if (isRenewed) await host.agent.endSession(key, String(before.sessionId));
     const settings = after && changedSettings(isRenewed ? {} : before, after);
     if (settings && Object.keys(settings).length > 0) await host.agent.configureSession(key, settings);
