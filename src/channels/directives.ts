@@ -4,7 +4,7 @@ import { mapProse } from "./chunk.ts";
 
 const SILENCE = "NO_REPLY";
 const MEDIA_LINE = /^[ \t]*MEDIA:[ \t]*(\S.*)$\n?/gm;
-const REPLY_TAG = /\[\[ ?reply_to(?:_current|: ?([^\]\s]+)) ?\]\] ?/g;
+const REPLY_TAG = /\[\[ ?reply_to(?:_current|: ?([^\]\s]{1,200})) ?\]\] ?/g;
 const UNFINISHED_MARK = /\[(?:\[[^\]\n]{0,80}\]?)?$|(?<=^|\n)(?:M|ME|MED|MEDI|MEDIA:?) ?$/;
 
 /** Follows the marks that skills and channel prompts teach a model to put in its answer. Silence is no reply. */
