@@ -6,7 +6,7 @@ import type { Config } from "../config/setting.ts";
 import { memoize, randomId } from "../core/values.ts";
 import { gatewaySettings } from "./settings.ts";
 
-export const tokenFileOf = ({ stateDir }: Paths): string => path.join(stateDir, "credentials/gateway-token");
+const tokenFileOf = ({ stateDir }: Paths): string => path.join(stateDir, "credentials/gateway-token");
 
 /** What callers must show: the secret in the config or the environment, or else one that is made and kept. */
 export function gatewayToken(paths: Paths, config: Config): string {
