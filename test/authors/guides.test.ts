@@ -46,6 +46,15 @@ const TYPE_CHECKS = `
   api.runtime.channel.receive({ text: "Hi" });
   expectTypeOf<ModelDefinitionConfig["id"]>().toBeString();
   expectTypeOf(z.string().parse("")).toBeString();
+  declare const cfg: import("openclaw/plugin-sdk/core").OpenClawConfig;
+  expectTypeOf(cfg.agents?.list?.[0]?.workspace).toEqualTypeOf<string | undefined>();
+  export const typed: ToolPlugin<{ city: string }> = { type: "tool", onLoad: ({ city }) => void city.trim() };
+  export const forBothHosts: import("openclaw/plugin-sdk").ChannelPlugin<{ token: string }> = {
+    id: "both",
+    outbound: { chunkerMode: "markdown" },
+    status: { probeAccount: ({ account }) => account.token },
+    setup: { applyAccountConfig: ({ cfg, input }) => ({ ...cfg, channels: { both: { token: input.token?.trim() } } }) },
+  };
   export default { type: "tool", tools: [{ name: "c", handler: (_, { agentId }) => agentId }] } satisfies ToolPlugin;`;
 
 function filesOfGuide(kind) {

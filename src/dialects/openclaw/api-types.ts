@@ -143,7 +143,7 @@ export interface OpenClawPluginCliContext {
 
 export interface OpenClawPluginCliOptions {
   commands?: string[];
-  descriptors?: { name: string }[];
+  descriptors?: { name: string; description?: string; hasSubcommands?: boolean }[];
 }
 
 export interface OpenClawPluginServiceContext {

@@ -7,6 +7,9 @@ export interface ChannelDirectoryEntry {
   kind: "user" | "group" | "channel";
   id: string;
   name?: string;
+  handle?: string;
+  /** The platform's own record. */
+  raw?: unknown;
 }
 
 type Kind = ChannelDirectoryEntry["kind"];

@@ -94,6 +94,8 @@ export interface ChannelAccountSnapshot extends Fields {
   lastOutboundAt?: number | null;
 }
 
+export type { Logger as ChannelLogSink };
+
 export interface RuntimeEnv {
   log(...parts: unknown[]): void;
   error(...parts: unknown[]): void;
@@ -127,6 +129,9 @@ export interface ChannelOutboundContext extends AccountScope {
   threadId?: string;
 }
 
+/** Pulseclaw only ever asks about an explicit target. */
+type TargetMode = "explicit" | "implicit" | "heartbeat";
+
 export type TargetResult = { ok: true; to: string } | { ok: false; error?: unknown };
 
 /** A send that throws or returns `{ ok: false }` has failed. Any other result is a success. */
@@ -135,7 +140,7 @@ export interface ChannelOutboundAdapter {
   chunkerMode?: "text" | "markdown";
   textChunkLimit?: number;
   chunker?: ((text: string, limit: number) => string[]) | null;
-  resolveTarget?(params: AccountScope & { to: string; allowFrom: string[]; mode: "explicit" }): Awaitable<TargetResult>;
+  resolveTarget?(params: AccountScope & { to: string; allowFrom: string[]; mode: TargetMode }): Awaitable<TargetResult>;
   sendText?(context: ChannelOutboundContext): Awaitable<unknown>;
   sendMedia?(context: ChannelOutboundContext): Awaitable<unknown>;
   /** Preferred for a reply that has buttons or `channelData`. */
@@ -166,7 +171,12 @@ export interface ChannelConfigAdapter<Account> extends AccountReaders<Account>, 
 }
 
 export type ChannelSetupInput = Fields &
-  Partial<Record<"name" | "token" | "botToken" | "appToken" | "tokenFile" | "url" | "httpUrl" | "password", string>> & {
+  Partial<
+    Record<
+      "name" | "token" | "botToken" | "accessToken" | "appToken" | "tokenFile" | "url" | "httpUrl" | "password",
+      string
+    >
+  > & {
     useEnv?: boolean;
   };
 
@@ -176,7 +186,7 @@ interface SetupCall {
   input: ChannelSetupInput;
 }
 
-export interface ChannelSetupAdapter<Account = unknown> extends Partial<AccountReaders<Account>>, UncalledSetupMethods {
+export interface ChannelSetupAdapter<Account = never> extends Partial<AccountReaders<Account>>, UncalledSetupMethods {
   prepareAccountConfigInput?(call: SetupCall): Awaitable<Fields>;
   validateInput?(call: SetupCall): string | null | undefined;
   applyAccountConfig?(call: SetupCall): Config;
@@ -189,15 +199,21 @@ interface SetupContractField {
   cli?: { description?: string };
 }
 
+type WizardCall = Fields & { cfg: Config; accountId: string; credentialValues: Fields };
+
 interface WizardField extends Fields {
   inputKey: string;
-  shouldPrompt?(call: Fields): Awaitable<boolean>;
-  applySet?(call: Fields): Awaitable<Config>;
+  shouldPrompt?(call: WizardCall): Awaitable<boolean>;
+  applySet?(call: WizardCall & { value: unknown; resolvedValue: string }): Awaitable<Config>;
 }
 
 export interface ChannelSetupWizard extends Fields {
   credentials?: (WizardField & { inputPrompt: string })[];
-  textInputs?: (WizardField & { message: string; required?: boolean; validate?(call: Fields): string | undefined })[];
+  textInputs?: (WizardField & {
+    message: string;
+    required?: boolean;
+    validate?(call: WizardCall & { value: string }): string | undefined;
+  })[];
 }
 
 export interface DmSecurityPolicy extends Fields {
@@ -232,6 +248,7 @@ export interface ChannelMessageActionContext extends AccountScope, Fields {
   channel: string;
   action: ChannelMessageActionName;
   params: Fields;
+  toolContext?: { currentChannelId?: string; currentMessageId?: Id };
 }
 
 export interface ChannelMessageActionAdapter extends Fields {
@@ -242,7 +259,7 @@ export interface ChannelMessageActionAdapter extends Fields {
 
 export interface ChannelPlugin<Account = unknown> extends UncalledAdapters<Account> {
   id: string;
-  meta?: { label?: string; aliases?: string[] } & Fields;
+  meta?: { label?: string; aliases?: readonly string[] } & Fields;
   capabilities?: { chatTypes?: string[]; buttons?: boolean } & Fields;
   /** Without this, `setup.resolveAccount` reads the accounts and the host checks every sender. */
   config?: ChannelConfigAdapter<Account>;
@@ -261,7 +278,7 @@ export interface ChannelPlugin<Account = unknown> extends UncalledAdapters<Accou
   outbound?: ChannelOutboundAdapter;
   messaging?: ChannelMessagingAdapter;
   actions?: ChannelMessageActionAdapter;
-  heartbeat?: { sendTyping?(scope: AccountScope & { to: string; threadId?: string }): Awaitable<unknown> };
+  heartbeat?: Fields & { sendTyping?(scope: AccountScope & { to: string; threadId?: string }): Awaitable<unknown> };
   agentTools?: unknown[] | ((scope: { cfg: Config }) => unknown[]);
   agentPrompt?: Fields & { messageToolHints?(scope: AccountScope): string[] };
   gateway?: Fields & {

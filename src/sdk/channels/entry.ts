@@ -21,7 +21,9 @@ export interface ChannelEntryOptions<Account> extends Omit<PluginEntryOptions, "
  *
  * @example export default defineChannelPluginEntry({ id: "acme", plugin: acmeChannel });
  */
-export function defineChannelPluginEntry<Account>(options: ChannelEntryOptions<Account>): OpenClawPluginDefinition {
+export function defineChannelPluginEntry<Account>(
+  options: ChannelEntryOptions<Account>,
+): OpenClawPluginDefinition & { channelPlugin: ChannelPlugin<Account> } {
   const { plugin, setRuntime, registerCliMetadata, registerFull, registerCapabilities, ...entry } = options;
   const definition = definePluginEntry({
     ...entry,

@@ -4,7 +4,7 @@ import type { DmPolicy } from "../../config/shape.ts";
 import type { Awaitable, Fields } from "../../core/values.ts";
 import type { ChannelDirectoryEntry } from "../accounts/directory.ts";
 import type { WizardPrompter } from "../providers/types.ts";
-import type { AccountScope, ChannelAccountSnapshot } from "./contract.ts";
+import type { AccountScope, ChannelAccountSnapshot, RuntimeEnv } from "./contract.ts";
 
 type Place = { cfg: Config; accountId: string };
 type Asking = { cfg: Config; prompter: WizardPrompter; accountId?: string };
@@ -24,7 +24,7 @@ export interface UncalledSetupMethods {
   applyAccountName?(call: Place & { name?: string }): Config;
 }
 
-export interface ChannelStatusAdapter<Account> {
+export interface ChannelStatusAdapter<Account> extends Fields {
   defaultRuntime?: ChannelAccountSnapshot;
   probeAccount?(call: { cfg: Config; account: Account; timeoutMs: number }): Awaitable<unknown>;
   auditAccount?(call: { cfg: Config; account: Account; timeoutMs: number; probe?: unknown }): Awaitable<unknown>;
@@ -45,11 +45,11 @@ export interface ChannelStatusAdapter<Account> {
 }
 
 type Listing = (
-  call: AccountScope & { query?: string | null; limit?: number | null },
+  call: AccountScope & { runtime: RuntimeEnv; query?: string | null; limit?: number | null },
 ) => Promise<ChannelDirectoryEntry[]>;
 
 export interface ChannelDirectoryAdapter extends Partial<Record<`list${"Peers" | "Groups"}${"" | "Live"}`, Listing>> {
-  self?(scope: AccountScope): Promise<ChannelDirectoryEntry | null>;
+  self?(scope: AccountScope & { runtime: RuntimeEnv }): Promise<ChannelDirectoryEntry | null>;
 }
 
 export type ChannelGroupContext = AccountScope &

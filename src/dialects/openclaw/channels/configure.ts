@@ -103,7 +103,8 @@ async function fillIn(
     const objection = typeof value === "string" && field.validate?.({ ...call, value });
     if (objection) throw refusal(plugin, objection);
     credentialValues[inputKey] = value;
-    if (value !== undefined && field.applySet) cfg = await field.applySet({ ...call, value, resolvedValue: value });
+    if (value !== undefined && field.applySet)
+      cfg = await field.applySet({ ...call, value, resolvedValue: value as string });
     if (value === undefined || field.applySet) delete input[inputKey];
   }
 

@@ -1,5 +1,6 @@
 import { changesBetween } from "../../../config/changes.ts";
 import type { Config } from "../../../config/setting.ts";
+import type { ConfigShape } from "../../../config/shape.ts";
 import { Problem } from "../../../core/errors.ts";
 import { type Fields, isRecord } from "../../../core/values.ts";
 import type { PluginLink } from "../../link.ts";
@@ -16,11 +17,11 @@ export interface Written {
 export interface ConfigRuntime {
   current(): Config;
   /** A copy, since plugins change what this gives and then write it back. */
-  loadConfig(): Fields;
+  loadConfig(): ConfigShape;
   writeConfigFile(next: Config): Promise<void>;
   replaceConfigFile(params: { nextConfig: Config }): Promise<Written>;
   mutateConfigFile<Result>(params: {
-    mutate(draft: Fields, context: Fields): Result;
+    mutate(draft: ConfigShape, context: Fields): Result;
   }): Promise<Written & { result: Awaited<Result> }>;
 }
 
