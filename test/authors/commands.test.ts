@@ -160,6 +160,32 @@ describe("plugins validate and pack", () => {
     expect(readdirSync(careless()).filter((name) => name.endsWith(".tgz"))).toEqual([]);
   });
 
+  it("misses no skill or late import, and packs no earlier tarball", async () => {
+    const files = {
+      "openclaw.plugin.json": { id: "partial", skills: ["skills"] },
+      "skills/tea/SKILL.md": "",
+      "late.ts": "",
+      "partial-0.9.0.tgz": "",
+    };
+    const fields = { files: ["index.ts", "*.json", "*.tgz"] };
+    const dir = plugin("partial", 'export default () => import("./late.ts");', fields, files);
+    expect((await home.cli(["plugins", "pack", dir])).stderr).toMatch(/late\.ts.*SKILL\.md.*earlier tarball/s);
+  });
+
+  it("packs one that publishes only what it builds", async () => {
+    const openclaw = { extensions: ["./index.ts"], runtimeExtensions: ["./dist/index.js"] };
+    const source = "export default () => {};";
+    const dir = plugin("compiled", source, { openclaw, files: ["dist", "*.json"] }, { "dist/index.js": source });
+    expect(await home.json(["plugins", "pack", dir])).toMatchObject({ verdict: "works" });
+  });
+
+  it("outlives a plugin that exits, and notices an entry with another id", async () => {
+    const source = `import { definePluginEntry } from "openclaw/plugin-sdk/plugin-entry";
+      export default definePluginEntry({ id: "other", register: () => process.exit(3) });`;
+    const { stdout } = await home.cli(["plugins", "validate", plugin("quitter", source), "--offline"]);
+    expect(stdout).toMatch(/calls itself "other".*failed +Contract.*process\.exit\(3\)/s);
+  });
+
   it("builds and packs one that then installs", async () => {
     const fields = { openclaw: { extensions: ["./built.js"] }, scripts: { build: "cp index.ts built.js" } };
     const { file } = await home.json([

@@ -15,7 +15,7 @@ import { HOST_PACKAGES, isDeprecatedPart, sdkPartOf, suppliedFile } from "../loa
 import { type Scan, scanPackage } from "../loader/scan.ts";
 import type { PluginPackage } from "../package.ts";
 import { findNeeds, withSetupEntry } from "./compatibility.ts";
-import { findPublishingFaults } from "./pack.ts";
+import { findPublishingFaults, isOwn } from "./published-files.ts";
 
 export interface ChecklistOptions {
   /** The config to load the plugin with. */
@@ -48,6 +48,7 @@ const SCRIPT_TIMEOUT_MS = 30 * 60_000;
 const LAST_OUTPUT_LINES = 30;
 const PACKAGE_NAME = /^(?:@[^/]+\/)?\w[^/:]*(?=\/|$)/;
 const ENTRY_HELPER = /\bdefine\w*Entry\b/;
+const ENTRY_ID = /\bdefine\w*Entry\(\{\s*id:\s*["']([^"']+)/;
 
 const CHECKLIST: Record<string, (subject: Subject) => Awaitable<Outcome>> = {
   "package.json": checkPackageJson,
@@ -84,8 +85,6 @@ function findingOf(item: string, { errors = [], warnings = [], skipped }: Outcom
 }
 
 const isObjectDialect = ({ packageFields }: PluginPackage): boolean => packageFields.type !== undefined;
-const isOwn = ({ rootDir }: PluginPackage, file: string): boolean =>
-  !path.relative(rootDir, file).split(path.sep).includes("node_modules");
 
 function checkPackageJson({ plugin, packageJson: { name, dependencies } }: Subject): Outcome {
   const { type, extensions } = plugin.packageFields;
@@ -113,7 +112,13 @@ function checkManifest({ plugin }: Subject): Outcome {
 function checkEntry({ plugin, scan }: Subject): Outcome {
   if (plugin.bundle || isObjectDialect(plugin)) return { skipped: "This kind of plugin has no entry helper." };
   const usesHelper = scan.files.some((file) => ENTRY_HELPER.test(readSource(file)));
-  return { warnings: [!usesHelper && "Wrap it in definePluginEntry or defineChannelPluginEntry, which type `api`."] };
+  const [, id = plugin.id] = ENTRY_ID.exec(plugin.entryFiles.slice(0, 1).map(readSource).join("")) ?? [];
+  return {
+    warnings: [
+      !usesHelper && "Wrap it in definePluginEntry or defineChannelPluginEntry, which type `api`.",
+      id !== plugin.id && `It calls itself "${id}", but runs as "${plugin.id}", which is the manifest's id.`,
+    ],
+  };
 }
 
 async function checkImports({ plugin, packageJson, scan }: Subject): Promise<Outcome> {
@@ -139,8 +144,7 @@ async function checkImports({ plugin, packageJson, scan }: Subject): Promise<Out
 }
 
 async function checkPublishedFiles({ plugin, scan }: Subject): Promise<Outcome> {
-  const modules = scan.files.filter((file) => isOwn(plugin, file));
-  return { errors: await findPublishingFaults(plugin.rootDir, modules) };
+  return { errors: await findPublishingFaults(plugin, scan) };
 }
 
 function checkDocumentation({ plugin, packageJson }: Subject): Outcome {
