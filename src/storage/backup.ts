@@ -38,7 +38,7 @@ export const isState = (name: string): boolean =>
 
 /** Writes the store, the config and the state folder to one archive. Gateways may go on running. */
 export async function createBackup(paths: Paths, config: Config, output: string): Promise<Backup> {
-  const isFolder = statSync(output, { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = statSync(output, { throwIfNoEntry: false })?.isDirectory() ?? path.extname(output) === "";
   const file = isFolder ? path.join(output, `${NAME_PREFIX}${timeStamp()}.tar.gz`) : output;
   if (existsSync(file)) throw new Problem("CONFLICT", `${file} exists`, { fix: "Choose another name with --output." });
 

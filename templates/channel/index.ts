@@ -19,6 +19,13 @@ export default defineChannelPluginEntry({
       resolveAccount: accountIn,
       isConfigured: ({ token, webhookSecret }) => Boolean(token && webhookSecret),
     },
+    // What `pulseclaw channels add` asks for.
+    setupWizard: {
+      credentials: [
+        { inputKey: "token", inputPrompt: "The bot's token" },
+        { inputKey: "webhookSecret", inputPrompt: "The webhook's secret" },
+      ],
+    },
     outbound: {
       textChunkLimit: 2000,
       sendText: ({ cfg, to, text }) => postMessage(accountIn(cfg).token, to, text),

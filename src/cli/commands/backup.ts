@@ -9,7 +9,7 @@ export function define(backup: Command): void {
   backup
     .command("create")
     .description("Save the store, the config and the state folder, even while the gateway runs")
-    .option("--output <path>", "the archive, or a folder to put it in", ".")
+    .option("--output <path>", "a folder to put it in, or a file such as backup.tar.gz", ".")
     .option("--json", "print JSON")
     .action(async (options: { output: string; json?: boolean }) => {
       const { createBackup } = await import("../../storage/backup.ts");
