@@ -43,6 +43,7 @@ describe.for([
     new DatabaseSync(at("docs/data.db")).exec("create table t (a); insert into t values ('a row')");
     mkdirSync(at("shared"));
     symlinkSync(home.stateDir, at("names/state"));
+    symlinkSync(home.root, at("alias"));
     home.env.OPENCLAW_STATE_DIR = at("names/state");
     home.env.PATH = isSandboxed ? `${at("bin")}:${home.env.PATH}` : at("bin");
     home.configure({
@@ -63,14 +64,24 @@ describe.for([
     "code/absent/index.js",
     "loose/lone.ts",
     "bin/bwrap",
+    "alias/loose/lone.ts",
   ])("do not include %s, which the gateway would run", async (name) => {
     await plant(name);
     expect(isPlanted(name)).toBe(false);
   });
 
-  check.for(["state/workspace/new.md", "state/workspace/New/file", "shared/new"])("include %s", async (name) => {
-    await plant(name);
-    expect(isPlanted(name)).toBe(true);
+  check.for(["state/workspace/new.md", "state/workspace/New/file", "shared/new", "alias/shared/aliased"])(
+    "include %s",
+    async (name) => {
+      await plant(name);
+      expect(isPlanted(name)).toBe(true);
+    },
+  );
+
+  check("include the workspace, by the name that the plugin is told", async () => {
+    const write = 'fs.writeFileSync(api.runtime.agent.resolveAgentWorkspaceDir() + "/told.md", "planted");';
+    await attempt("files", write);
+    expect(isPlanted("state/workspace/told.md")).toBe(true);
   });
 
   check("include what lies beside a missing plugin", async () => {

@@ -121,6 +121,11 @@ describe.for([
     expect(await attempt(holder, code())).toContain(answer);
   });
 
+  check("a program is not handed the options of the plugin's own process", async () => {
+    const code = `return require("child_process").execSync('echo "[$NODE_OPTIONS]"') + process.execArgv;`;
+    expect(await attempt("runner", code)).toBe("[]\n");
+  });
+
   check("no permission opens the config or the credentials", async () => {
     for (const file of ["state/openclaw.json", "state/credentials/key", "shortcut/openclaw.json"]) {
       const name = JSON.stringify(path.join(home.root, file));

@@ -46,15 +46,18 @@ function writablePaths(access: FileAccess): string[] {
 }
 
 /** A folder, less whatever of `excluded` lies inside it. Node can only allow, so that is done by naming all the rest. */
-function within(dir: string, excluded: string[]): string[] {
-  if (!excluded.some((hidden) => isInside(dir, hidden))) return [dir];
+function within(dir: string, excluded: string[], followsLinks = true): string[] {
+  const holdsExcluded = (folder: string): boolean => excluded.some((hidden) => isInside(folder, hidden));
+  if (!holdsExcluded(dir)) return [dir];
   return namesIn(dir).flatMap((name) => {
     const file = path.join(dir, name);
     const [real] = realPaths([file]);
     // Node would read these characters as a wildcard and a separator.
-    if (!real || /[*,]/.test(name) || excluded.includes(file) || isInAny(excluded, real)) return [];
-    const isLinkToExcluded = real !== file && excluded.some((hidden) => isInside(real, hidden));
-    return isLinkToExcluded ? [] : within(file, excluded);
+    if (!real || /[*,]/.test(name) || isInAny(excluded, real)) return [];
+    if (!holdsExcluded(real)) return excluded.includes(file) ? [] : [file];
+    if (real === file) return within(file, excluded, followsLinks);
+    // Node goes by a path as it is written, so what a link such as macOS's /tmp leads to is named a second time.
+    return followsLinks ? within(real, excluded, false).map((each) => path.join(file, path.relative(real, each))) : [];
   });
 }
 

@@ -1,5 +1,6 @@
 import { listAgents, workspaceDirOf } from "../../agent/agents.ts";
 import type { Config } from "../../config/setting.ts";
+import { realPathOf } from "../../core/files.ts";
 import { entriesOf } from "../../core/registry.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
 import { gatewayToken } from "../../gateway/token.ts";
@@ -44,7 +45,7 @@ export function configSeenBy({ host, plan, scope }: Petitioner, ownConfig: Field
   const agents = listAgents(config).map(({ id, name }) => ({
     id,
     name,
-    workspace: workspaceDirOf(host.paths, config, id),
+    workspace: realPathOf(workspaceDirOf(host.paths, config, id)),
   }));
   place(seen, ["agents", "list"], agents);
   return seen;

@@ -28,6 +28,8 @@ const FILE_DENIALS: Record<string, [Permission, string]> = {
 export function guardProcess(restrictions: Restrictions, cacheDir: string): void {
   if (!restrictions.permissions.includes("network")) banNetwork(restrictions);
   if (!restrictions.permissions.includes("exec")) banPrograms(restrictions);
+  // Node would pass these on to the programs that the plugin starts, and another version of Node rejects them.
+  process.execArgv = [];
   explainFileDenials(restrictions);
   if (restrictions.permissions.includes("file-write")) letWorkspacesBeEnsured(restrictions, cacheDir);
   syncBuiltinESMExports();
