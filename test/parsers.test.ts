@@ -1,20 +1,24 @@
 // The small parsers, on text made of the pieces that they look for. The larger ones have tests beside them.
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { LineCounter, stringify } from "yaml";
+import { readYaml } from "../extensions/lobster/language/yaml-text.ts";
 import { parseTemplate } from "../extensions/lobster/stages/template.ts";
+import { textOfPage } from "../src/capabilities/page-text.ts";
+import { followDirectives } from "../src/channels/directives.ts";
+import { parseDocument } from "../src/config/document.ts";
+import { interpolate } from "../src/config/environment.ts";
 import { parseKeyPath } from "../src/config/key-path.ts";
 import { isProblem } from "../src/core/errors.ts";
 import { matchesWildcard } from "../src/core/wildcard.ts";
+import { readCliOutput } from "../src/dialects/openclaw/providers/cli-output.ts";
 import { loadMedia } from "../src/media/store.ts";
 import { formatPackageName, parsePackageName } from "../src/plugins/install/sources/package-name.ts";
 import { redactSensitiveText } from "../src/sdk/secrets/redact.ts";
 import { findCodeRegions } from "../src/sdk/text/code-regions.ts";
 import { stripMarkdown } from "../src/sdk/text/markdown.ts";
 import { parseInlineDirectives, sanitizeForPlainText } from "../src/sdk/text/visible.ts";
-
-const RUNS = { seed: 1, numRuns: 500 };
-const holds = (...parts) => fc.assert(fc.property(...parts), RUNS);
-const textOf = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 16, size: "max" });
+import { damaged, holds, RUNS, textOf } from "./support/fuzz.ts";
 
 it.each([
   ["a setting's path", parseKeyPath, textOf("a", ".", "[", "]", '["', '"]', "'", "\\", "0", "\n")],
@@ -64,6 +68,78 @@ it("a data URL gives its bytes back, whatever its parameters", async () => {
   await fc.assert(property, { ...RUNS, numRuns: 50 });
 });
 
+it("a config file is read, or refused with its name", () => {
+  holds(textOf("{", "}", "[", "]", "a:", "1", ",", "'", "//", "/*", "*/", "\n", "\uFEFF"), (text) => {
+    try {
+      expect(parseDocument(text, "my.json")).toBeDefined();
+    } catch (error) {
+      expect(error.message).toMatch(/^my\.json:\d+:\d+: /);
+    }
+  });
+});
+
+it("a variable's value is never searched for more variables", () => {
+  const prose = textOf("a", "{", "}", " ");
+  holds(prose, textOf("$", "{A}", "{B}", "&", "1"), prose, (before, value, after) => {
+    expect(interpolate(`${before}\${A}${after}`, { A: `.${value}`, B: "b" })).toBe(`${before}.${value}${after}`);
+  });
+});
+
+describe("YAML", () => {
+  const refusal = new Error("refused");
+  const read = (text) =>
+    readYaml(text, new LineCounter(), () => {
+      throw refusal;
+    }).data;
+
+  it("gives back what was written", () => {
+    holds(fc.json({ maxDepth: 3 }), (json) => {
+      expect(JSON.stringify(read(stringify(JSON.parse(json))))).toBe(json);
+    });
+  });
+
+  it("is read as plain data, or refused", () => {
+    holds(textOf("a: ", "- ", "[", "]", "{", "&x ", "*x", "<<: ", "\n", " ", "---\n", '"'), (text) => {
+      try {
+        JSON.stringify(read(text));
+      } catch (error) {
+        expect(error).toBe(refusal);
+      }
+    });
+  });
+});
+
+it("a page's text is kept, however its tags are mismatched", () => {
+  const tags = textOf(
+    "<p>",
+    "</p>",
+    "<a href='//['>",
+    "<a href=b>",
+    "</a>",
+    "<li>",
+    "</ul>",
+    "<pre>",
+    "</pre>",
+    "<td>",
+  );
+  holds(tags, tags, fc.boolean(), (before, after, asMarkdown) => {
+    expect(textOfPage(`${before}hello${after}`, new URL("https://example.com"), asMarkdown)).toContain("hello");
+  });
+});
+
+it("whatever a model's program prints gives a text", () => {
+  const message = { role: "assistant", content: [{ type: "text", text: "a" }] };
+  const records = [
+    { message, session_id: "s" },
+    { item: { type: "agent_message", text: "a" } },
+    { result: "a", usage: { input_tokens: 1 } },
+  ];
+  holds(fc.tuple(...records.map(damaged)), fc.constantFrom("json", "jsonl", "text"), (printed, format) => {
+    const output = printed.map((record) => JSON.stringify(record)).join("\n");
+    expect(readCliOutput(output, format).text).toBeTypeOf("string");
+  });
+});
+
 describe("in a reply", () => {
   const prose = textOf("a", " ", "\n", "<b>", "</b>", "<", ">", "[", "]");
 
@@ -89,6 +165,13 @@ describe("in a reply", () => {
     holds(prose, prose, (before, after) => {
       const parsed = parseInlineDirectives(`${before}[[reply_to: 42]] ${after}`);
       expect(parsed).toMatchObject({ replyToId: "42", text: (before + after).trim() });
+    });
+  });
+
+  it("the gateway takes out its own marks, and nothing else", () => {
+    holds(prose, prose, (before, after) => {
+      const reply = followDirectives({ text: `${before}\nMEDIA: a.png\n[[reply_to: 42]] ${after}` }, {});
+      expect(reply).toEqual({ text: `${before}\n${after}`, mediaUrls: ["a.png"], replyToId: "42" });
     });
   });
 

@@ -30,8 +30,17 @@ interface OpenCall {
   json: string;
 }
 
+export const outOfProtocol = (cause?: unknown): Error =>
+  new Error("its server sent an event that does not follow the protocol", { cause });
+
+/** Anything else would be stored, and then fail each later turn of the session. */
+function requireText(...values: unknown[]): void {
+  if (values.some((value) => typeof value !== "string")) throw outOfProtocol();
+}
+
 function close({ part, json }: OpenCall): void {
   part.id ||= `call_${randomId().replaceAll("-", "")}`;
+  requireText(part.id, part.name, json);
   if (json.trim() === "") return;
   const parsed = parseJson(json);
   if (isRecord(parsed) && !isNestedTooDeeply(parsed)) part.arguments = parsed;
@@ -55,6 +64,7 @@ export class Draft {
 
   addText(text: string | null | undefined): void {
     if (!text) return;
+    requireText(text);
     const last = this.message.content.at(-1);
     // The parts of an answer are read as lines, and the stream must add up to the same text.
     const isOpen = last?.type === "text" && last !== this.#endedText;
@@ -78,10 +88,11 @@ export class Draft {
     return part;
   }
 
-  addThinking(text = ""): ThinkingPart {
+  addThinking(text?: string | null): ThinkingPart {
     const last = this.message.content.at(-1);
     const part = last?.type === "thinking" ? last : this.startThinking();
-    part.thinking += text;
+    requireText(text ?? "");
+    part.thinking += text ?? "";
     if (text) this.#onDelta?.({ type: "thinking", text });
     return part;
   }

@@ -77,8 +77,9 @@ function thinkingConfigOf({ model, thinking }: ModelRequest): Fields | undefined
 
 function readPart({ text, thought, thoughtSignature, functionCall }: Part, draft: Draft): void {
   if (functionCall) {
-    const { part } = draft.startCall(undefined, functionCall.id, functionCall.name);
-    Object.assign(part, { arguments: functionCall.args ?? {}, thoughtSignature });
+    const call = draft.startCall(undefined, functionCall.id, functionCall.name);
+    call.json = JSON.stringify(functionCall.args ?? {});
+    call.part.thoughtSignature = thoughtSignature;
   } else if (thought) draft.addThinking(text);
   else draft.addText(text);
 }

@@ -2,7 +2,7 @@ import { messageOf, Problem } from "../../core/errors.ts";
 import { type Fields, isRecord, lazy, valueAt } from "../../core/values.ts";
 import { VERSION } from "../../host/versions.ts";
 import { type Answer, type ModelRequest, refOf } from "../model.ts";
-import { Draft } from "./draft.ts";
+import { Draft, outOfProtocol } from "./draft.ts";
 import { cutShort, postForEvents, reasonIn } from "./http.ts";
 import { AttemptFailed, type Protocol } from "./protocol.ts";
 import { replayFor } from "./replay.ts";
@@ -60,7 +60,7 @@ export async function sendRequest(request: ModelRequest): Promise<Answer> {
   const body = toWellFormedJson(isRecord(replaced) ? replaced : payload);
   const url = new URL(model.baseUrl);
   const [path, query] = built.path.split("?");
-  url.pathname = url.pathname.replace(/\/+$/, "") + path;
+  url.pathname = url.pathname.replace(/(?<!\/)\/+$/, "") + path;
   if (query) url.search += `${url.search && "&"}${query}`;
   const headers: Record<string, string> = { "content-type": "application/json", "user-agent": `pulseclaw/${VERSION}` };
   for (const [name, value] of Object.entries({ ...built.headers, ...model.headers })) {
@@ -70,7 +70,11 @@ export async function sendRequest(request: ModelRequest): Promise<Answer> {
   const draft = new Draft(request);
   const read = (event: object): void => {
     throwIfError(event);
-    protocol.read(event as never, draft);
+    try {
+      protocol.read(event as never, draft);
+    } catch (error) {
+      throw error instanceof TypeError ? outOfProtocol(error) : error;
+    }
   };
   try {
     await postForEvents({ url, headers, body, idleTimeoutMs, signal }, read, () => draft.complete());
