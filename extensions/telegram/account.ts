@@ -20,7 +20,7 @@ const settings = v.object({
   apiRoot: v.optional(
     v.pipe(
       webUrl,
-      v.transform((url) => url.replace(/\/+$/, "")),
+      v.transform((url) => url.replace(/(?<!\/)\/+$/, "")),
     ),
     "https://api.telegram.org",
   ),

@@ -1,5 +1,5 @@
 import type { Cluster } from "../cluster/cluster.ts";
-import { formatDuration } from "../core/deadline.ts";
+import { formatDuration, timerDelay } from "../core/deadline.ts";
 import { Problem } from "../core/errors.ts";
 import { KeyedQueue } from "../core/keyed-queue.ts";
 import { memoize } from "../core/values.ts";
@@ -32,7 +32,7 @@ class Turns {
       const controller = new AbortController();
       // A turn that its gateway had to give up has failed, and must not pass for one that was stopped.
       const stop = (): void => controller.abort(signal?.aborted ? stopped() : held.reason);
-      const timer = setTimeout(() => controller.abort(timedOut(timeoutMs)), timeoutMs);
+      const timer = setTimeout(() => controller.abort(timedOut(timeoutMs)), timerDelay(timeoutMs));
       held.addEventListener("abort", stop);
       this.#running.set(sessionKey, controller);
       try {

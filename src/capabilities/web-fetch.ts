@@ -42,7 +42,7 @@ export async function fetchPage(host: Host, request: PageRequest, signal: AbortS
 
 /** By the charset of the header, else of the page's own `meta` tag, else as UTF-8. */
 function decode(buffer: Buffer, header: string): string {
-  const clues = `${header} ${buffer.toString("latin1", 0, 2048).match(/<meta[^>]*charset[^>]*>/i) ?? ""}`;
+  const clues = `${header} ${buffer.toString("latin1", 0, 2048).match(/<meta[^<>]{0,200}charset[^<>]{0,200}>/i) ?? ""}`;
   try {
     return new TextDecoder(/charset\s*=\s*["']?([\w-]+)/i.exec(clues)?.[1]).decode(buffer);
   } catch {

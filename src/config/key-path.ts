@@ -1,4 +1,5 @@
 import { Problem } from "../core/errors.ts";
+import { MOST_LEVELS } from "../core/nesting.ts";
 import type { KeyPath } from "./document.ts";
 
 const STEP =
@@ -12,6 +13,7 @@ export function parseKeyPath(text: string): KeyPath {
       fix: "Write it like gateway.port or agents.list[0].id.",
     });
   }
+  if (steps.length > MOST_LEVELS) throw new Problem("BAD_INPUT", `A setting's path may have ${MOST_LEVELS} keys.`);
   return steps.map(([, index, json, quoted, bare, dotted = ""]) =>
     index ? Number(index) : json ? JSON.parse(json) : (quoted ?? bare ?? dotted.replaceAll(/\\(.)/g, "$1")),
   );

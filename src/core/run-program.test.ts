@@ -5,7 +5,7 @@ const sh = (script, options = {}) => runProgram("sh", ["-c", script], { timeoutM
 
 test("gives the output of both streams and the exit code", async () => {
   const result = await sh("cat; echo oops >&2; exit 3", { input: "héllo" });
-  expect(result).toMatchObject({ stdout: "héllo", stderr: "oops\n", code: 3, truncated: false });
+  expect(result).toMatchObject({ stdout: "héllo", stderr: "oops\n", code: 3 });
   expect(result.stopped).toBeUndefined();
 });
 
@@ -34,5 +34,5 @@ test("stops at the deadline, and after silence", async () => {
 test("too much output stops the program, or is cut off", async () => {
   expect(await sh("yes", { maxOutputBytes: 4 })).toMatchObject({ stdout: "y\ny\n", stopped: "overflow" });
   const cut = await sh("printf aéé", { maxOutputBytes: 4, onOverflow: "truncate" });
-  expect(cut).toMatchObject({ stdout: "aé", code: 0, truncated: true });
+  expect(cut).toMatchObject({ stdout: "aé", code: 0, stdoutTruncatedBytes: expect.any(Number) });
 });

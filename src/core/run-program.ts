@@ -1,5 +1,5 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams } from "node:child_process";
-import { waitAtMost } from "./deadline.ts";
+import { timerDelay, waitAtMost } from "./deadline.ts";
 import { messageOf, Problem, systemCodeOf } from "./errors.ts";
 import { signalTree, tether } from "./tether.ts";
 
@@ -36,7 +36,9 @@ export interface ProgramResult {
   signal: NodeJS.Signals | null;
   /** Why we ended it, if we did. */
   stopped?: StopReason;
-  truncated: boolean;
+  /** How much was printed past `maxOutputBytes`, if anything was. */
+  stdoutTruncatedBytes?: number;
+  stderrTruncatedBytes?: number;
 }
 
 const living = new Set<ChildProcess>();
@@ -48,8 +50,14 @@ export async function startProgram(
   { cwd, env }: StartOptions = {},
 ): Promise<ChildProcessWithoutNullStreams> {
   const { spawn } = await import("node:child_process");
-  const child = spawn(command, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
-  await new Promise((resolve, reject) => child.once("spawn", resolve).on("error", reject)).catch((cause: unknown) => {
+  const child = await new Promise<ChildProcessWithoutNullStreams>((resolve, reject) => {
+    const starting = spawn(command, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+    starting.once("spawn", () => resolve(starting)).on("error", reject);
+  }).catch((cause: unknown) => {
+    if (systemCodeOf(cause) === "E2BIG") {
+      const what = `An argument or a variable for "${command}" is too large for a command line`;
+      throw new Problem("BAD_INPUT", what, { fix: "Pass it as stdin, or in a file.", cause });
+    }
     if (systemCodeOf(cause) !== "ENOENT") {
       throw new Problem("UPSTREAM_FAILED", `Cannot start "${command}": ${messageOf(cause)}`, { cause });
     }
@@ -82,7 +90,7 @@ export async function runProgram(
   options: RunOptions,
 ): Promise<ProgramResult> {
   const { timeoutMs, idleTimeoutMs, maxOutputBytes = DEFAULT_MAX_OUTPUT_BYTES, signal } = options;
-  const result: ProgramResult = { stdout: "", stderr: "", code: null, signal: null, truncated: false };
+  const result: ProgramResult = { stdout: "", stderr: "", code: null, signal: null };
   if (signal?.aborted) return { ...result, stopped: "aborted" };
 
   const child = await startProgram(command, args, options);
@@ -92,8 +100,8 @@ export async function runProgram(
     ending ??= endProcessTree(child);
   };
   const abort = (): void => stop("aborted");
-  const deadline = setTimeout(stop, Math.min(timeoutMs, 2 ** 31 - 1), "timeout");
-  const silence = idleTimeoutMs ? setTimeout(stop, idleTimeoutMs, "idle") : undefined;
+  const deadline = setTimeout(stop, timerDelay(timeoutMs), "timeout");
+  const silence = idleTimeoutMs ? setTimeout(stop, timerDelay(idleTimeoutMs), "idle") : undefined;
   if (signal?.aborted) abort();
   signal?.addEventListener("abort", abort);
 
@@ -107,7 +115,7 @@ export async function runProgram(
       if (text) options.onOutput?.(text, name);
       room -= chunk.length;
       if (room >= 0) return;
-      result.truncated = true;
+      result[`${name}TruncatedBytes`] = -room;
       if (options.onOverflow !== "truncate") stop("overflow");
     });
   }

@@ -1,5 +1,8 @@
 import * as v from "valibot";
 import { flag, optionalText, positiveInteger, section, setting, textList } from "../config/setting.ts";
+import { timerDelay } from "../core/deadline.ts";
+
+const timeout = v.pipe(positiveInteger, v.transform(timerDelay));
 
 const scalar = v.pipe(v.union([v.string(), v.number(), v.boolean()]), v.transform(String));
 const scalars = v.optional(v.record(v.string(), scalar), {});
@@ -16,8 +19,8 @@ export const serverSchema = v.object({
   headers: scalars,
   transport,
   type: transport,
-  connectionTimeoutMs: v.optional(positiveInteger, 30_000),
-  requestTimeoutMs: v.optional(positiveInteger, 60_000),
+  connectionTimeoutMs: v.optional(timeout, 30_000),
+  requestTimeoutMs: v.optional(timeout, 60_000),
   toolFilter: section({ include: v.optional(v.array(v.string())), exclude: textList }),
 });
 

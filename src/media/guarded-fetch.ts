@@ -1,6 +1,6 @@
 import dns from "node:dns";
 import type { LookupFunction } from "node:net";
-import { formatDuration } from "../core/deadline.ts";
+import { formatDuration, timerDelay } from "../core/deadline.ts";
 import { isProblem, messageOf, Problem } from "../core/errors.ts";
 import { lazy } from "../core/values.ts";
 import { isPrivateAddress, isPrivateHost } from "./private-address.ts";
@@ -53,7 +53,7 @@ export async function guardedFetch(
   let url = webUrl(input);
   const deadline = new AbortController();
   const late = new Problem("TIMED_OUT", `Fetching from ${url.host} took more than ${formatDuration(timeoutMs)}.`);
-  setTimeout(() => deadline.abort(late), Math.min(timeoutMs, 2 ** 31 - 1)).unref();
+  setTimeout(() => deadline.abort(late), timerDelay(timeoutMs)).unref();
   let request: RequestInit = {
     ...init,
     signal: init.signal ? AbortSignal.any([init.signal, deadline.signal]) : deadline.signal,

@@ -1,4 +1,5 @@
 import { unresolvedReference } from "../config/read.ts";
+import { timerDelay } from "../core/deadline.ts";
 import { Problem } from "../core/errors.ts";
 import { KeyedQueue } from "../core/keyed-queue.ts";
 import { memoize } from "../core/values.ts";
@@ -60,6 +61,6 @@ export async function accessTo(host: Host, model: Model): Promise<Access> {
     key,
     apiKey: exchanged?.apiKey ?? key?.apiKey,
     baseUrl: exchanged?.baseUrl ?? model.baseUrl,
-    idleTimeoutMs: (timeoutSeconds ?? DEFAULT_IDLE_SECONDS) * 1000,
+    idleTimeoutMs: timerDelay((timeoutSeconds ?? DEFAULT_IDLE_SECONDS) * 1000),
   };
 }

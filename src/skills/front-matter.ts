@@ -1,9 +1,13 @@
+import { Problem } from "../core/errors.ts";
+import { isNestedTooDeeply, MOST_LEVELS } from "../core/nesting.ts";
 import { type Fields, valueAt } from "../core/values.ts";
 
 export interface Markdown {
   fields: Fields;
   body: string;
 }
+
+const LONGEST_FRONT_MATTER = 64 * 1024;
 
 const FRONT_MATTER = /^---[ \t]*\n(?:([\s\S]*?)\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const KEY = /^([\w-]+)[ \t]*:/;
@@ -17,10 +21,17 @@ const YAML_SYNTAX = /^[ \t]*(["'[{|>#\n]|$)/;
 export async function parseMarkdown(source: string): Promise<Markdown> {
   const text = source.replaceAll(/\r\n?/g, "\n").trimStart();
   const match = FRONT_MATTER.exec(text);
+  const written = match?.[1] ?? "";
+  if (written.length > LONGEST_FRONT_MATTER) {
+    throw new Problem("LIMIT_EXCEEDED", `Its front matter has more than ${LONGEST_FRONT_MATTER} characters.`);
+  }
   const fields: [string, unknown][] = [];
-  for (const entry of (match?.[1] ?? "").split(/\n(?=[\w-]+[ \t]*:)/)) {
+  for (const entry of written.split(/\n(?=[\w-]+[ \t]*:)/)) {
     const [head, key] = KEY.exec(entry) ?? [];
     if (head && key) fields.push([key.toLowerCase(), await parseValue(entry.slice(head.length))]);
+  }
+  if (fields.some(([, value]) => isNestedTooDeeply(value))) {
+    throw new Problem("LIMIT_EXCEEDED", `Its front matter is nested more than ${MOST_LEVELS} levels deep.`);
   }
   return { fields: Object.fromEntries(fields), body: text.slice(match?.[0].length ?? 0).trim() };
 }
@@ -42,8 +53,9 @@ async function parseYaml(written: string, asText: () => string): Promise<unknown
   const isFlow = /^\s*[[{]/.test(written);
   const document = parseDocument(
     isFlow ? written : `value: ${written.replaceAll(/^\t+/gm, (tabs) => "  ".repeat(tabs.length))}`,
+    { uniqueKeys: false },
   );
-  if (document.errors.length > 0) return asText().replace(/^(["'])(.*)\1$/, "$2");
+  if (document.errors.length > 0) return asText().replace(/^"(.*)"$|^'(.*)'$/, "$1$2");
   return isFlow ? document.toJS() : valueAt(document.toJS(), ["value"]);
 }
 

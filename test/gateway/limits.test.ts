@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { WebSocket } from "ws";
-import { Home, TOKEN } from "../support/home.ts";
+import { Home, TOKEN, toolSource } from "../support/home.ts";
 import { startModel } from "../support/mock-model.ts";
 
 let home, model;
@@ -114,4 +114,23 @@ describe("a session that is busy", () => {
     await expect(client.call("agent", { sessionKey: "large", message })).rejects.toThrow("64 MiB");
     client.close();
   });
+});
+
+it("refuses a request of more than 50,000 messages", async () => {
+  const messages = Array(50_001).fill({ role: "user", content: "a" });
+  expect(await home.request("/v1/chat/completions", { messages })).toMatchObject({ status: 400 });
+});
+
+it("takes a time limit of years as none, and not as one that has passed", async () => {
+  const timeoutSeconds = 99_999_999;
+  const patient = await Home.create(model.config, {
+    agents: { defaults: { timeoutSeconds } },
+    tools: { timeoutSeconds },
+  });
+  patient.plugin("slow", {
+    register: toolSource("slow", 'return new Promise((done) => setTimeout(done, 20, "done"));'),
+  });
+  model.script = undefined;
+  await patient.start();
+  expect(await patient.say("use slow {}").finally(() => patient.dispose())).toBe("tool said: done");
 });

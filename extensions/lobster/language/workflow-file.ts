@@ -2,10 +2,11 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import { describeIssue, messageOf, Problem, valueAt } from "openclaw/plugin-sdk/plugin-kit";
 import * as v from "valibot";
-import { type Document, isNode, LineCounter, parseDocument } from "yaml";
+import { type Document, isNode, LineCounter } from "yaml";
 import { checkSteps, type Fail, type Path } from "./check-steps.ts";
 import { childrenOf, type Definition, fileSchema, type Step } from "./file-schema.ts";
 import { readText } from "./text-file.ts";
+import { readYaml } from "./yaml-text.ts";
 
 const MOST_FILES = 100;
 
@@ -65,25 +66,17 @@ export const everyStepOf = ({ steps }: Workflow): Step[] => steps.flatMap((step)
 
 function parseDefinition(file: string, text: string): { definition: Definition; fail: Fail } {
   const lineCounter = new LineCounter();
-  // Pretty errors would quote the file, which may be any file that a model named.
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const problem = (offset: number, what: string, step?: string): Problem => {
     const where = `${file}, line ${lineCounter.linePos(offset).line}${step ? `, step "${step}"` : ""}`;
     return new Problem("BAD_INPUT", `${where}: ${what}`);
   };
-  const [syntaxError] = document.errors;
-  if (syntaxError) throw problem(syntaxError.pos[0], `It is not valid YAML. ${syntaxError.message}.`);
-
-  let data: unknown;
-  try {
-    data = document.toJS() ?? {};
-  } catch (error) {
-    throw problem(0, `It is not valid YAML. ${messageOf(error)}.`);
-  }
+  const { document, data } = readYaml(text, lineCounter, (offset, what) => {
+    throw problem(offset, what);
+  });
   const fail: Fail = (at, what) => {
     throw problem(offsetOf(document, at), what, stepIdAt(data, at));
   };
-  const result = v.safeParse(fileSchema, data, { abortEarly: true });
+  const result = v.safeParse(fileSchema, data ?? {}, { abortEarly: true });
   if (!result.success) {
     const at = (result.issues[0].path ?? []).map(({ key }) => key as string | number);
     const field = at.slice(at.findLastIndex((key) => typeof key === "number") + 1).join(".");

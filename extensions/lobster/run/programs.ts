@@ -1,4 +1,4 @@
-import { Problem, runProgram, systemCodeOf } from "openclaw/plugin-sdk/plugin-kit";
+import { Problem, runProgram } from "openclaw/plugin-sdk/plugin-kit";
 import { bindScript, bindWords } from "../language/shell.ts";
 import { type Context, tooMuchOutput } from "./context.ts";
 
@@ -7,14 +7,9 @@ const ERROR_TAIL_LENGTH = 2000;
 /** Resolves to what the program printed, and rejects unless it succeeded. */
 export async function runArgv([program = "", ...args]: string[], input: string, context: Context): Promise<string> {
   const { cwd, signal, maxStdoutBytes: maxOutputBytes } = context;
-  const result = await context.bridge
-    .lend(context, (env) =>
-      runProgram(program, args, { cwd, env, input, signal, maxOutputBytes, timeoutMs: Number.POSITIVE_INFINITY }),
-    )
-    .catch((cause: unknown) => {
-      if (systemCodeOf(cause) !== "E2BIG") throw cause;
-      throw new Problem("BAD_INPUT", "A value is too large for a command line", { fix: "Pass it as stdin.", cause });
-    });
+  const result = await context.bridge.lend(context, (env) =>
+    runProgram(program, args, { cwd, env, input, signal, maxOutputBytes, timeoutMs: Number.POSITIVE_INFINITY }),
+  );
   signal.throwIfAborted();
   if (result.stopped) throw tooMuchOutput("Its output", maxOutputBytes);
   if (result.code === 0) return result.stdout;

@@ -1,4 +1,4 @@
-import { isProblem, messageOf, Problem } from "openclaw/plugin-sdk/plugin-kit";
+import { isNestedTooDeeply, isProblem, MOST_LEVELS, messageOf, Problem } from "openclaw/plugin-sdk/plugin-kit";
 import { asText } from "../language/references.ts";
 import { Args, type Flow, type Stage } from "../stages/command.ts";
 import { type Context, tooMuchOutput } from "./context.ts";
@@ -19,6 +19,9 @@ export async function runStage(stage: Stage, input: Flow, context: Context): Pro
   const output =
     "transform" in command ? command.transform(input.items, args) : await command.run(input, args, context);
   const flow = Array.isArray(output) ? { items: output } : output;
+  if (isNestedTooDeeply(flow.items)) {
+    throw new Problem("BAD_INPUT", `Its data is nested more than ${MOST_LEVELS} levels deep.`);
+  }
   const mostBytes = context.maxStdoutBytes * MOST_GROWTH;
   if (sizeOf(flow.items) > mostBytes) throw tooMuchOutput("Its data", mostBytes);
   return flow;

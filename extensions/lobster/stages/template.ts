@@ -7,7 +7,19 @@ import { ANY_NUMBER, type Command } from "./command.ts";
 
 type Filter = (value: unknown, ...args: string[]) => unknown;
 
+const LONGEST_TEXT = 16 * 1024 * 1024;
+
 const plain = (value: unknown): string => String(value ?? "");
+
+/** A few filters in a row can multiply a text beyond any memory, so its length is checked before it is made. */
+function requireRoom(length: number): void {
+  if (length > LONGEST_TEXT) throw new Problem("LIMIT_EXCEEDED", `A template may make ${LONGEST_TEXT} characters.`);
+}
+
+function joined(parts: unknown[], separator: string): string {
+  requireRoom(parts.reduce((sum: number, part) => sum + plain(part).length + separator.length, 0));
+  return parts.join(separator);
+}
 
 function date(value: unknown, format?: string): string {
   const moment = new Date(typeof value === "number" || /^\s*\d+\s*$/.test(plain(value)) ? Number(value) : plain(value));
@@ -32,12 +44,12 @@ const FILTERS = new Map<string, Filter>(
       const characters = [...plain(value)];
       return characters.length > Number(most) ? `${characters.slice(0, Number(most)).join("")}...` : plain(value);
     },
-    replace: (value, from = "", to = "") => plain(value).replaceAll(from, () => to),
+    replace: (value, from = "", to = "") => joined(from ? plain(value).split(from) : ["", ...plain(value), ""], to),
     split: (value, separator = ",") => plain(value).split(separator),
     first: (value) => (Array.isArray(value) ? value[0] : value),
     last: (value) => (Array.isArray(value) ? value.at(-1) : value),
     length: (value) => (Array.isArray(value) || typeof value === "string" ? value.length : 0),
-    join: (value, separator = ", ") => (Array.isArray(value) ? value.join(separator) : plain(value)),
+    join: (value, separator = ", ") => (Array.isArray(value) ? joined(value, separator) : plain(value)),
     json: (value) => JSON.stringify(value, null, 2),
     string: plain,
     default: (value, fallback) => (asText(value) === "" ? fallback : value),
@@ -53,7 +65,14 @@ function parsePlaceholder(source: string): (item: unknown) => string {
     if (filter) return (value: unknown) => filter(value, ...args);
     throw new Problem("BAD_INPUT", `There is no filter "${name}"`, { fix: `Use ${[...FILTERS.keys()].join(", ")}.` });
   });
-  return (item) => asText(filters.reduce((value, filter) => filter(value), atPath(item, field.join(" "))));
+  return (item) => {
+    let value = atPath(item, field.join(" "));
+    for (const filter of filters) {
+      value = filter(value);
+      if (typeof value === "string") requireRoom(value.length);
+    }
+    return asText(value);
+  };
 }
 
 /**
@@ -65,7 +84,13 @@ export function parseTemplate(text: string, values?: Values): (item: unknown) =>
     const part = values ? fill(written, values) : written;
     return at % 2 === 0 ? () => part : parsePlaceholder(part);
   });
-  return (item) => parts.map((part) => part(item)).join("");
+  let made = 0;
+  const counted = (part: string): string => {
+    made += part.length;
+    requireRoom(made);
+    return part;
+  };
+  return (item) => parts.map((part) => counted(part(item))).join("");
 }
 
 export const template: Command = {

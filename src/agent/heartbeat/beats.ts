@@ -134,7 +134,7 @@ function placeOn(channel: string, { to, accountId = "default" }: Settings, last?
 function readChecklist(host: Host, agentId: string): string | undefined {
   const file = path.join(workspaceDirOf(host.paths, host.config.current, agentId), "HEARTBEAT.md");
   const text = (readText(file) ?? "").trim();
-  return /[\p{L}\p{N}]/u.test(text.replaceAll(/<!--.*?-->|^#[^\n]*/gms, ""))
+  return /[\p{L}\p{N}]/u.test(text.replaceAll(/<!--.*?(?:-->|(?!.))|^#[^\n]*/gms, ""))
     ? `The checklist, from HEARTBEAT.md:\n${text}`
     : undefined;
 }

@@ -28,7 +28,7 @@ const idFrom = (name: string): string =>
   name
     .toLowerCase()
     .replaceAll(/[^a-z0-9._-]+/g, "-")
-    .replaceAll(/^[._-]+|[.-]+$/g, "");
+    .replaceAll(/^[._-]+|(?<![.-])[.-]+$/g, "");
 
 const textOf = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
 

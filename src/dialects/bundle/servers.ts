@@ -7,7 +7,7 @@ import { type DeclaredServer, declareServer } from "../../mcp/check.ts";
 import { serverSchema } from "../../mcp/settings.ts";
 import type { PluginPackage } from "../../plugins/package.ts";
 
-const REFERENCE = /\$\{(?:env:|user_config\.)?(\w+)(?::-([^}]*))?\}/g;
+const REFERENCE = /\$\{(?:env:|user_config\.)?(\w+)(?::-([^}]{0,2000}))?\}/g;
 
 export const dataDirOf = ({ stateDir }: Paths, { id }: PluginPackage): string => path.join(stateDir, "plugin-data", id);
 

@@ -10,6 +10,9 @@ import { type ImagePart, type Message, type TextPart, textOf, writtenAnswer } fr
 import { listOf, randomId, valueAt } from "../../core/values.ts";
 import type { Sampling } from "../../models/model.ts";
 
+/** They are stored in one transaction, which holds up everything else. */
+const MOST_MESSAGES = 50_000;
+
 const Part = v.variant("type", [
   v.object({ type: v.picklist(["text", "input_text"]), text: v.string() }),
   v.object({ type: v.literal("image_url"), image_url: v.object({ url: v.string() }) }),
@@ -82,6 +85,9 @@ export interface CompletionRequest {
 
 /** Turns a chat completion request into a message for an agent. */
 export function parseCompletion(config: Config, body: unknown, headers: IncomingHttpHeaders): CompletionRequest {
+  if (listOf(valueAt(body, ["messages"])).length > MOST_MESSAGES) {
+    throw new Problem("BAD_INPUT", `A request may have ${MOST_MESSAGES} messages`, { fix: "Leave out the oldest." });
+  }
   const request = parseInput(Completion, body, "The request");
   const header = (name: string): string | undefined => String(headers[`x-openclaw-${name}`] ?? "") || undefined;
 

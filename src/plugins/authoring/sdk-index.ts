@@ -72,7 +72,7 @@ function declaredBy(statement: Statement, file: string): [name: string, Declared
   const comment = statement.leadingComments?.at(-1)?.value ?? "";
   const about =
     comment
-      .replaceAll(/^\s*\*/gm, "")
+      .replaceAll(/^[ \t]*\*/gm, "")
       .split(/\s@\w/)[0]
       ?.replaceAll(/\s+/g, " ")
       .trim() ?? "";

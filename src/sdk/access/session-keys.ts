@@ -63,7 +63,7 @@ export function resolveThreadSessionKeys(thread: Thread & { baseSessionKey: stri
 
 export function parseThreadSessionSuffix(sessionKey?: string | null): { baseSessionKey?: string; threadId?: string } {
   const [, base = sessionKey?.trim() || undefined, threadId] =
-    /^(.*):thread:(.+)$/i.exec(sessionKey?.trim() ?? "") ?? [];
+    /^(.*):thread:(.+)$/is.exec(sessionKey?.trim() ?? "") ?? [];
   return { baseSessionKey: base, threadId };
 }
 

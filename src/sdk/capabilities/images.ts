@@ -19,7 +19,7 @@ export const toImageDataUrl = (image: { buffer: Buffer; mimeType?: string; defau
   `data:${image.mimeType || image.defaultMimeType || USUAL_TYPE};base64,${image.buffer.toString("base64")}`;
 
 export function parseImageDataUrl(url: string): { mimeType: string; base64: string } | undefined {
-  const [head = "", mimeType] = /^data:(image\/[^;,]+)[^,]*;base64,/i.exec(url) ?? [];
+  const [head = "", mimeType] = /^data:(image\/[^;,]+)(?:;[^,]*)?;base64,/i.exec(url) ?? [];
   const base64 = url.slice(head.length).replaceAll(/\s/g, "");
   return mimeType && base64 && !/[^\w+/=]/.test(base64) ? { mimeType, base64 } : undefined;
 }

@@ -55,7 +55,7 @@ export function resolveMarkdownTableMode(params: {
   return mode === "off" || mode === "bullets" ? mode : "code";
 }
 
-const PIPED_LINES = /(?:^[^\n|]*\|.*(?:\r?\n|$)){2,}/gm;
+const PIPED_LINES = /(?:^[^\n\r\u2028\u2029|]*\|.*(?:\r?\n|$)){2,}/gm;
 
 const cellsOf = (line: string): string[] =>
   line

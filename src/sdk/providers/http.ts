@@ -85,7 +85,7 @@ const proxyDispatcher = lazy(async () => new (await import("undici")).EnvHttpPro
 /** Redirects are not followed, so a key goes nowhere else. */
 async function send(label: string, call: ProviderCall): Promise<Response> {
   const { baseUrl, path, body, timeoutMs = DEFAULT_TIMEOUT_MS, signal } = call;
-  const url = baseUrl.replace(/\/+$/, "") + path;
+  const url = baseUrl.replace(/(?<!\/)\/+$/, "") + path;
   const isJson = body !== undefined && !(body instanceof FormData || body instanceof URLSearchParams);
   const headers = Object.entries({ "content-type": isJson ? "application/json" : undefined, ...call.headers });
   return fetch(url, {

@@ -3,7 +3,7 @@ export interface CodeRegion {
   end: number;
 }
 
-const FENCED = /^ {0,3}(`{3,}|~{3,})[^\n]*\n[\s\S]*?(?:^ {0,3}\1[`~]*[ \t\r]*$|(?![\s\S]))/;
+const FENCED = /^ {0,3}(`{3,}(?!`)|~{3,}(?!~)).*\r?\n[\s\S]*?(?:^ {0,3}\1[`~]*[ \t\r]*$|(?![\s\S]))/;
 const INLINE = /(?<!`)(?<ticks>`{1,8})(?!`)[^\n]{1,2000}?(?<!`)\k<ticks>(?!`)/;
 const CODE = new RegExp(`${FENCED.source}|${INLINE.source}`, "gm");
 

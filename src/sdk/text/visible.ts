@@ -99,7 +99,7 @@ export const HEARTBEAT_TOKEN = "HEARTBEAT_OK";
 
 export const isSilentReplyText = (text?: string, token: string = SILENT_REPLY_TOKEN): boolean => text?.trim() === token;
 
-export const isAbortRequestText = (text?: string): boolean => /^\/stop(@\S+)?[.!]*$/i.test(text?.trim() ?? "");
+export const isAbortRequestText = (text?: string): boolean => /^\/stop(@\S+|[.!]*)$/i.test(text?.trim() ?? "");
 
 export const isBtwRequestText = (text?: string): boolean => /^\/btw([\s:@]|$)/i.test(text?.trim() ?? "");
 

@@ -23,6 +23,8 @@ export interface CommandResult {
   pid?: number;
   stdout: string;
   stderr: string;
+  stdoutTruncatedBytes?: number;
+  stderrTruncatedBytes?: number;
   code: number | null;
   signal: NodeJS.Signals | null;
   killed: boolean;
@@ -58,11 +60,7 @@ export async function runCommandWithTimeout(
   if (!program) throw new Problem("BAD_INPUT", "runCommandWithTimeout was given no command.");
   const given = Array.isArray(second) ? third : second;
   const options: CommandOptions = typeof given === "number" ? { timeoutMs: given } : (given ?? {});
-  const {
-    stopped,
-    truncated: _,
-    ...result
-  } = await runProgram(program, args, {
+  const { stopped, ...result } = await runProgram(program, args, {
     ...options,
     timeoutMs: options.timeoutMs ?? DEFAULT_COMMAND_TIMEOUT_MS,
     idleTimeoutMs: options.noOutputTimeoutMs,

@@ -41,7 +41,7 @@ export class ClawHub {
     const url =
       clawHubSettings(job.host.config.current).url || OPENCLAW_CLAWHUB_URL || CLAWHUB_URL || "https://clawhub.ai";
     this.#job = job;
-    this.#url = url.replace(/\/+$/, "");
+    this.#url = url.replace(/(?<!\/)\/+$/, "");
   }
 
   /** Be hurried when there is somewhere else to look. */

@@ -25,7 +25,7 @@ export async function cloneRepository(
   if (ref?.startsWith("-")) throw new Problem("BAD_INPUT", `"${ref}" is not a branch, a tag or a commit.`);
   const doing = withoutPassword(`Cloning ${url}`);
   job.onProgress?.(doing);
-  const name = /([\w-][\w.-]*?)(?:\/?\.git)?\/*$/.exec(url)?.[1] ?? "plugin";
+  const name = /([\w-][\w.-]{0,200}?)(?:\/?\.git)?\/*$/.exec(url)?.[1] ?? "plugin";
   const dir = path.join(await mkdtemp(path.join(job.scratchDir, "git-")), name);
   await git(["clone", "--quiet", ...(ref ? [] : ["--depth=1"]), "--", url, dir], job.scratchDir, doing, job);
   if (ref) await git(["checkout", "--quiet", ref, "--"], dir, `Checking out ${ref}`, job);
