@@ -5,7 +5,7 @@ import { installPigeon } from "../test/channels/pigeon.ts";
 import { overTelegram, overWebhook, storm } from "../test/channels/storm.ts";
 import { Home } from "../test/support/home.ts";
 import { startModel } from "../test/support/mock-model.ts";
-import { percentile, report, timed, usageOf } from "./measure.ts";
+import { percentile, report, reportCpuEach, timed, usageOf } from "./measure.ts";
 
 const SESSIONS = 10_000;
 const STORM = { senders: 50, each: 40, kills: 20 };
@@ -13,6 +13,7 @@ const STORM = { senders: 50, each: 40, kills: 20 };
 export default async function (): Promise<void> {
   const model = await startModel({ record: false });
   await speed(model.config);
+  await longReplies(model);
   await kills(model.config);
   model.close();
 }
@@ -53,6 +54,24 @@ async function speed(modelConfig: object): Promise<void> {
   }
   report("inbound to outbound when idle, median", percentile(times, 0.5), "ms");
   report("inbound to outbound when idle, 99th percentile", percentile(times, 0.99), "ms");
+  await home.dispose();
+  telegram.close();
+}
+
+/** A reply that has to be cut into parts, and turned from Markdown into Telegram's HTML. */
+async function longReplies(model: Awaited<ReturnType<typeof startModel>>): Promise<void> {
+  const telegram = await startMockTelegram();
+  const home = await Home.create(model.config, { channels: { telegram: { ...telegram.config, dmPolicy: "open" } } });
+  await home.start();
+  for (const kB of [10, 100]) {
+    model.script = () => ({ text: `${"Some **bold** text, and `code` to go with it.\n\n".repeat(kB * 21)}The end.` });
+    await reportCpuEach(home.child.pid, `a reply of ${kB} kB`, 1000 / kB, async (serial) => {
+      const sender = kB * 1000 + serial;
+      telegram.say(sender, "hello");
+      while (!telegram.sentTo(sender).at(-1)?.text.endsWith("The end.")) await sleep(5);
+    });
+  }
+  model.script = undefined;
   await home.dispose();
   telegram.close();
 }

@@ -3,22 +3,25 @@ import { Home, toolSource } from "../test/support/home.ts";
 import { startModel } from "../test/support/mock-model.ts";
 import { medianMs, report, timed } from "./measure.ts";
 
-const PLUGINS = 200;
-const MESSAGES = 5000;
 const ANSWER = "Here is **what I found**:\n\n- one `thing`\n- and [another](https://example.com)\n\n";
 
 export default async function (): Promise<void> {
   if (!CHROMIUM) throw new Error("This benchmark needs chromium on the PATH.");
+  await browse(20, 500);
+  await browse(200, 5000);
+}
+
+async function browse(plugins: number, messages: number): Promise<void> {
   const [browser, model] = await Promise.all([launch(), startModel({ record: false })]);
   const home = await Home.create(model.config, {
     models: { providers: { mock: { models: [{ id: "small", contextWindow: 10_000_000 }] } } },
   });
-  for (let at = 0; at < PLUGINS; at++) {
+  for (let at = 0; at < plugins; at++) {
     const manifest = { description: `Does job ${at}.`, configSchema: { properties: { note: { type: "string" } } } };
     home.plugin(`plugin-${at}`, { manifest, register: toolSource(`tool_${at}`, "return 1;") });
   }
   await home.start();
-  const history = Array.from({ length: MESSAGES }, (_, at) => ({
+  const history = Array.from({ length: messages }, (_, at) => ({
     role: at % 2 ? "assistant" : "user",
     content: at % 2 ? `${ANSWER}Answer ${at}.` : `Question ${at}.`,
   }));
@@ -50,16 +53,16 @@ export default async function (): Promise<void> {
 
   const opening = (place: string, text: string): Promise<number> =>
     timed(() => page.open(place).then(() => drawn(text)));
-  report(`${PLUGINS} plugins: open the list`, await opening("plugins", "Does job 199."), "ms");
+  report(`${plugins} plugins: open the list`, await opening("plugins", `Does job ${plugins - 1}.`), "ms");
   const search = async (run: number): Promise<void> => {
-    await page.field("Search plugins").fill(`job ${100 + run}.`);
-    await drawn(`Does job ${100 + run}.`);
+    await page.field("Search plugins").fill(`job ${10 + run}.`);
+    await drawn(`Does job ${10 + run}.`);
   };
-  report(`${PLUGINS} plugins: search`, await medianMs(9, search), "ms");
-  report(`${PLUGINS} plugins: open a form`, await opening("plugins/plugin-7/settings", "Discard edits"), "ms");
+  report(`${plugins} plugins: search`, await medianMs(9, search), "ms");
+  report(`${plugins} plugins: open a form`, await opening("plugins/plugin-7/settings", "Discard edits"), "ms");
   await page.field("Note").fill("new");
   report(
-    `${PLUGINS} plugins: save it`,
+    `${plugins} plugins: save it`,
     await timed(() =>
       page
         .button("Save")
@@ -68,11 +71,11 @@ export default async function (): Promise<void> {
     ),
     "ms",
   );
-  report(`${PLUGINS} plugins: open the tools`, await opening("tools", "tool_199"), "ms");
+  report(`${plugins} plugins: open the tools`, await opening("tools", `tool_${plugins - 1}`), "ms");
 
   const { sessions } = await (await home.connect()).call("sessions.recent");
   report(
-    `${MESSAGES} messages: open the session`,
+    `${messages} messages: open the session`,
     await opening(`chat/${sessions[0].key}`, "you said: That is all."),
     "ms",
   );
@@ -81,11 +84,11 @@ export default async function (): Promise<void> {
     await page.button("Show earlier messages").click();
     await page.locator(".said").nth(shown).waitFor();
   };
-  report(`${MESSAGES} messages: page back`, await medianMs(9, pageBack), "ms");
+  report(`${messages} messages: page back`, await medianMs(7, pageBack), "ms");
   await page.field("Message").focus();
-  report(`${MESSAGES} messages: type a letter`, await medianMs(21, () => page.keyboard.press("a")), "ms");
+  report(`${messages} messages: type a letter`, await medianMs(21, () => page.keyboard.press("a")), "ms");
   const turn = (run: number): Promise<void> => page.say(`ping ${run}.`).then(() => drawn(`you said: ping ${run}.`));
-  report(`${MESSAGES} messages: send, and see the answer`, await medianMs(5, turn), "ms");
+  report(`${messages} messages: send, and see the answer`, await medianMs(5, turn), "ms");
 
   await browser.close();
   await home.dispose();

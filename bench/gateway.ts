@@ -1,6 +1,12 @@
 import { Home, toolSource } from "../test/support/home.ts";
 import { startModel } from "../test/support/mock-model.ts";
-import { medianMs, rate, report, timed, usageOf } from "./measure.ts";
+import { medianMs, rate, report, reportCpuEach, timed, usageOf } from "./measure.ts";
+
+const RESULT_SIZES = [
+  ["100 kB", 1e5, 1000],
+  ["1 MB", 1e6, 100],
+  ["10 MB", 1e7, 10],
+] as const;
 
 export default async function (): Promise<void> {
   for (const plugins of [1, 20, 200]) await startUp(plugins);
@@ -23,27 +29,30 @@ async function startUp(count: number): Promise<void> {
 async function calls(): Promise<void> {
   const model = await startModel({ record: false });
   const home = await Home.create(model.config);
-  const hooks = 'for (let n = 0; n < 100; n++) api.on("before_tool_call", async () => ({}), { matcher: ["guarded"] });';
+  const guarded = (hooks: number): string => `
+    ${toolSource(`guarded${hooks}`, "return params.text;")}
+    for (let n = 0; n < ${hooks}; n++) api.on("before_tool_call", async () => ({}), { matcher: ["guarded${hooks}"] });`;
   const tools = [
     toolSource("echo", "return params.text;"),
-    toolSource("guarded", "return params.text;"),
+    guarded(10),
+    guarded(100),
     toolSource("large", 'return "x".repeat(params.bytes);'),
   ];
-  home.plugin("bench", { register: tools.join("\n") + hooks });
+  home.plugin("bench", { register: tools.join("\n") });
   await home.start();
   const client = await home.connect();
 
-  const cpuEach = async (figure: string, total: number, action: (serial: number) => unknown): Promise<void> => {
-    await rate(total, 8, action);
-    const before = usageOf(home.child.pid).cpuMs;
-    await rate(total, 8, (serial) => action(total + serial));
-    report(`${figure}, CPU each`, (usageOf(home.child.pid).cpuMs - before) / total, "ms");
-  };
+  const cpuEach = reportCpuEach.bind(undefined, home.child.pid);
   await cpuEach("tool call over HTTP", 5000, () => home.toolText("echo", { text: "hi" }));
   await cpuEach("tool call over the WebSocket", 5000, () => client.call("tools.invoke", { name: "echo", args: {} }));
-  await cpuEach("tool call behind 100 hooks", 1000, () => home.toolText("guarded", { text: "hi" }));
-  await cpuEach("tool result of 100 kB", 300, () => home.toolText("large", { bytes: 1e5 }));
-  await cpuEach("tool result of 1 MB", 100, () => home.toolText("large", { bytes: 1e6 }));
+  for (const hooks of [10, 100])
+    await cpuEach(`tool call behind ${hooks} hooks`, 1000, () => home.toolText(`guarded${hooks}`, { text: "hi" }));
+  for (const [size, bytes, total] of RESULT_SIZES) {
+    await cpuEach(`tool result of ${size} over HTTP`, total, () => home.toolText("large", { bytes }));
+    await cpuEach(`tool result of ${size} over the WebSocket`, total, () =>
+      client.call("tools.invoke", { name: "large", args: { bytes } }),
+    );
+  }
   await cpuEach("turn with a tool call over HTTP", 500, (n) => home.say('use echo {"text":"hi"}', { user: `u${n}` }));
   await cpuEach("turn with a tool call over the WebSocket", 500, (n) =>
     client.call("agent", { message: 'use echo {"text":"hi"}', sessionKey: `w${n}` }),

@@ -30,6 +30,19 @@ export async function rate(total: number, clients: number, action: (serial: numb
   return (total / (await timed(() => Promise.all(Array.from({ length: clients }, client))))) * 1000;
 }
 
+/** Reports the CPU that the process tree of `pid` spends on one of `total` calls, after as many to warm up. */
+export async function reportCpuEach(
+  pid: number,
+  figure: string,
+  total: number,
+  action: (serial: number) => unknown,
+): Promise<void> {
+  await rate(total, 8, action);
+  const before = usageOf(pid).cpuMs;
+  await rate(total, 8, (serial) => action(total + serial));
+  report(`${figure}, CPU each`, (usageOf(pid).cpuMs - before) / total, "ms");
+}
+
 export interface Usage {
   cpuMs: number;
   /** Proportional set size. */

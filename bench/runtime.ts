@@ -4,8 +4,7 @@ import { medianMs, report, timed, usageOf } from "./measure.ts";
 
 export default async function (): Promise<void> {
   await longSessions();
-  for (const notes of [1000, 10_000]) await memory(notes, "none");
-  await memory(10_000, "hashed");
+  for (const provider of ["none", "hashed"] as const) for (const notes of [1000, 10_000]) await memory(notes, provider);
 }
 
 /** Text whose words are as unevenly common as a language's. The same seed gives the same text. */

@@ -55,5 +55,5 @@ async function measure(callCount: number): Promise<void> {
 }
 
 export default async function (): Promise<void> {
-  for (const callCount of [1, 50]) await measure(callCount);
+  for (const callCount of [1, 5, 50]) await measure(callCount);
 }
