@@ -37,10 +37,10 @@ export function currentScope(): Scope | undefined {
   return running.getStore();
 }
 
-let onSwitch: ((scope: Scope | undefined) => void) | undefined;
+let onSwitch: ((scope: Scope) => void) | undefined;
 
-/** Has `listener` told whose code is about to run, each time that a scope is entered or left by a call. */
-export function watchScopes(listener: (scope: Scope | undefined) => void): void {
+/** Has `listener` told whose code is about to run, each time that a call enters a scope or returns to a plugin's. */
+export function watchScopes(listener: (scope: Scope) => void): void {
   onSwitch = listener;
 }
 
@@ -125,7 +125,8 @@ export class Scope {
     try {
       return running.run(this, action);
     } finally {
-      onSwitch?.(currentScope());
+      const caller = currentScope();
+      if (caller && !caller.isCore) onSwitch?.(caller);
     }
   }
 

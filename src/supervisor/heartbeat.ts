@@ -1,4 +1,4 @@
-import { createHook } from "node:async_hooks";
+import { createHook, executionAsyncResource } from "node:async_hooks";
 import { currentScope, type Scope, watchScopes } from "../core/scope.ts";
 import { SUPERVISED_VARIABLE } from "./needed.ts";
 import { type Incident, writeBeat, writeRunning } from "./pulse.ts";
@@ -8,7 +8,7 @@ import { BEAT_MS } from "./stall.ts";
  * Each change of hands costs a system call. Past this many in a beat, a plugin stays named until another runs,
  * which keeps a busy gateway quick and still names the right plugin whenever one is at fault.
  */
-const CLEARS_PER_BEAT = 200;
+const CLEARS_PER_BEAT = 50;
 
 let beats = 0;
 let clearsLeft = CLEARS_PER_BEAT;
@@ -23,7 +23,7 @@ export function startHeartbeat(): Incident | undefined {
   delete process.env[SUPERVISED_VARIABLE];
   beat();
   watchScopes(name);
-  createHook({ before: () => name(currentScope()) }).enable();
+  createHook({ before: beforeCallback }).enable();
   setInterval(beat, BEAT_MS).unref();
   process.on("exit", () => writeRunning("", false));
   return JSON.parse(incident) ?? undefined;
@@ -39,6 +39,13 @@ function beat(): void {
   clearsLeft = CLEARS_PER_BEAT;
   name(currentScope());
   writeBeat(++beats);
+}
+
+/** A plugin stays named while the gateway's promises take in its answer, and no longer. */
+function beforeCallback(): void {
+  const scope = currentScope();
+  const isPlugins = scope !== undefined && !scope.isCore;
+  if (isPlugins || (clearsLeft > 0 && !(executionAsyncResource() instanceof Promise))) name(scope);
 }
 
 function name(scope: Scope | undefined): void {

@@ -32,6 +32,7 @@ beforeAll(async () => {
       api.registerTool({ name: "by_params", execute: (params, context) => context.config.greeting + params.text });
       api.registerTool({ name: "by_pattern", execute: /* (id) */ ({ text }) => text });
       api.registerTool({ name: "by_id", execute: (a, b, signal) => b.text + signal.aborted });
+      api.registerTool({ name: "by_arguments", execute(a, b) { return b.text + arguments[2].aborted; } });
       api.registerTool({ name: "by_handler", handler: (given, context) => context.agentId + given.text });
       api.registerTool((context) => context.agentId !== "opted" ? null : { name: "made", execute: () => context.sessionKey });
       api.registerTool({ name: "slow", timeoutMs: 30, execute: (_id, _params, signal) =>
@@ -67,6 +68,7 @@ describe("calling a tool", () => {
     ["by_params", "hei!"],
     ["by_pattern", "!"],
     ["by_id", "!false"],
+    ["by_arguments", "!false"],
     ["by_handler", "main!"],
   ])("finds the parameters of %s", async (tool, expected) => {
     expect(await home.toolText(tool, { text: "!" })).toBe(expected);
