@@ -1,6 +1,7 @@
 // Writes the SDK's type declarations beside its built code, and makes that folder a package that plugins can link to.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import packageJson from "../package.json" with { type: "json" };
@@ -16,6 +17,7 @@ const LIBRARIES: Record<string, string> = {
   "@sinclair/typebox": "build/cjs/index.d.ts",
   commander: "typings/index.d.ts",
   valibot: "dist/index.d.cts",
+  ws: "../@types/ws/index.d.mts",
   zod: "index.d.cts",
 };
 
@@ -44,7 +46,7 @@ function copyReachable(roots: string[]): void {
   for (const file of files) {
     const place = placeOf(file);
     const text = readFileSync(file, "utf8").replace(SPECIFIER, (quoted, _quote, specifier: string) => {
-      if (specifier.startsWith("node:")) return quoted;
+      if (isBuiltin(specifier)) return quoted;
       const target = declarationOf(specifier, file);
       files.add(target);
       const relative = path.relative(path.dirname(place), placeOf(target)).replaceAll(path.sep, "/");
