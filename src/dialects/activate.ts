@@ -26,8 +26,9 @@ export async function activate(link: PluginLink): Promise<void> {
   }
 }
 
-/** An ES module that was compiled to CommonJS has its default export one level down. */
-function defaultExportOf({ default: exported }: Fields): unknown {
+/** An ES module that was compiled to CommonJS has its default export one level down. One without any is the plugin itself. */
+function defaultExportOf(module: Fields): unknown {
+  const { default: exported = module } = module;
   return isRecord(exported) && exported.default !== undefined ? exported.default : exported;
 }
 

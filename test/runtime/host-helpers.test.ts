@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { Home, writeFiles } from "../support/home.ts";
+import { Home, toolSource, writeFiles } from "../support/home.ts";
 import { startModel } from "../support/mock-model.ts";
 import { addProbe, CHAT_CHANNEL, PNG, promptOf, receive } from "./probe.ts";
 
@@ -73,6 +73,7 @@ beforeAll(async () => {
   restricted = addProbe(home, { id: "guest", register: WITH_SDK });
   home.plugin("words", { source: TOOL_PLUGIN, manifest: { configSchema: { type: "object" } } });
   home.plugin("notes", { register: NOTES_PLUGIN, manifest: { kind: "memory" } });
+  home.plugin("bare", { source: `export function register(api) { ${toolSource("bare", 'return "no default"')} }` });
   await home.start();
 });
 afterAll(async () => {
@@ -151,6 +152,10 @@ test("a tool plugin's tools get their config, and a policy can refuse a call", a
   expect(await home.toolText("shout", { word: "hi" })).toBe("HI!");
   expect(await home.toolText("whose")).toBe("main");
   expect(await from("fay", 'use shout {"word":"secret"}')).toContain("Not that word.");
+});
+
+test("a module with no default export is a plugin if it exports register", async () => {
+  expect(await home.toolText("bare")).toBe("no default");
 });
 
 test("text for the next turn is given once for each key", async () => {

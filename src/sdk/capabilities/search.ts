@@ -102,7 +102,9 @@ export function normalizeFreshness(value: string | undefined, provider: string):
 }
 
 export function normalizeToIsoDate(value: string): string | undefined {
-  const date = value.trim();
+  const american = (_: string, month: string, day: string, year: string): string =>
+    `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
+  const date = value.trim().replace(/^(\d\d?)\/(\d\d?)\/(\d{4})$/, american);
   return /^\d{4}-\d\d-\d\d$/.test(date) && new Date(date).toJSON()?.startsWith(date) ? date : undefined;
 }
 

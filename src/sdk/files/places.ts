@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, type Stats, statSync } from "node:fs";
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { unescape as unescapeUrl } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { type Paths, resolveUserPath as resolveFrom, resolvePaths } from "../../config/paths.ts";
 import { Problem } from "../../core/errors.ts";
@@ -97,8 +98,10 @@ export async function writeExternalFileWithinRoot(job: {
 }
 
 /** The file name in a path or URL. */
-export const basenameFromMediaSource = (source = ""): string | undefined =>
-  path.basename(/^(https?|file):/i.test(source) ? (URL.parse(source)?.pathname ?? "") : source) || undefined;
+export function basenameFromMediaSource(source = ""): string | undefined {
+  const url = /^(https?|file):/i.test(source) ? URL.parse(source) : undefined;
+  return path.basename(url ? unescapeUrl(url.pathname) : source) || undefined;
+}
 
 /** Throws for a URL that names another host, or hides a slash in an escape. */
 export const safeFileURLToPath = (url: string): string => fileURLToPath(url);

@@ -20,13 +20,13 @@ export function applyAgentDefaultModelPrimary(config: Config, primary: string): 
 export function enablePluginInConfig(
   config: Config,
   id: string,
-): { config: Config; enabled: boolean; reason?: string } {
+): { config: Config; enabled: boolean; pluginId: string; reason?: string } {
   const { enabled, allow, deny } = pluginSettings(config);
-  if (!enabled) return { config, enabled, reason: "plugins disabled" };
-  if (deny.includes(id)) return { config, enabled: false, reason: "blocked by denylist" };
+  if (!enabled) return { config, enabled, pluginId: id, reason: "plugins disabled" };
+  if (deny.includes(id)) return { config, enabled: false, pluginId: id, reason: "blocked by denylist" };
   const next = withValue(config, ["plugins", "entries", id, "enabled"], true);
   const isLeftOut = allow.length > 0 && !allow.includes(id);
-  return { config: isLeftOut ? withValue(next, ["plugins", "allow"], [...allow, id]) : next, enabled };
+  return { config: isLeftOut ? withValue(next, ["plugins", "allow"], [...allow, id]) : next, enabled, pluginId: id };
 }
 
 /** An alias that the user has set stays. */

@@ -31,7 +31,7 @@ export function postJsonRequest(post: GuardedPost<unknown>): Posted {
 }
 
 export const normalizeBaseUrl = (baseUrl: string | undefined, fallback = ""): string =>
-  (baseUrl?.trim() || fallback).replace(/\/+$/, "");
+  (baseUrl?.trim() || fallback).replace(/(?<!\/)\/+$/, "");
 
 export function buildAudioTranscriptionFormData(audio: {
   buffer: Uint8Array;
