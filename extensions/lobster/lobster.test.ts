@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Home, TOKEN, toolSource, writeFiles } from "../../test/support/home.ts";
@@ -309,6 +309,16 @@ describe("what the model wrote", () => {
     expect(halted.requiresApproval.prompt).toContain("has changed");
     expect((await home.cli(["approvals", "list"])).stdout).toContain(changed);
     expect([(await resume(halted)).status, (await runAsModel(file)).status]).toEqual(["ok", "ok"]);
+  });
+
+  test("is asked about again after a change to a program on its PATH", async () => {
+    writeFiles(home.workspace, { "bin/mine": "#!/bin/sh\nprintf 1" });
+    chmodSync(inWorkspace("bin/mine"), 0o755);
+    const file = workflow([{ run: "mine", env: { PATH: "bin:/bin" } }]);
+    await run(file);
+    expect((await runAsModel(file)).output).toEqual([1]);
+    await home.invoke("write", { path: "bin/mine", content: "#!/bin/sh\nprintf 2" });
+    expect((await runAsModel(file)).status).toBe("needs_approval");
   });
 
   test("is not trusted with the scripts of another folder", async () => {

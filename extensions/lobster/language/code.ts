@@ -25,7 +25,7 @@ interface Language {
 }
 
 const ONE_WORD = /^(\w*|-?\d+(\.\d+)?)$/;
-const STRING_OR_COMMENT = (comment: string): RegExp =>
+const stringsAndComments = (comment: string): RegExp =>
   new RegExp(String.raw`(\w*)('''|"""|['"\x60])(?:\\.|(?!\2).)*(\2)?|(?:${comment})[^\n]*`, "gs");
 
 /** The string that is still open at the end of some code, by the letters and quote that opened it. */
@@ -40,7 +40,7 @@ const unicodeEscaped = (text: string): string =>
 
 /** For a language whose strings take JSON's escapes. Outside a string, a value is one word or JSON. */
 function escaping(comment: string): Spell {
-  const tokens = STRING_OR_COMMENT(comment);
+  const tokens = stringsAndComments(comment);
   return (value, before) => {
     const open = openStringIn(before, tokens);
     if (open && /^[rb]{1,2}f?\W|^f[rb]\W/i.test(open)) return /[\\'"{}\n\r]/.test(value) ? undefined : value;
@@ -52,13 +52,14 @@ function escaping(comment: string): Spell {
   };
 }
 
-const HASH_COMMENTED = STRING_OR_COMMENT("#");
+const HASH_COMMENTED = stringsAndComments("#");
 
 /** For any other language: a value in a string may hold nothing that is `special` there. */
 function sifting(special: RegExp, isInString = (code: string) => Boolean(openStringIn(code, HASH_COMMENTED))): Spell {
   return (value, before) => (ONE_WORD.test(value) || (isInString(before) && !special.test(value)) ? value : undefined);
 }
 
+/** Text is what follows the mark of `s/a/` or of `/a`, and a value may not hold that mark. */
 const spellForSed: Spell = (value, before) => {
   const mark = /(?:^|[\s;{\d$])s?([/|#,:@!])(?:(?!\1).)*(?:\1(?:(?!\1).)*)?$/.exec(before)?.[1];
   const isAddressClosed = /(?:^|[\s;{])\/[^/]*\/[^/]*$/.test(before);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
-import { listWorkspaces } from "openclaw/plugin-sdk/host-calls";
+import { commandEnvironment, listWorkspaces } from "openclaw/plugin-sdk/host-calls";
 import { isInside, Problem, realPathOf, resolveUserPath, statOf } from "openclaw/plugin-sdk/plugin-kit";
 import { fill, hasReference } from "../language/references.ts";
 import type { Run } from "./run.ts";
@@ -36,21 +36,35 @@ const CLOSED_FOLDERS = [".git", ".openclaw", "node_modules"];
 const WORD = /(?:\$\{[\w-]+\}|[^\s'"`;&|()<>={},])+|[;&|\n]/g;
 const QUOTED = /(?<=(['"]))[^'"\n]* [^'"\n]*(?=\1)/g;
 
-const isCode = (file: string): boolean => CODE_FILE.test(path.basename(file));
+const isNamedLikeCode = (file: string): boolean => CODE_FILE.test(path.basename(file));
+const isExecutable = (file: string): boolean => ((statOf(file)?.mode ?? 0) & 0o111) !== 0;
+/** On some file systems every file is executable, so that counts only for one without an extension. */
+const isCode = (file: string): boolean => isNamedLikeCode(file) || (!path.extname(file) && isExecutable(file));
 
-/** The words of a command or script, each with whether it may be what an interpreter is told to run. */
-function wordsIn(text: string): { word: string; isOperand: boolean }[] {
-  let isOperand = false;
-  const words = (text.match(WORD) ?? []).map((word) => {
-    const found = { word, isOperand };
-    if (!word.startsWith("-")) isOperand = INTERPRETER.test(path.basename(word));
-    return found;
-  });
-  return [...words, ...(text.match(QUOTED) ?? []).map((word) => ({ word, isOperand: false }))];
+interface Word {
+  word: string;
+  /** Whether it may be what an interpreter is told to run. */
+  isOperand?: boolean;
+  /** Whether it follows `cd`. */
+  isFolder?: boolean;
+}
+
+/** The words of a command or script that may name a file, each once. */
+function wordsIn(text: string): Word[] {
+  const words = new Map<string, Word>((text.match(QUOTED) ?? []).map((word) => [word, { word }]));
+  let program = "";
+  for (const word of text.match(WORD) ?? []) {
+    const [isOperand, isFolder] = [INTERPRETER.test(path.basename(program)), program === "cd"];
+    if (isOperand || isFolder || /[./]/.test(word) || LOADER.test(word) || isNamedLikeCode(word)) {
+      words.set(`${isOperand} ${isFolder} ${word}`, { word, isOperand, isFolder });
+    }
+    if (!word.startsWith("-")) program = word;
+  }
+  return [...words.values()];
 }
 
 export async function codePlacesOf({ source, cwd, args, caller }: Run): Promise<CodePlaces> {
-  const { programs, folders: stepFolders } = surveyOf(source);
+  const { programs, folders: stepFolders, searchPaths } = surveyOf(source);
   const filled = (text: string): string => fill(text, { args, results: new Map() });
   const bases = new Set([cwd, ...stepFolders.map((folder) => path.resolve(cwd, filled(folder)))]);
   const files = new Set<string>();
@@ -58,19 +72,18 @@ export async function codePlacesOf({ source, cwd, args, caller }: Run): Promise<
 
   const texts = programs.map((program) => ({ text: textOf(program), folder: cwd }));
   for (const { text, folder } of texts) {
-    const words = wordsIn(text);
-    for (const [index, { word, isOperand }] of words.entries()) {
+    for (const { word, isOperand, isFolder } of wordsIn(text)) {
       loadsCode ||= LOADER.test(path.basename(word));
       for (const base of new Set([folder, ...bases])) {
-        const file = realPathOf(resolveUserPath(filled(word), base));
-        const stats = statOf(file);
-        if (stats?.isDirectory() && words[index - 1]?.word === "cd") bases.add(file);
-        if (!stats?.isFile() || files.has(file)) continue;
-        const isProgram = word.includes("/") && (stats.mode & 0o111) !== 0;
-        if (!(isOperand || isProgram || (isCode(file) && !hasReference(word)))) continue;
-        files.add(file);
-        const script = await scriptTextOf(file);
+        const place = resolveUserPath(filled(word), base);
+        const stats = statOf(place);
+        if (stats?.isDirectory() && isFolder) bases.add(place);
+        const isProgram = word.includes("/") && isExecutable(place);
+        if (!stats?.isFile() || !(isOperand || isProgram || (isNamedLikeCode(place) && !hasReference(word)))) continue;
+        const file = realPathOf(place);
+        const script = files.has(file) ? undefined : await scriptTextOf(file);
         if (script !== undefined) texts.push({ text: script, folder: path.dirname(file) });
+        files.add(file);
       }
     }
   }
@@ -78,8 +91,11 @@ export async function codePlacesOf({ source, cwd, args, caller }: Run): Promise<
   const workspaces = [...listWorkspaces(), caller.workspaceDir ?? []].flat().map(realPathOf);
   const isWritable = (place: string): boolean => workspaces.some((workspace) => isInside(workspace, place));
   const named = [...files].filter(isWritable);
-  const folders = [...named.map((file) => path.dirname(file)), ...(loadsCode ? [...bases].map(realPathOf) : [])];
-  return { files: named, folders: [...new Set(folders.filter(isWritable))] };
+  const onPath = [commandEnvironment(caller.agentId).PATH ?? "", ...searchPaths.map(filled)]
+    .flatMap((searchPath) => searchPath.split(path.delimiter))
+    .flatMap((folder) => (folder.startsWith("$") ? [] : [...bases].map((base) => path.resolve(base, folder))));
+  const folders = [...named.map((file) => path.dirname(file)), ...onPath, ...(loadsCode ? bases : [])];
+  return { files: named, folders: [...new Set([...new Set(folders)].map(realPathOf).filter(isWritable))] };
 }
 
 /** Nothing for a compiled program. */

@@ -10,6 +10,8 @@ interface Survey {
   programs: Program[];
   /** The `cwd` of each file and step that has one. */
   folders: string[];
+  /** Each `PATH` that a file or step sets. */
+  searchPaths: string[];
   /** Whether variables or a folder could make a listed name mean another program. */
   isSteered: boolean;
 }
@@ -21,13 +23,15 @@ const programsOf = (pipeline: string): Program[] =>
 
 /** All that a run may start, whichever way its conditions fall. */
 export function surveyOf(source: Run["source"]): Survey {
-  if ("pipeline" in source) return { programs: programsOf(source.pipeline), folders: [], isSteered: false };
+  if ("pipeline" in source)
+    return { programs: programsOf(source.pipeline), folders: [], searchPaths: [], isSteered: false };
   const workflows = workflowsIn(loadWorkflow(source.file, source.sources));
   const steps = workflows.flatMap(everyStepOf);
   const parts = [...workflows, ...steps];
   return {
     programs: steps.flatMap((step) => (step.pipeline ? programsOf(step.pipeline) : listOf(scriptOf(step)))),
     folders: parts.flatMap(({ cwd }) => listOf(cwd)),
+    searchPaths: parts.flatMap(({ env }) => listOf(env?.PATH)),
     isSteered: parts.some(({ env, cwd }) => env || cwd),
   };
 }
