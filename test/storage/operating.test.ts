@@ -117,6 +117,13 @@ describe("one gateway on SQLite", () => {
     expect([await converse(spare, "restored"), await spare.toolText("count")]).toEqual([["before", "restored"], "2"]);
   });
 
+  it("names a workspace that a backup leaves out", async () => {
+    const home = await newHome({ agents: { list: [{ id: "main" }, { id: "far", workspace: "/usr/share" }] } });
+    const { leftOut } = await home.json(["backup", "create"]);
+    expect(leftOut).toContain("/usr/share");
+    expect(leftOut).not.toContain(home.workspace);
+  });
+
   it("is restored over a damaged store", async () => {
     const home = await (await newHome()).start();
     await converse(home, "before");
