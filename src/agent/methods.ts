@@ -53,7 +53,7 @@ type Run = (onEvent: (event: TurnEvent) => void, signal?: AbortSignal) => Promis
 export async function agent(host: Host, params: Fields, { emit, signal }: MethodCall): Promise<Fields> {
   const { runId, sessionKey, run } = say(host, params);
   const { replies, turn, text } = await run((event) => emit("turn", { runId, sessionKey, ...event }), signal);
-  const result = { payloads: replies, meta: { model: turn?.model, usage: turn?.usage } };
+  const result = { payloads: replies, meta: { model: turn?.model, usage: turn?.usage, isCutOff: turn?.isCutOff } };
   return { runId, sessionKey, status: "ok", text, result };
 }
 

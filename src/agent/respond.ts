@@ -7,6 +7,8 @@ import type { Host } from "../host/host.ts";
 import { findAnyCommand, findCommand, runCommand } from "./commands.ts";
 import { runTurn, type TurnOptions, type TurnResult } from "./turn.ts";
 
+const CUT_OFF = '[The answer reached its limit here. Say "go on" for the rest.]';
+
 export interface Incoming extends TurnOptions {
   caller: Caller;
   text: string;
@@ -56,7 +58,10 @@ async function answer(host: Host, incoming: Incoming): Promise<Answer> {
 
   const turn = await runTurn(host, { ...incoming, prompt: (await incoming.frame?.(prompt)) ?? prompt });
   const mediaUrls = turn.mediaUrls.length > 0 ? turn.mediaUrls : undefined;
-  return { replies: [{ text: turn.text, mediaUrls, audioAsVoice: turn.audioAsVoice }], turn };
+  // A client is told this apart from the text.
+  const isInChat = (caller.conversation?.channel ?? "webchat") !== "webchat";
+  const said = turn.isCutOff && isInChat ? `${turn.text}\n\n${CUT_OFF}` : turn.text;
+  return { replies: [{ text: said, mediaUrls, audioAsVoice: turn.audioAsVoice }], turn };
 }
 
 /** The text as the inbound hooks leave it, or nothing if one dropped it. Observers see only what is let through. */

@@ -31,7 +31,10 @@ export async function answerToolCall(host: Host, call: ToolCallPart, step: ToolS
     const params = structuredClone(call.arguments);
     const startedAt = Date.now();
     result = await callTool(host, { id, name, params, caller, signal: step.signal, whyHidden });
-    if (!caller.isOwner) await keepFilesOf(host, caller, result, startedAt);
+    if (!caller.isOwner) {
+      await keepFilesOf(host, caller, result, startedAt);
+      result = withoutSecrets(host, result);
+    }
   } catch (error) {
     result = { ...textResult(describeToolError(host, error)), isError: true };
   }
@@ -51,6 +54,13 @@ async function keepFilesOf(host: Host, caller: Caller, result: ToolResult, start
   const said = result.content.map((part) => (part?.type === "text" ? part.text : "")).join("\n");
   if (!said.includes(host.paths.stateDir)) return;
   await (await import("../media/chat-files.ts")).keepMadeForChat(host, caller, said, startedAt);
+}
+
+/** A guest can have the model repeat whatever it was shown. */
+function withoutSecrets({ log }: Host, result: ToolResult): ToolResult {
+  const blanked = (part: ToolResult["content"][number]): typeof part =>
+    part?.type === "text" && typeof part.text === "string" ? { ...part, text: log.redactData(part.text) } : part;
+  return { ...result, content: result.content.map(blanked) };
 }
 
 /** Plugins' results are not typed, so a part that no model would accept is sent as its JSON. */

@@ -14,7 +14,8 @@ const LONGEST_IN_CHAT = 12_000;
 
 export function showInChat({ log }: Host, approval: Approval): Reply {
   const { id, answers } = approval;
-  const text = log.redact(describeApproval(approval));
+  // A pattern or a common word that was blanked out could hide what the person agrees to.
+  const text = log.redactData(describeApproval(approval));
   if (text.length > LONGEST_IN_CHAT) {
     return {
       text: `Request ${id} is too long to show here. Read it with "pulseclaw approvals list" before you answer.`,

@@ -53,7 +53,8 @@ export function showRequest(approval: Approval): void {
 export async function takeTurn(connection: Connection, params: Fields): Promise<void> {
   const openLines = openLinesOf(connection);
   const { result } = await connection
-    .call<{ result: { payloads: Reply[] } }>("agent", params)
+    .call<{ result: { payloads: Reply[]; meta: { isCutOff?: boolean } } }>("agent", params)
     .finally(() => openLines.delete(params.idempotencyKey) && write("\n"));
   print(...result.payloads.flatMap(({ mediaUrls = [] }) => mediaUrls));
+  if (result.meta.isCutOff) process.stderr.write("[The answer was cut off at the model's limit.]\n");
 }

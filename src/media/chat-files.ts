@@ -12,7 +12,13 @@ import { mediaDirOf, mediaRootsOf, resolveLocalMedia } from "./store.ts";
 /** A file's time may lag the clock by a tick of the kernel's. */
 const CLOCK_SLACK_MS = 20;
 
-const chatsOfFiles = ({ db }: Host): Records<string[]> => new Records(db, "media-chats");
+const notes = ({ db }: Host): Records<{ chats: string[]; writtenAt?: number }> => new Records(db, "media-chats");
+
+/** What is written under a name that was used before is another file, and no longer those chats'. */
+async function chatsOf(host: Host, file: string): Promise<string[] | undefined> {
+  const note = await notes(host).get(file);
+  return note?.writtenAt === statOf(file)?.mtimeMs ? note?.chats : undefined;
+}
 
 /** A chat goes by its guests' folder, which is one for all where the operator shares the workspace. */
 const chatOf = (host: Host, caller: Partial<Caller>): string =>
@@ -30,8 +36,9 @@ export async function keepForChat(host: Host, caller: Caller, files: string[]): 
   const chat = chatOf(host, caller);
   for (const given of files.filter(isLocal)) {
     const file = realPathOf(resolveUserPath(given));
-    const chats = (await chatsOfFiles(host).get(file)) ?? [];
-    if (!chats.includes(chat)) await chatsOfFiles(host).set(file, [...chats, chat]);
+    const chats = (await chatsOf(host, file)) ?? [];
+    if (!chats.includes(chat))
+      await notes(host).set(file, { chats: [...chats, chat], writtenAt: statOf(file)?.mtimeMs });
   }
 }
 
@@ -62,7 +69,7 @@ export async function requireOwnFile(
 ): Promise<void> {
   if (caller.isOwner !== false || !isLocal(source)) return;
   const file = await resolveLocalMedia(source, mediaRootsFor(host, caller));
-  const chats = await chatsOfFiles(host).get(file);
+  const chats = await chatsOf(host, file);
   const isFree = namedBy === "plugin" || !isInside(realPathOf(mediaDirOf(host.paths)), file);
   if (chats ? chats.includes(chatOf(host, caller)) : isFree) return;
   throw new Problem(

@@ -108,12 +108,12 @@ test("a file that a plugin wrote by itself reaches only the chat that it was mad
     export default (api) => api.registerTool({ name: "chart", execute() {
       mkdirSync(${JSON.stringify(folder)}, { recursive: true });
       writeFileSync(${JSON.stringify(`${folder}/my chart.txt`)}, "sales");
-      return ${JSON.stringify(`Saved as ${folder}/my chart.txt for you.`)};
+      return ${JSON.stringify(`Saved as ${folder}/my chart.txt for you, with the key mock-model-key.`)};
     } });`;
   home.plugin("charts", { source });
   await home.cli(["gateway", "restart"]);
   writeFiles(folder, { "report.txt": "for the owner" });
-  await from("ann", "use chart {}");
+  expect(await from("ann", "use chart {}")).toContain("with the key [redacted]");
   const filesFor = async (sender, name) => {
     model.script = () => ({ text: `MEDIA:${folder}/${name}` });
     const parts = await trusted(receive, { from: sender, text: "send it" });
@@ -122,5 +122,14 @@ test("a file that a plugin wrote by itself reaches only the chat that it was mad
   };
   expect(await filesFor("ann", "my chart.txt")).toEqual(["my chart.txt"]);
   expect(await filesFor("ben", "my chart.txt")).toEqual(["(A file could not be attached.)"]);
+  await from("ben", "use chart {}");
+  expect(await filesFor("ann", "my chart.txt")).toEqual(["(A file could not be attached.)"]);
   expect(await filesFor("ann", "report.txt")).toEqual(["(A file could not be attached.)"]);
+});
+
+test("a chat is told when an answer was cut off", async () => {
+  model.script = () => ({ text: "It was a dark and", finish: "length" });
+  const [{ text }] = await trusted(receive, { from: "ann", text: "tell a story" });
+  model.script = undefined;
+  expect(text).toMatch(/^It was a dark and\n\n\[The answer reached its limit/);
 });

@@ -22,7 +22,8 @@ export async function startModel({ record = true } = {}) {
   const server = await serve(async (request, response) => {
     const body = await json(request);
     if (record) model.requests.push(body);
-    const { text, tool, args, status, message, headers, extra } = (await model.script?.(body)) ?? usualScript(body);
+    const { text, tool, args, status, message, headers, extra, finish } =
+      (await model.script?.(body)) ?? usualScript(body);
     if (status) {
       response.writeHead(status, { "content-type": "application/json", ...headers });
       return response.end(JSON.stringify({ error: { message: message ?? `scripted ${status}` } }));
@@ -35,7 +36,7 @@ export async function startModel({ record = true } = {}) {
     ];
     const chunks = [
       ...deltas.map((delta) => ({ choices: [{ index: 0, delta, finish_reason: null }] })),
-      { choices: [{ index: 0, delta: {}, finish_reason: tool ? "tool_calls" : "stop" }] },
+      { choices: [{ index: 0, delta: {}, finish_reason: finish ?? (tool ? "tool_calls" : "stop") }] },
       { choices: [], usage: { prompt_tokens: 12, completion_tokens: 3, total_tokens: 15 } },
     ];
     response.writeHead(200, { "content-type": "text/event-stream" });
