@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { backoffMs } from "../core/backoff.ts";
 import { formatDuration, untilAborted, waitAtMost } from "../core/deadline.ts";
 import { detailsOf, messageOf } from "../core/errors.ts";
 import { KeyedQueue } from "../core/keyed-queue.ts";
@@ -7,7 +8,6 @@ import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import type { AccountReport } from "./channel.ts";
 import { isUsable, type Line, linesOf } from "./find.ts";
-import { backoffMs } from "./lanes.ts";
 import { accountSection } from "./settings.ts";
 
 const FIRST_RETRY_MS = 1000;

@@ -28,7 +28,7 @@ export function addChannels(host: Host): void {
     host.scope.add("method", {
       name,
       timeoutMs: METHOD_TIMEOUT_MS,
-      handle: async (params) => (await import("./methods.ts")).CHANNEL_METHODS[name](host, params),
+      handle: async (params, call) => (await import("./methods.ts")).CHANNEL_METHODS[name](host, params, call),
     });
   }
 }

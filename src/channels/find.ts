@@ -38,9 +38,7 @@ export function entriesNamed(host: Host, name: string): Entry<"channel">[] {
   return all.filter(({ item, scope }) => item.id === first?.item.id && scope.id === first.scope.id);
 }
 
-export const channelIds = (host: Host): string[] => [
-  ...new Set(host.registry.list("channel").map(({ item }) => item.id)),
-];
+const channelIds = (host: Host): string[] => [...new Set(host.registry.list("channel").map(({ item }) => item.id))];
 
 const linesByConfig = memoize((entry: Entry<"channel">) => memoize((config: Config) => readLines(entry, config)));
 

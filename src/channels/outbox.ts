@@ -1,4 +1,5 @@
 import { reportSent } from "../agent/sending.ts";
+import { backoffMs } from "../core/backoff.ts";
 import type { Conversation } from "../core/caller.ts";
 import { waitAtMost } from "../core/deadline.ts";
 import { messageOf } from "../core/errors.ts";
@@ -11,7 +12,7 @@ import { localCopy, shareFile } from "../media/shared.ts";
 import { type Query, sql } from "../store/database.ts";
 import type { Deliver, Part, SendFailure, SendOutcome } from "./channel.ts";
 import { findLine, isUsable } from "./find.ts";
-import { backoffMs, Lanes } from "./lanes.ts";
+import { Lanes } from "./lanes.ts";
 import { whoElseSends } from "./sender.ts";
 
 const SENDS_AT_ONCE = 8;

@@ -1,4 +1,5 @@
 import type { Client, Tool as McpTool } from "@modelcontextprotocol/client";
+import { backoffMs } from "../core/backoff.ts";
 import { waitAtMost } from "../core/deadline.ts";
 import { Problem } from "../core/errors.ts";
 import type { Logger } from "../core/log.ts";
@@ -34,7 +35,7 @@ export class McpConnection {
   #tools: Tool[] = [];
   /** The wait for a listing that is under way. */
   #listing?: Promise<void>;
-  #failure?: { problem: Problem; retryAt: number; pauseMs: number };
+  #failure?: { problem: Problem; retryAt: number; count: number };
 
   constructor(name: string, spec: ServerSpec, reporter: Reporter) {
     this.#name = name;
@@ -67,8 +68,9 @@ export class McpConnection {
     if (this.#closing.signal.aborted) return Promise.reject(new Problem("CANCELLED", `${this.#title} was shut down.`));
     if (this.#failure && Date.now() < this.#failure.retryAt) return Promise.reject(this.#failure.problem);
     this.#client ??= this.#connect().catch((problem: Problem) => {
-      const pauseMs = this.#failure ? Math.min(this.#failure.pauseMs * 2, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
-      this.#failure = { problem, pauseMs, retryAt: Date.now() + pauseMs };
+      const count = this.#failure?.count ?? 0;
+      const retryAt = Date.now() + backoffMs(count, FIRST_RETRY_MS, LONGEST_RETRY_MS);
+      this.#failure = { problem, retryAt, count: count + 1 };
       this.#client = undefined;
       if (!this.#closing.signal.aborted) this.#reporter.warn(problem.message);
       throw problem;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { backoffMs } from "../core/backoff.ts";
 import type { Caller } from "../core/caller.ts";
 import { formatDuration, untilAborted } from "../core/deadline.ts";
 import { isProblem, messageOf, Problem } from "../core/errors.ts";
@@ -113,8 +114,7 @@ async function attempt(host: Host, request: ModelRequest, caller: Partial<Caller
 function retryDelayMs(host: Host, answer: Answer, attemptsMade: number): number | undefined {
   const { attempts, minDelayMs, maxDelayMs } = retrySetting(configWithDefaults(host));
   if (!answer.failure?.transient || attemptsMade >= attempts || isOverflow(answer)) return undefined;
-  const backOff = Math.min(maxDelayMs, minDelayMs * 2 ** (attemptsMade - 1) * (1 + Math.random() / 4));
-  const delayMs = answer.failure.retryAfterMs ?? backOff;
+  const delayMs = answer.failure.retryAfterMs ?? backoffMs(attemptsMade - 1, minDelayMs, maxDelayMs);
   return delayMs <= maxDelayMs ? delayMs : undefined;
 }
 

@@ -9,6 +9,8 @@ import { hostMetadata } from "./requirements.ts";
 
 const LARGEST_FILE_BYTES = 1024 * 1024;
 const DEEPEST_FOLDER = 5;
+/** Tool policy, approvals and the session decide these. */
+const IDLE_KEYS = ["allowed-tools", "disallowed-tools", "model", "context", "agent", "hooks"];
 
 /** A place to look for skills. */
 export interface SkillRoot {
@@ -36,6 +38,8 @@ export interface SkillFile {
   /** The tool that its command calls, in place of the model. */
   commandTool?: string;
   metadata: Fields;
+  /** The keys of its front matter that ask for something which is not done here. */
+  idleKeys?: string[];
   /** Why it cannot be used. */
   error?: string;
 }
@@ -123,6 +127,7 @@ async function readSkill(file: string): Promise<SkillFile> {
     isListed: !flagField(fields["disable-model-invocation"], false),
     commandTool: fields["command-dispatch"] === "tool" ? textField(fields["command-tool"]) : undefined,
     metadata: hostMetadata(fields),
+    idleKeys: IDLE_KEYS.filter((key) => key in fields),
   };
   // A slice of a string keeps the whole file in memory, and a copy does not.
   return structuredClone(skill);

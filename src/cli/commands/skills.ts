@@ -14,8 +14,8 @@ interface Options {
 }
 
 /** Its variables are left out, since they hold keys. */
-const recordOf = ({ name, description, source, file, argumentHint, isCommand, isListed, whyOff }: Skill) => ({
-  ...{ name, description, source, argumentHint, whyOff },
+const recordOf = ({ name, description, source, file, argumentHint, isCommand, isListed, whyOff, idleKeys }: Skill) => ({
+  ...{ name, description, source, argumentHint, whyOff, idleKeys },
   filePath: file,
   eligible: !whyOff,
   userInvocable: isCommand,
@@ -64,5 +64,6 @@ function describeFully(skill: SkillRecord): string[] {
     `  File:     ${skill.filePath} (${skill.source})`,
     `  Command:  ${skill.userInvocable ? `/skill ${skill.name} ${skill.argumentHint ?? ""}`.trim() : "none"}`,
     `  Listed:   ${skill.modelVisible ? "in the model's prompt" : "no"}`,
+    ...(skill.idleKeys?.length ? [`  Not used: ${skill.idleKeys.join(", ")}`] : []),
   ];
 }
