@@ -2,10 +2,14 @@ import { existsSync, statSync } from "node:fs";
 import { copyFile, mkdir, readdir, readlink, rename, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { create } from "tar";
-import type { Paths } from "../config/paths.ts";
+import { listAgents, workspaceDirOf } from "../agent/agents.ts";
+import type { LiveConfig } from "../config/live-config.ts";
+import { type Paths, resolveUserPath } from "../config/paths.ts";
 import type { Config } from "../config/setting.ts";
 import { Problem, systemCodeOf } from "../core/errors.ts";
+import { isInside, realPathOf } from "../core/files.ts";
 import { VERSION } from "../host/versions.ts";
+import { pluginSettings } from "../plugins/settings.ts";
 import type { RowCounts } from "./copy.ts";
 import { LOCK_FILE } from "./folder-lock.ts";
 import { placeOf, REPLACED_FOLDER, timeStamp } from "./place.ts";
@@ -27,6 +31,8 @@ export interface Backup {
   file: string;
   bytes: number;
   rows: RowCounts;
+  /** What the gateway uses from outside the state folder, which the archive does not hold. */
+  leftOut: string[];
 }
 
 const NAME_PREFIX = "pulseclaw-backup-";
@@ -37,7 +43,11 @@ export const isState = (name: string): boolean =>
   !NOT_STATE.has(name) && ![SCRATCH_PREFIX, NAME_PREFIX, "pulseclaw.db"].some((prefix) => name.startsWith(prefix));
 
 /** Writes the store, the config and the state folder to one archive. Gateways may go on running. */
-export async function createBackup(paths: Paths, config: Config, output: string): Promise<Backup> {
+export async function createBackup(
+  paths: Paths,
+  { current: config, files }: LiveConfig,
+  output: string,
+): Promise<Backup> {
   const isFolder = statSync(output, { throwIfNoEntry: false })?.isDirectory() ?? path.extname(output) === "";
   const file = isFolder ? path.join(output, `${NAME_PREFIX}${timeStamp()}.tar.gz`) : output;
   if (existsSync(file)) throw new Problem("CONFLICT", `${file} exists`, { fix: "Choose another name with --output." });
@@ -58,8 +68,16 @@ export async function createBackup(paths: Paths, config: Config, output: string)
     const options = { file: archive, cwd: scratch, gzip: true, strict: true, mode: 0o600 };
     await create(options, [PARTS.manifest, PARTS.store, PARTS.state]);
     await rename(archive, file);
-    return { file, bytes: statSync(file).size, rows };
+    return { file, bytes: statSync(file).size, rows, leftOut: placesOutside(paths, config, files) };
   });
+}
+
+function placesOutside(paths: Paths, config: Config, configFiles: readonly string[]): string[] {
+  const workspaces = listAgents(config).map(({ id }) => workspaceDirOf(paths, config, id));
+  const plugins = pluginSettings(config).load.paths.map((dir) => resolveUserPath(dir, paths.stateDir));
+  const places = [...workspaces, ...plugins, ...configFiles.filter((file) => file !== paths.configFile)];
+  const stateDir = realPathOf(paths.stateDir);
+  return [...new Set(places.map(realPathOf))].filter((place) => existsSync(place) && !isInside(stateDir, place));
 }
 
 async function copyState(manifest: Manifest, target: string, folder: string): Promise<void> {

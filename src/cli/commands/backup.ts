@@ -14,10 +14,11 @@ export function define(backup: Command): void {
     .action(async (options: { output: string; json?: boolean }) => {
       const { createBackup } = await import("../../storage/backup.ts");
       show(
-        await createBackup(paths, cliConfig().current, resolveUserPath(options.output)),
+        await createBackup(paths, cliConfig(), resolveUserPath(options.output)),
         options,
-        ({ file, bytes }) => [
+        ({ file, bytes, leftOut }) => [
           `Saved ${file} (${Math.ceil(bytes / 1024)} KiB). It holds your keys and conversations, so keep it private.`,
+          ...leftOut.map((place) => `Not in it, as it lies outside the state folder: ${place}`),
         ],
       );
     });
