@@ -1,5 +1,6 @@
 import { readFile, realpath } from "node:fs/promises";
 import path from "node:path";
+import { decodeText } from "openclaw/plugin-sdk/plugin-kit";
 
 const CHUNK_CHARACTERS = 1200;
 
@@ -20,9 +21,7 @@ export async function readNote(workspace: string, relative: string): Promise<str
   if (!isNote(inside(workspace, named))) throw refusal;
   const file = await realpath(named);
   if (!isNote(inside(await realpath(workspace), file))) throw refusal;
-  const bytes = await readFile(file);
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
-  return new TextDecoder(encoding).decode(bytes).split(/\r\n?|\n/);
+  return decodeText(await readFile(file)).split("\n");
 }
 
 /** Cuts a note into passages at its headings, and wherever one would grow too long. */

@@ -5,6 +5,8 @@ const TIMEOUT_MS = 5000;
 
 /** The server sets memory aside for the whole window, so a model's full one could exhaust the machine. */
 const MOST_CONTEXT_TOKENS = 32_768;
+/** For a family that cannot stop thinking, and heeds only a level. */
+const ONLY_LEVELS = { off: null, minimal: null, low: "low", medium: "medium", high: "high" };
 
 export interface Server {
   baseUrl: string;
@@ -36,9 +38,9 @@ async function describe(server: Server, id: string): Promise<ModelDefinitionConf
   const contextWindow = Math.min(trainedFor, MOST_CONTEXT_TOKENS);
   const input = capabilities.includes("vision") ? ["text", "image"] : ["text"];
   const reasoning = capabilities.includes("thinking");
-  return [
-    { id: id.replace(/:latest$/, ""), input, reasoning, contextWindow, maxTokens: Math.floor(contextWindow / 4) },
-  ];
+  const thinkingLevelMap = facts["general.architecture"] === "gptoss" ? ONLY_LEVELS : undefined;
+  const maxTokens = Math.floor(contextWindow / 4);
+  return [{ id: id.replace(/:latest$/, ""), input, reasoning, thinkingLevelMap, contextWindow, maxTokens }];
 }
 
 /** The chat models that the server has pulled. */

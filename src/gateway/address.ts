@@ -3,6 +3,7 @@ import path from "node:path";
 import { readText } from "../config/document.ts";
 import type { Paths } from "../config/paths.ts";
 import type { Undo } from "../core/scope.ts";
+import { attempt } from "../core/values.ts";
 
 /** Where the gateway of a state folder listens. A killed gateway leaves its note behind, so this is no proof of life. */
 export interface GatewayAddress {
@@ -24,9 +25,5 @@ export function readAddress(paths: Paths): GatewayAddress | undefined {
 
 export function isGatewayRunning(paths: Paths): boolean {
   const address = readAddress(paths);
-  try {
-    return address !== undefined && process.kill(address.pid, 0);
-  } catch {
-    return false;
-  }
+  return address !== undefined && attempt(() => process.kill(address.pid, 0)) === true;
 }

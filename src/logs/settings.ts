@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { setting } from "../config/setting.ts";
+import { attempt } from "../core/values.ts";
 
 /** OpenClaw has more levels than we do. */
 const LEVELS = {
@@ -29,11 +30,7 @@ export const logStyle = setting(
 /** As OpenClaw writes them: `/pattern/flags`, or a bare pattern that ignores case. */
 function regExpOf(written: string): RegExp | undefined {
   const [, source = written, flags = "i"] = /^\/(.+)\/([dgimsuv]*)$/s.exec(written) ?? [];
-  try {
-    return new RegExp(source, `${flags.replace("g", "")}g`);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => new RegExp(source, `${flags.replace("g", "")}g`));
 }
 
 const pattern = v.pipe(v.string(), v.transform(regExpOf), v.custom<RegExp>(Boolean, "must be a regular expression"));

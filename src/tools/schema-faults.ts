@@ -1,6 +1,6 @@
 import { type JsonSchema, keysOfPointer } from "../core/json-schema.ts";
 import type { Scope } from "../core/scope.ts";
-import { isRecord, listOf, memoize, valueAt } from "../core/values.ts";
+import { attempt, isRecord, listOf, memoize, valueAt } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import type { Tool } from "./tool.ts";
 
@@ -29,13 +29,7 @@ function partsOf(root: JsonSchema): Map<JsonSchema, string[]> {
 
 const isSchema = (part: unknown): boolean => isRecord(part) || typeof part === "boolean";
 
-function isPattern(text: unknown): boolean {
-  try {
-    return Boolean(new RegExp(text as string, "u"));
-  } catch {
-    return false;
-  }
-}
+const isPattern = (text: unknown): boolean => attempt(() => new RegExp(String(text), "u")) !== undefined;
 
 function leadsSomewhere(ref: string, root: JsonSchema, parts: JsonSchema[]): boolean {
   const [id, fragment = ""] = ref.split("#");

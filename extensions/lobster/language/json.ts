@@ -1,13 +1,7 @@
-import { type Fields, isRecord, Problem } from "openclaw/plugin-sdk/plugin-kit";
+import { attempt, type Fields, isRecord, Problem } from "openclaw/plugin-sdk/plugin-kit";
 
 /** `undefined` for text that is not JSON. Trimming also drops a byte order mark. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
-}
+export const parseJson = (text: string): unknown => attempt(() => JSON.parse(text.trim()));
 
 /** `subject` names the text in the error: `--args-json`. */
 export function requireJson(text: string, subject: string): unknown {

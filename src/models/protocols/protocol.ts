@@ -1,5 +1,5 @@
 import { BYTES_PER_TOKEN, estimateTokens } from "../../agent/context/budget.ts";
-import { type Fields, isRecord, memoize } from "../../core/values.ts";
+import { attempt, type Fields, isRecord, memoize } from "../../core/values.ts";
 import type { Failure, ModelRequest } from "../model.ts";
 import type { Draft } from "./draft.ts";
 
@@ -84,10 +84,4 @@ export const wantsLongCache = ({ model, params }: ModelRequest): boolean =>
 
 export const longCacheOf = (request: ModelRequest): string | undefined => (wantsLongCache(request) ? "24h" : undefined);
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const parseJson = (text: string): unknown => attempt(() => JSON.parse(text));

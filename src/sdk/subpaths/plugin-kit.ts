@@ -8,5 +8,6 @@ export { describeViolation, findViolation, type JsonSchema } from "../../core/js
 export { type Message, textOf } from "../../core/messages.ts";
 export { isNestedTooDeeply, MOST_LEVELS } from "../../core/nesting.ts";
 export { runProgram } from "../../core/run-program.ts";
-export { type Awaitable, type Fields, isRecord, lazy, listOf, randomId, valueAt } from "../../core/values.ts";
+export { decodeText } from "../../core/text-bytes.ts";
+export { type Awaitable, attempt, type Fields, isRecord, lazy, listOf, randomId, valueAt } from "../../core/values.ts";
 export type { ToolResult } from "../../tools/tool.ts";
