@@ -40,6 +40,12 @@ const NOTES_PLUGIN = `
     return [api.runtime.tools.createMemorySearchTool(options), api.runtime.tools.createMemoryGetTool(options)];
   }, { names: ["memory_search", "memory_get"] });`;
 
+const PROBES = `
+  const { createRequire } = await import("node:module");
+  const [part, library] = ["openclaw/plugin-sdk/no-such-part", "no-such-library"];
+  const tries = [() => import(part), () => require(part), () => createRequire(api.source)(part), () => import(library), () => require(library)];
+  return Promise.all(tries.map((attempt) => (async () => attempt())().catch(({ code }) => code)));`;
+
 let home;
 let model;
 let trusted;
@@ -74,6 +80,7 @@ beforeAll(async () => {
   home.plugin("words", { source: TOOL_PLUGIN, manifest: { configSchema: { type: "object" } } });
   home.plugin("notes", { register: NOTES_PLUGIN, manifest: { kind: "memory" } });
   home.plugin("bare", { source: `export function register(api) { ${toolSource("bare", 'return "no default"')} }` });
+  home.plugin("probes", { register: toolSource("probes", PROBES) });
   await home.start();
 });
 afterAll(async () => {
@@ -156,6 +163,14 @@ test("a tool plugin's tools get their config, and a policy can refuse a call", a
 
 test("a module with no default export is a plugin if it exports register", async () => {
   expect(await home.toolText("bare")).toBe("no default");
+});
+
+test("an import that is missing fails with the code that Node would give", async () => {
+  expect(JSON.parse(await home.toolText("probes"))).toEqual([
+    ...Array(3).fill("ERR_PACKAGE_PATH_NOT_EXPORTED"),
+    "ERR_MODULE_NOT_FOUND",
+    "MODULE_NOT_FOUND",
+  ]);
 });
 
 test("text for the next turn is given once for each key", async () => {

@@ -3,6 +3,7 @@ import Module from "node:module";
 import path from "node:path";
 import { lazy } from "../../core/values.ts";
 import { DIST_DIR } from "../../host/dist.ts";
+import { NO_SUCH_SUBPATH } from "./node-codes.ts";
 
 export const HOST_PACKAGES: readonly string[] = ["openclaw", "clawdbot", "moltbot", "@openclaw/sdk"];
 
@@ -43,6 +44,9 @@ export const supplySdkToRequire: () => void = lazy(() => {
   const resolve = internals._resolveFilename;
   internals._resolveFilename = (specifier, ...rest) => {
     const part = sdkPartOf(specifier);
-    return (part && sdkFile(part)) || resolve.call(Module, specifier, ...rest);
+    const file = part ? sdkFile(part) : resolve.call(Module, specifier, ...rest);
+    if (file) return file;
+    const lack = new Error(`"${specifier}" is not a part of the SDK that Pulseclaw has.`);
+    throw Object.assign(lack, { code: NO_SUCH_SUBPATH });
   };
 });

@@ -6,9 +6,10 @@ import { messageOf, Problem } from "../../core/errors.ts";
 import type { Fields } from "../../core/values.ts";
 import { CompileCache, readSource } from "./cache.ts";
 import { isTypeScript, type ModuleKind } from "./compile.ts";
-import { supplySdkToRequire } from "./host-modules.ts";
+import { sdkPartOf, supplySdkToRequire } from "./host-modules.ts";
 import { instantiate, type Linkage, type ModuleObject, type Steps } from "./instantiate.ts";
 import { importNatively, lacksHostPackage, namespaceOf } from "./interop.ts";
+import { NO_SUCH_SUBPATH, withNodeCode, withoutNodeCode } from "./node-codes.ts";
 import { type Importer, resolveImport, resolveRequire, type Target } from "./resolve.ts";
 import { SdkView } from "./sdk-view.ts";
 
@@ -81,12 +82,17 @@ class ModuleGraph implements Loader {
   }
 
   explain(error: unknown): unknown {
-    return this.#sdk.explain(error);
+    return this.#sdk.explain(withoutNodeCode(error));
   }
 
   async #import(specifier: string, importer: LoadedModule, isStatic: boolean): Promise<Fields> {
     if (specifier.startsWith("data:")) return importNatively(specifier);
-    const target = await resolveImport(specifier, importer);
+    let target: Target;
+    try {
+      target = await resolveImport(specifier, importer);
+    } catch (error) {
+      throw withNodeCode(error, sdkPartOf(specifier) ? NO_SUCH_SUBPATH : "ERR_MODULE_NOT_FOUND");
+    }
     if (target.type === "dependency") {
       try {
         return await importDependency(target.file, importer);
@@ -181,7 +187,13 @@ class ModuleGraph implements Loader {
       const target = resolveRequire(specifier, self());
       return target.type === "builtin" ? target.id : target.file;
     };
-    const require = (specifier: string): unknown => this.#require(specifier, resolveRequire(specifier, self()));
+    const require = (specifier: string): unknown => {
+      try {
+        return this.#require(specifier, resolveRequire(specifier, self()));
+      } catch (error) {
+        throw withNodeCode(error, sdkPartOf(specifier) ? NO_SUCH_SUBPATH : "MODULE_NOT_FOUND");
+      }
+    };
     const resolve = (specifier: string, options?: { paths?: string[] }): string =>
       options ? createRequire(self().file).resolve(specifier, options) : locate(specifier);
     return {
