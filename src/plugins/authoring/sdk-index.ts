@@ -26,7 +26,7 @@ export async function readSdkIndex(): Promise<Map<string, Exports>> {
     modules.set(file, exports);
     const { body } = parseModule(file, readFileSync(path.join(root, file), "utf8"));
     const from = (specifier: string): Exports =>
-      exportsOf(path.posix.join(path.posix.dirname(file), specifier.replace(/\.(c?)js$/, ".d.$1ts")));
+      exportsOf(path.posix.join(path.posix.dirname(file), specifier.replace(/\.([cm]?)js$/, ".d.$1ts")));
 
     const lookUp = (name: string): Declared | undefined => {
       for (const statement of body) {
