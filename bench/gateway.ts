@@ -5,7 +5,6 @@ import { medianMs, rate, report, reportCpuEach, timed, usageOf } from "./measure
 const RESULT_SIZES = [
   ["100 kB", 1e5, 1000],
   ["1 MB", 1e6, 100],
-  ["10 MB", 1e7, 10],
 ] as const;
 
 export default async function (): Promise<void> {

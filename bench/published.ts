@@ -36,7 +36,11 @@ export default async function (): Promise<void> {
   try {
     const cwd = writeFiles(scratch.root, { "package.json": { dependencies: PACKAGES } });
     const stdio = ["ignore", "ignore", "inherit"] as const;
-    execFileSync("npm", ["install", "--ignore-scripts", "--legacy-peer-deps", "--loglevel=error"], { cwd, stdio });
+    execFileSync(
+      "npm",
+      ["install", "--ignore-scripts", "--prefer-offline", "--no-audit", "--legacy-peer-deps", "--loglevel=error"],
+      { cwd, stdio },
+    );
     // This area again, in a process that is cut off from the network together with all that it starts.
     const again = [process.execPath, "node_modules/.bin/jiti", "bench/run.ts", "published"];
     const env = { ...process.env, BENCH_PACKAGES_DIR: cwd };

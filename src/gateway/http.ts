@@ -4,6 +4,8 @@ import type { Socket } from "node:net";
 import { messageOf, Problem } from "../core/errors.ts";
 import { memoize } from "../core/values.ts";
 
+const LONGEST_JOINED = 64 * 1024;
+
 /** A request that is refused with this status. */
 export class HttpError extends Problem {
   readonly status: number;
@@ -18,8 +20,10 @@ export class HttpError extends Problem {
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
   const text = JSON.stringify(body);
-  const headers = { "content-type": "application/json; charset=utf-8", "content-length": Buffer.byteLength(text) };
-  response.writeHead(status, headers).end(text);
+  // Node joins a text to the headers, which saves a short one a write and costs a long one a copy.
+  const sent = text.length > LONGEST_JOINED ? Buffer.from(text) : text;
+  const headers = { "content-type": "application/json; charset=utf-8", "content-length": Buffer.byteLength(sent) };
+  response.writeHead(status, headers).end(sent);
 }
 
 export function requireMethod({ method = "" }: IncomingMessage, response: ServerResponse, ...allowed: string[]): void {

@@ -39,6 +39,12 @@ describe("a stdio server", () => {
     expect(await call("pid")).not.toBe(first);
   });
 
+  it("says when an answer is too large, and then serves the next call", async () => {
+    const { call } = connect(fixture);
+    await expect(call("pid", { padding: 11 * 1024 * 1024 })).rejects.toThrow("more than 10 MiB");
+    await expect.poll(() => call("pid"), { timeout: 10_000 }).toMatch(/^\d+$/);
+  });
+
   it("gets its own variables and none of the gateway's secrets", async () => {
     process.env.SOME_API_KEY = "private";
     const { call } = connect({ ...fixture, env: { PORT: 3000 } });
