@@ -165,7 +165,8 @@ test.each(["SIGKILL", "SIGTERM"])(
     await home.start();
     await expect.poll(sent).toEqual([{ to: signal, text: expect.stringContaining('"digger" did not finish') }]);
     await probe(receive, { from: signal, text: "any news?" });
-    expect(lastText(model.requests.at(-1))).toMatch(/^System: .*because the gateway stopped/);
+    const prompt = model.requests.map(lastText).findLast((text) => text.includes("any news?"));
+    expect(prompt).toMatch(/^System: .*because the gateway stopped/);
   },
   40_000,
 );
