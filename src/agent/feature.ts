@@ -29,6 +29,10 @@ export function addAgent(host: Host): void {
     });
   }
   host.scope.add("method", {
+    name: "plugins.sessionAction",
+    handle: async (params) => (await import("../plugins/session-actions.ts")).runSessionAction(host, params),
+  });
+  host.scope.add("method", {
     name: "agents.list",
     handle() {
       const agents = listAgents(host.config.current);

@@ -20,6 +20,7 @@ const LIFECYCLE = `
   api.lifecycle.registerRuntimeLifecycle({ id: "tidy", cleanup: (why) => void seen.push(why) });
   api.registerTrustedToolPolicy({ id: "no-secrets", evaluate: ({ params }) => ({ allow: params.word !== "secret", reason: "Not that word." }) });
   api.registerMemoryPromptSupplement(() => ["The wiki has more."]);
+  api.session.controls.registerSessionAction({ id: "echo", schema: { type: "string" }, handler: ({ payload }) => ({ result: payload }) });
   api.registerGatewayMethod("probe.double", ({ params }) => ({ twice: params.n * 2 }));
   api.registerGatewayMethod("probe.hang", () => {});`;
 
@@ -147,6 +148,14 @@ test("a plugin calls the gateway's methods, unless it is restricted", async () =
   await expect(request(restricted, "sessions.list", {})).rejects.toThrow("is restricted");
   const isAvailable = ({ runtime }) => runtime.gateway.isAvailable();
   expect([await trusted(isAvailable), await restricted(isAvailable)]).toEqual([true, false]);
+});
+
+test("a session action gets only a payload that fits its schema", async () => {
+  const act = (input) =>
+    trusted(({ runtime, input }) => runtime.gateway.request("plugins.sessionAction", input), input);
+  expect(await act({ pluginId: "probe", actionId: "echo", payload: "hi" })).toEqual({ ok: true, result: "hi" });
+  await expect(act({ pluginId: "probe", actionId: "echo", payload: 4 })).rejects.toThrow("string");
+  await expect(act({ pluginId: "words", actionId: "echo" })).rejects.toThrow('no session action "echo"');
 });
 
 test("the memory tools of another slot holder show the owner's notes to the owner alone", async () => {

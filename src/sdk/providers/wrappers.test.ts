@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { json, refusal, startVendor } from "../../../test/models/vendor-server.ts";
+import { chunk, events, json, refusal, startVendor } from "../../../test/models/vendor-server.ts";
 import { resolveAllowedModelRef, resolveDefaultModelForAgent } from "../subpaths/agent-runtime.ts";
 import * as live from "../subpaths/provider-catalog-live-runtime.ts";
 import { postJsonRequest } from "../subpaths/provider-http.ts";
@@ -121,4 +121,33 @@ test("a model is found by its alias, and held to the allow list", () => {
   expect(resolveAllowedModelRef({ cfg, raw: "quick" }).key).toBe("acme/a");
   expect(resolveAllowedModelRef({ cfg, raw: "acme/b" }).error).toContain("not allowed");
   expect(() => resolveDefaultModelForAgent({ cfg: {} })).toThrow("agents.defaults.model");
+});
+
+async function answerTo(text) {
+  vendor.next(events(...[...text].map((content) => chunk({ content })), chunk({}, "stop"), "[DONE]"));
+  const tools = [{ name: "read", description: "", parameters: { properties: { path: { type: "string" } } } }];
+  const stream = await streams.createPlainTextToolCallCompatWrapper()(modelAt(vendor.url), { messages: [], tools });
+  let shown = "";
+  for await (const { type, delta } of stream) if (type === "text_delta") shown += delta;
+  return { shown, content: (await stream.result()).content };
+}
+
+test.each([
+  '[read]\n{"path":"12","lines":2}\n[END_TOOL_REQUEST]',
+  ' [tool:read] {"path":"12","lines":2}',
+  '<|channel|>commentary to=functions.read code<|message|>{"path":"12","lines":2}<|call|>',
+  "<function=read>\n<parameter=path>\n12\n</parameter>\n<parameter=lines>2</parameter>\n</function>",
+])("a call written as %j is made, and not shown", async (text) => {
+  const call = { type: "toolCall", name: "read", arguments: { path: "12", lines: 2 } };
+  expect(await answerTo(text)).toMatchObject({ shown: "", content: [call] });
+});
+
+test.each([
+  'Write [tool:read] {"path":"a"}',
+  '[tool:exec] {"path":"a"}',
+  '[read] {"path":"a"} is how',
+  "[read]",
+  "<b>hi</b>",
+])("%j stays text", async (text) => {
+  expect(await answerTo(text)).toMatchObject({ shown: text, content: [{ type: "text", text }] });
 });

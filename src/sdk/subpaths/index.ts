@@ -4,6 +4,8 @@ export { evaluateMatchedGroupAccessForPolicy, evaluateSenderGroupAccess } from "
 export type { ChannelConfigSchema } from "../accounts/config-schema.ts";
 export type { ChannelStatusIssue } from "../accounts/status.ts";
 export { MarkdownTableModeSchema } from "../accounts/zod-schemas.ts";
+export { transcribeOpenAiCompatibleAudio } from "../capabilities/speech.ts";
+export { describeImageWithModel } from "../capabilities/vision.ts";
 export type * from "../channels/contract.ts";
 export type { ReplyPayload } from "../channels/contract.ts";
 export { dispatchReplyFromConfigWithSettledDispatcher } from "../channels/dispatcher.ts";

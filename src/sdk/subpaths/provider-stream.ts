@@ -9,3 +9,4 @@ export {
   streamWithPayloadPatch,
 } from "../providers/streams.ts";
 export type * from "../providers/types.ts";
+export * from "../providers/written-calls.ts";

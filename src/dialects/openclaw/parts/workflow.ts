@@ -1,6 +1,7 @@
 import type { Caller } from "../../../core/caller.ts";
 import { currentScope, type Undo } from "../../../core/scope.ts";
 import { type Awaitable, lazy, randomId, valueAt } from "../../../core/values.ts";
+import type { SessionAction } from "../../../plugins/session-actions.ts";
 import type { PluginLink } from "../../link.ts";
 import type { OpenClawPluginApi, PluginHookContext, PluginHookHandler } from "../api-types.ts";
 import { addTypedHook } from "../hooks.ts";
@@ -28,6 +29,8 @@ export interface WorkflowRegistrars extends RunContextRegistrars {
   }): void;
   /** Puts text before the session's next message, once, even after a restart. */
   enqueueNextTurnInjection(injection: Injection): Promise<{ enqueued: boolean; id: string; sessionKey: string }>;
+  /** For clients to call as `plugins.sessionAction`. */
+  registerSessionAction(action: Omit<SessionAction, "run"> & { handler: SessionAction["run"] }): void;
   /** A guard that runs before the ordinary `before_tool_call` hooks. */
   registerTrustedToolPolicy(policy: {
     id: string;
@@ -50,7 +53,7 @@ export interface ApiGroups {
   };
   readonly runContext: Some<"setRunContext" | "getRunContext" | "clearRunContext">;
   readonly agent: { events: Some<"registerAgentEventSubscription"> };
-  readonly session: { workflow: Some<"enqueueNextTurnInjection"> };
+  readonly session: { workflow: Some<"enqueueNextTurnInjection">; controls: Some<"registerSessionAction"> };
 }
 
 function onDispose(cleanUp: () => Awaitable<unknown>): Undo {
@@ -92,6 +95,10 @@ export function registrars(link: PluginLink): WorkflowRegistrars {
       const onEnd: PluginHookHandler<"session_end"> = async ({ reason, sessionKey }) =>
         void (await hooks.cleanup?.({ reason: reason === "deleted" ? "delete" : "reset", sessionKey }));
       addTypedHook(link, "session_end", onEnd);
+    },
+    registerSessionAction(action) {
+      demand(action?.id && typeof action.handler === "function", "api.registerSessionAction needs an id and a handler");
+      link.add("sessionAction", { id: action.id, schema: action.schema, run: (request) => action.handler(request) });
     },
     registerTrustedToolPolicy(policy) {
       demand(typeof policy?.evaluate === "function", "api.registerTrustedToolPolicy needs an evaluate function");
