@@ -1,7 +1,8 @@
-import { applySendingHooks, reportSent } from "../agent/sending.ts";
+import { applySendingHooks } from "../agent/sending.ts";
 import type { Conversation } from "../core/caller.ts";
 import { Problem } from "../core/errors.ts";
-import { hasHook } from "../core/hooks.ts";
+import type { HookEvent } from "../core/hook-events.ts";
+import { announce, fire, hasHook } from "../core/hooks.ts";
 import type { Reply } from "../core/messages.ts";
 import type { Asker } from "../host/plugin-calls.ts";
 import { callChannel, entriesNamed, type Line, requireLine } from "./find.ts";
@@ -51,7 +52,7 @@ export async function sendAtOnce(asker: Asker, address: Address, reply: Reply): 
 
 export const sendingHooksInUse = async ({ host }: Asker): Promise<{ before: boolean; after: boolean }> => ({
   before: hasHook(host, "messageSending") || hasHook(host, "replyPayloadSending"),
-  after: hasHook(host, "messageSent") || hasHook(host, "namedEvent"),
+  after: hasHook(host, "messageSent"),
 });
 
 /** The text that a channel is about to send by itself, as the hooks leave it, or nothing if one cancelled it. */
@@ -68,9 +69,12 @@ export async function screenOwnSend(
 export async function reportOwnSend(
   asker: Asker,
   conversation: Conversation,
-  text: string,
-  error?: string,
+  name: "messageSent" | "message:sent",
+  sent: HookEvent<"messageSent">,
 ): Promise<void> {
-  await ownLine(asker, conversation.channel, conversation.accountId);
-  reportSent(asker.host, { origin: "plugin", conversation }, { text }, error);
+  const { channel: channelId, accountId, chatId: conversationId } = conversation;
+  await ownLine(asker, channelId, accountId);
+  const context = { origin: "plugin", conversation } as const;
+  if (name === "messageSent") await fire(asker.host, name, sent, context);
+  else await announce(asker.host, "message:sent", { ...sent, channelId, accountId, conversationId }, context);
 }

@@ -71,3 +71,13 @@ export function resolveChannelMatchConfig<Entry, Result extends object>(
 ): Result | null {
   return entry ? { ...read(entry), ...(matchKey && { matchKey, matchSource }) } : null;
 }
+
+/** Notes on a result which entry of the config it came from. */
+export const applyChannelMatchMeta = <Result extends object>(
+  result: Result,
+  { matchKey, matchSource }: { matchKey?: string; matchSource?: string },
+): Result => Object.assign(result, matchKey && matchSource && { matchKey, matchSource });
+
+/** One key for a place within a place, such as a team's channel, which no other ids can spell. */
+export const scopeKey = (...segments: [kind: string, id: string][]): string =>
+  segments.map(([kind, id]) => `${kind}:${id.length}:${id}`).join("/");

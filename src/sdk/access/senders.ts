@@ -185,3 +185,15 @@ export const mergeDmAllowFromSources = (lists: Lists): string[] =>
 export const resolveGroupAllowFromSources = (lists: Lists & { fallbackToAllowFrom?: boolean }): string[] =>
   resolveEffectiveAllowFromLists({ ...lists, groupAllowFromFallbackToAllowFrom: lists.fallbackToAllowFrom })
     .effectiveGroupAllowFrom;
+
+export const shouldIncludeSupplementalContext = (
+  context: Parameters<typeof evaluateSupplementalContextVisibility>[0],
+): boolean => evaluateSupplementalContextVisibility(context).include;
+
+/** Whether the author of a quoted message may be heard. Only a group's allow list can say no. */
+export const resolveInboundSupplementalSenderAllowed = (chat: {
+  isGroup: boolean;
+  groupPolicy: string;
+  allowFrom: string[];
+  isSenderAllowed(allowFrom: string[]): boolean;
+}): boolean => !chat.isGroup || chat.groupPolicy !== "allowlist" || chat.isSenderAllowed(chat.allowFrom);

@@ -216,3 +216,21 @@ export const createAllowlistProviderOpenWarningCollector = <Account>(
     collect: ({ groupPolicy }) =>
       groupPolicy === "open" ? [buildOpenGroupPolicyWarning(options.buildOpenWarning)] : [],
   });
+
+export const createOpenProviderConfiguredRouteWarningCollector = <Account>(
+  options: PolicyReaders<Account> & {
+    resolveRouteAllowlistConfigured(account: Account): boolean;
+    configureRouteAllowlist: OpenGroups;
+    missingRouteAllowlist: Parameters<typeof buildOpenGroupPolicyWarning>[0];
+  },
+): Collector<WithAccount<Account>> =>
+  createOpenProviderGroupPolicyWarningCollector<WithAccount<Account>>({
+    ...options,
+    resolveGroupPolicy: ({ account }) => options.resolveGroupPolicy(account),
+    collect({ account, groupPolicy }) {
+      if (groupPolicy !== "open") return [];
+      return options.resolveRouteAllowlistConfigured(account)
+        ? [buildOpenGroupPolicyConfigureRouteAllowlistWarning(options.configureRouteAllowlist)]
+        : [buildOpenGroupPolicyWarning(options.missingRouteAllowlist)];
+    },
+  });

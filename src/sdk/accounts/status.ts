@@ -199,3 +199,5 @@ export async function runChannelProbe(
   const result = await withTimeout(run({ startedAt, elapsedMs }), timeoutMs ?? 0, "The probe").catch(onError);
   return { ...result, elapsedMs: result.elapsedMs ?? elapsedMs() };
 }
+
+export const createTransportActivityStatusPatch = (at = Date.now()): Fields => ({ lastTransportActivityAt: at });

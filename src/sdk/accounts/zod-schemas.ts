@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { without } from "./section.ts";
 
-// The parts that channels build their config schemas from. This is the only module of the SDK that needs zod.
+// The parts that channels build their config schemas from.
 
 const count = z.int().min(0).optional();
-const size = z.int().positive().optional();
-const flag = z.boolean().optional();
-const texts = z.array(z.string()).optional();
+export const size = z.int().positive().optional();
+export const flag = z.boolean().optional();
+export const texts = z.array(z.string()).optional();
 
 export const AllowFromListSchema = z.array(z.union([z.string(), z.number()])).optional();
 export const DmPolicySchema = z.enum(["pairing", "allowlist", "open", "disabled"]);

@@ -1,7 +1,12 @@
 import type { Config } from "../../config/setting.ts";
 import { memoize } from "../../core/values.ts";
 import { currentLink, type PluginLink } from "../../dialects/link.ts";
+import { chunkItems } from "../text/styled-chunks.ts";
+import { clamp } from "../values/numbers.ts";
+import { asBoolean } from "../values/records.ts";
 import { maybeResolveTextAlias, normalizeCommandBody } from "./command-gate.ts";
+
+const COMMANDS_A_PAGE = 8;
 
 export interface NativeCommandSpec {
   name: string;
@@ -71,3 +76,52 @@ export const buildCommandText = (name: string, args = ""): string => `/${name} $
 
 export const buildCommandTextFromArgs = (command: ChatCommandDefinition, args?: CommandArgs): string =>
   buildCommandText(command.nativeName, args?.raw);
+
+export function buildCommandsMessagePaginated(
+  _cfg?: Config,
+  _skills?: unknown,
+  options: { page?: number; forcePaginatedList?: boolean } = {},
+) {
+  const lines = buildCommandsMessage().split("\n");
+  const pages = chunkItems(lines, options.forcePaginatedList ? COMMANDS_A_PAGE : 0);
+  const currentPage = clamp(options.page ?? 1, 1, pages.length);
+  const text = pages[currentPage - 1]?.join("\n") ?? "";
+  return { text, currentPage, totalPages: pages.length, hasPrev: currentPage > 1, hasNext: currentPage < pages.length };
+}
+
+/** Whether a channel should offer commands, or those of skills, in its platform's menu. */
+export function resolveNativeCommandsEnabled(settings: {
+  providerSetting?: unknown;
+  globalSetting?: unknown;
+  autoDefault?: boolean;
+}): boolean {
+  return asBoolean(settings.providerSetting ?? settings.globalSetting) ?? settings.autoDefault ?? false;
+}
+
+/** Both lists in one, where the first to have a name keeps it. */
+export function mergeNativeCommandSpecs(
+  lists: Record<"primary" | "secondary", NativeCommandSpec[]> & { onCollision?(name: string): void },
+): NativeCommandSpec[] {
+  const merged = new Map<string, NativeCommandSpec>();
+  for (const [index, spec] of [...lists.primary, ...lists.secondary].entries()) {
+    const name = spec.name.trim().toLowerCase();
+    if (!merged.has(name)) merged.set(name, spec);
+    else if (index >= lists.primary.length) lists.onCollision?.(name);
+  }
+  return [...merged.values()];
+}
+
+/** The models that a picker can offer, by provider. */
+export async function buildModelsProviderData(_cfg?: Config, agentId?: string) {
+  const { models } = currentLink().host;
+  const [usable, usual] = await Promise.all([models.list(), models.describe(undefined, agentId)]);
+  const byProvider = new Map<string, Set<string>>();
+  for (const { provider, id } of usable)
+    byProvider.set(provider, (byProvider.get(provider) ?? new Set<string>()).add(id));
+  return {
+    byProvider,
+    providers: [...byProvider.keys()].sort(),
+    resolvedDefault: { provider: usual?.provider, model: usual?.id },
+    modelNames: new Map(usable.map(({ provider, id, name }) => [`${provider}/${id}`, name])),
+  };
+}

@@ -17,6 +17,9 @@ export interface ReplyDispatcherOptions extends Fields {
   deliver(payload: ReplyPayload, info: { kind: Kind }): Awaitable<unknown>;
   /** Sees a payload after the sending hooks. `null` holds it back. */
   beforeDeliver?(payload: ReplyPayload, info: { kind: Kind }): Awaitable<ReplyPayload | null | undefined>;
+  /** The same, before `beforeDeliver`. */
+  transformReplyPayload?(payload: ReplyPayload): ReplyPayload | null;
+  onSettled?(): Awaitable<unknown>;
   onError?(error: unknown, info: { kind: Kind }): unknown;
   onReplyStart?(): Awaitable<unknown>;
   onIdle?(): unknown;
@@ -55,8 +58,9 @@ export function createReplyDispatcher(options: ReplyDispatcherOptions): ReplyDis
   function deliver(kind: Kind, given: ReplyPayload): Promise<unknown> {
     counts[kind]++;
     const sent = tail.then(async () => {
-      const payload = await options.beforeDeliver?.(given, { kind });
-      return payload === null ? undefined : options.deliver(payload ?? given, { kind });
+      const own = options.transformReplyPayload ? options.transformReplyPayload(given) : given;
+      const payload = own && (await options.beforeDeliver?.(own, { kind }));
+      return own && payload !== null ? options.deliver(payload ?? own, { kind }) : undefined;
     });
     const report = (error: unknown): void => findLink()?.log.warn(`A reply was not delivered: ${messageOf(error)}`);
     tail = sent.catch((error: unknown) => (options.onError ?? report)(error, { kind })).catch(report);
@@ -170,7 +174,7 @@ export function dispatchReplyWithBufferedBlockDispatcher(
       { ctx: params.ctx, dispatcher, replyOptions: { ...params.replyOptions, onReplyStart } },
       link,
     );
-  return withReplyDispatcher({ dispatcher, run });
+  return withReplyDispatcher({ dispatcher, run, onSettled: params.dispatcherOptions.onSettled });
 }
 
 export const dispatchReplyFromConfigWithSettledDispatcher = (params: {

@@ -1,7 +1,8 @@
 import { DEFAULT_ACCOUNT } from "../../channels/channel.ts";
 import type { Conversation } from "../../core/caller.ts";
-import { memoize } from "../../core/values.ts";
-import { findLink, type PluginLink } from "../../dialects/link.ts";
+import { Problem } from "../../core/errors.ts";
+import { type Fields, memoize } from "../../core/values.ts";
+import { currentLink, findLink, type PluginLink } from "../../dialects/link.ts";
 import { isInDelivery } from "../../dialects/openclaw/channels/custody.ts";
 
 interface Sent {
@@ -50,9 +51,41 @@ export function getGlobalHookRunner(): HookRunner | null {
       const content = await link.host.channels.screenOwnSend(chatOf(event, place), event.content);
       return content === undefined ? { cancel: true } : { content };
     },
-    async runMessageSent(event, place) {
-      const error = event.success ? undefined : (event.error ?? "it was not sent");
-      if (!isInDelivery()) await link.host.channels.reportOwnSend(chatOf(event, place), event.content, error);
-    },
+    runMessageSent: (event, place) => reportSend(link, "messageSent", event, place),
   };
+}
+
+interface NamedEvent {
+  type: string;
+  action: string;
+  context: Sent & Place & { success: boolean; error?: string };
+}
+
+export const createInternalHookEvent = (
+  type: string,
+  action: string,
+  sessionKey: string,
+  context: Fields = {},
+): Fields => ({
+  ...{ type, action, sessionKey, context },
+  timestamp: new Date(),
+  messages: [],
+});
+
+/** Tells the observers of `message:sent` of what a channel has sent by itself. The gateway fires all other events. */
+export async function triggerInternalHook({ type, action, context }: NamedEvent): Promise<void> {
+  if (type !== "message" || action !== "sent")
+    throw new Problem("UNSUPPORTED", `A plugin cannot fire "${type}:${action}".`);
+  await reportSend(currentLink(), "message:sent", context, context);
+}
+
+async function reportSend(
+  link: PluginLink,
+  name: "messageSent" | "message:sent",
+  event: Sent & { success: boolean; error?: string },
+  place: Place,
+): Promise<void> {
+  const { to, content, success, error } = event;
+  if (!isInDelivery())
+    await link.host.channels.reportOwnSend(chatOf(event, place), name, { to, content, success, error });
 }

@@ -118,3 +118,19 @@ export async function migratePersistentDedupeLegacyJsonFile(
   }
   return counts;
 }
+
+/** Claims a key, waiting out whoever holds it. If that one fails, `mayRetry` says whether to claim again. */
+export async function runClaimableDedupeClaimLoop(
+  claim: () => ReturnType<ClaimableDedupe["claim"]>,
+  mayRetry: (error: unknown, failures: number) => boolean,
+): Promise<{ kind: "claimed" | "duplicate" }> {
+  for (let failures = 1; ; failures++) {
+    const outcome = await claim();
+    if (outcome.kind !== "inflight") return outcome;
+    const isOpenAgain = await outcome.pending.then(
+      () => false,
+      (error: unknown) => mayRetry(error, failures),
+    );
+    if (!isOpenAgain) return { kind: "duplicate" };
+  }
+}

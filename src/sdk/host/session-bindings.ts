@@ -71,10 +71,27 @@ type Routed = { route: ResolvedAgentRoute } & (Chat | { conversation: Chat });
 
 /** The route of a chat, changed to the session that it is bound to, if any. */
 export function resolveRuntimeConversationBindingRoute(input: Routed): Fields & { route: ResolvedAgentRoute } {
-  const { route } = input;
-  const service = getSessionBindingService();
-  const bindingRecord = service.resolveByConversation("conversation" in input ? input.conversation : input);
-  if (bindingRecord) service.touch(bindingRecord.bindingId);
+  const inspection = inspectConversationBinding("conversation" in input ? input.conversation : input);
+  if (inspection.binding) getSessionBindingService().touch(inspection.binding.bindingId);
+  return inspectRuntimeConversationBindingRoute({ route: input.route, inspection });
+}
+
+interface Inspection {
+  status: "available";
+  binding: SessionBindingRecord | null;
+}
+
+export const inspectConversationBinding = (chat: Chat): Inspection => ({
+  status: "available",
+  binding: getSessionBindingService().resolveByConversation(chat),
+});
+
+/** The same route, without counting that as a use of the binding. */
+export function inspectRuntimeConversationBindingRoute(input: {
+  route: ResolvedAgentRoute;
+  inspection: Inspection;
+}): Fields & { route: ResolvedAgentRoute } {
+  const [{ route }, bindingRecord] = [input, input.inspection.binding];
   if (!bindingRecord || isPluginOwnedSessionBindingRecord(bindingRecord))
     return { bindingOwnerAvailable: true, bindingRecord, route };
   const sessionKey = bindingRecord.targetSessionKey;

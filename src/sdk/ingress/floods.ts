@@ -53,3 +53,9 @@ export function createDirectDmPreCryptoGuardPolicy(overrides: Fields & { rateLim
     rateLimit: withOverrides(rate, overrides.rateLimit),
   };
 }
+
+/** Later rules override earlier ones. */
+export function mergePairLoopGuardConfig(...layers: (LoopRules | undefined)[]): LoopRules | undefined {
+  const given = layers.flatMap((layer) => Object.entries(layer ?? {})).filter(([, value]) => value !== undefined);
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}

@@ -86,3 +86,18 @@ export function senderMatcher(
       );
     });
 }
+
+/** Tells how surely an entry of an allow list names a sender, by the surest identifier that it could be. */
+export function identityEntryAuthenticationClassifier(
+  given: ChannelIngressIdentity | StableIdentity,
+): (entry: string) => IdentifierAuthentication | undefined {
+  const identity = "primary" in given ? given : defineStableChannelIngressIdentity(given);
+  return (entry) => {
+    const fitting = [identity.primary, ...(identity.aliases ?? [])].filter((field) =>
+      normalized(field.normalizeEntry ?? field.normalize, entry),
+    );
+    return isWildcard(identity, entry)
+      ? undefined
+      : STRENGTHS.findLast((strength) => fitting.some((field) => strengthOf(field, entry) === strength));
+  };
+}

@@ -1,5 +1,11 @@
 import type { Fields } from "../../core/values.ts";
-import { normalizeStringEntries } from "../values/strings.ts";
+import { wrapExternalContent } from "../text/visible.ts";
+import {
+  normalizeOptionalString,
+  normalizeStringEntries,
+  truncateUtf16Safe,
+  uniqueStrings,
+} from "../values/strings.ts";
 
 export interface NormalizedLocation {
   latitude: number;
@@ -43,4 +49,25 @@ export function formatInboundFromLabel(
   const label = chat.isGroup ? chat.groupLabel?.trim() || chat.groupFallback || "Group" : chat.directLabel.trim();
   const id = (chat.isGroup ? chat.groupId : chat.directId)?.trim();
   return id && id !== label ? `${label} id:${id}` : label;
+}
+
+export function resolveConversationLabel(ctx: Fields): string | undefined {
+  const names = ctx.ChatType === "direct" ? [ctx.SenderName] : [ctx.GroupChannel, ctx.GroupSubject, ctx.GroupSpace];
+  return [ctx.ConversationLabel, ctx.ThreadLabel, ...names, ctx.From].map(normalizeOptionalString).find(Boolean);
+}
+
+/** A chat's topic and the like, which its members wrote, marked as such for the model. */
+export function buildChannelMetadata(metadata: {
+  source: string;
+  label: string;
+  entries: unknown[];
+  maxChars?: number;
+}): string | undefined {
+  const { source, label, maxChars = 800 } = metadata;
+  const lines = uniqueStrings(
+    metadata.entries.flatMap((entry) => normalizeOptionalString(entry)?.replaceAll(/\s+/g, " ") ?? []),
+  );
+  return lines.length > 0
+    ? wrapExternalContent(truncateUtf16Safe([`${label}:`, ...lines].join("\n"), maxChars), { source })
+    : undefined;
 }

@@ -1,3 +1,8 @@
+import type { Fields } from "../../core/values.ts";
+import { normalizeAccountId } from "../accounts/account-id.ts";
+import type { AccountPlace } from "../accounts/config-adapters.ts";
+import { resolveAccountEntry } from "../accounts/resolve.ts";
+import { sectionOf } from "../accounts/section.ts";
 import { resolveMentionGatingWithBypass } from "../channels/mentions.ts";
 
 export interface MentionFacts {
@@ -34,4 +39,22 @@ export function resolveInboundMentionDecision(
   const implicitMention = matchedImplicitMentionKinds.length > 0;
   const gate = { ...all, hasAnyMention, allowTextCommands, hasControlCommand, commandAuthorized, implicitMention };
   return { ...resolveMentionGatingWithBypass(gate), implicitMention, matchedImplicitMentionKinds };
+}
+
+/** Which things besides naming the assistant count as addressing it. */
+export function resolveChannelImplicitMentions({
+  cfg,
+  channel,
+  accountId,
+}: AccountPlace & { channel: string }): Fields {
+  const section = sectionOf(cfg, channel);
+  const layers = [
+    sectionOf(cfg, "defaults"),
+    section,
+    resolveAccountEntry(section?.accounts, normalizeAccountId(accountId)),
+  ];
+  return Object.assign(
+    { replyToBot: true, quotedBot: true, threadParticipation: true },
+    ...layers.map((layer) => layer?.implicitMentions),
+  );
 }

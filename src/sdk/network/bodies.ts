@@ -1,3 +1,4 @@
+import { Problem } from "../../core/errors.ts";
 import { tooLarge } from "../../media/download.ts";
 
 interface Overflow {
@@ -32,4 +33,23 @@ export function canonicalizeBase64(base64: string): string | undefined {
   const canonical = Buffer.from(base64, "base64").toString("base64");
   const digits = (text: string): string => text.replaceAll(/\s|={1,2}\s*$/g, "");
   return canonical && digits(canonical) === digits(base64) ? canonical : undefined;
+}
+
+/** The same response, which calls `release` when its body has been read or cancelled. */
+export function responseWithRelease(response: Response, release: () => unknown): Response {
+  if (!response.body) {
+    release();
+    return response;
+  }
+  const { readable, writable } = new TransformStream();
+  response.body.pipeTo(writable).then(release, release);
+  return new Response(readable, response);
+}
+
+export function parseMediaContentLength(header: string | null): number | null {
+  if (header === null) return null;
+  const [length = "", ...others] = new Set(header.split(",").map((value) => value.trim()));
+  if (others.length > 0 || !/^\d{1,15}$/.test(length))
+    throw new Problem("UPSTREAM_FAILED", `"${header}" is not a content length.`);
+  return Number(length);
 }

@@ -30,3 +30,15 @@ export const fetchWithTimeout = (
     ...init,
     signal: AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(init.signal ? [init.signal] : [])]),
   });
+
+/** The proxies that the environment names, as undici's agent takes them. */
+export function resolveEnvHttpProxyAgentOptions(
+  env = process.env,
+): { httpProxy?: string; httpsProxy?: string } | undefined {
+  const read = (name: string): string | undefined => (env[name] ?? env[name.toUpperCase()])?.trim() || undefined;
+  const httpProxy = read("http_proxy") ?? read("all_proxy");
+  const httpsProxy = read("https_proxy") ?? httpProxy;
+  return httpsProxy ? { httpProxy, httpsProxy } : undefined;
+}
+
+export const resolveFetch = (given?: typeof fetch): typeof fetch => given ?? fetch;

@@ -26,6 +26,13 @@ export class SsrFBlockedError extends Problem {
 
 export const isBlockedHostnameOrIp = (host: string): boolean => isPrivateHost(host.trim().toLowerCase());
 
+export const normalizeHostname = (host: string): string =>
+  host
+    .trim()
+    .toLowerCase()
+    .replace(/(?<!\.)\.+$/, "")
+    .replace(/^\[(.*)\]$/, "$1");
+
 export const isPrivateIpAddress = (address: string): boolean =>
   isIP(address.replace(/^\[(.*)\]$/, "$1")) > 0 && isBlockedHostnameOrIp(address);
 
@@ -73,10 +80,7 @@ export async function resolvePinnedHostnameWithPolicy(
   host: string,
   { policy }: { policy?: SsrFPolicy } = {},
 ): Promise<{ hostname: string; addresses: string[] }> {
-  const hostname = host
-    .trim()
-    .toLowerCase()
-    .replace(/^\[(.*)\]$/, "$1");
+  const hostname = normalizeHostname(host);
   assertListed(hostname, policy);
   const mayBePrivate = isPrivateNetworkOptInEnabled(policy) || policy?.allowedHostnames?.includes(hostname);
   const check = (names: string[]): void => {

@@ -4,7 +4,6 @@ import { messageOf } from "../../core/errors.ts";
 import { type Fields, valueAt } from "../../core/values.ts";
 import { type AccountPlace, accountSetting } from "../accounts/config-adapters.ts";
 import { createDedupeCache } from "../values/recent.ts";
-import { asBoolean } from "../values/records.ts";
 import { normalizeOptionalString, normalizeStringEntries, readStringValue } from "../values/strings.ts";
 
 interface Logged {
@@ -45,12 +44,6 @@ export function resolveAckReaction(
   );
 }
 
-export const resolveChannelStreamingBlockEnabled = (account?: Fields): boolean | undefined =>
-  asBoolean(valueAt(account, ["streaming", "block", "enabled"]) ?? account?.blockStreaming);
-
-export const resolveChannelStreamingChunkMode = (account?: Fields): string | undefined =>
-  readStringValue(valueAt(account, ["streaming", "chunkMode"]) ?? account?.chunkMode);
-
 export const resolveChannelContextVisibilityMode = (
   place: AccountPlace & { channel: string; configuredContextVisibility?: string },
 ): string =>
@@ -65,9 +58,6 @@ export const createStaticReplyToModeResolver = (mode: string) => (): string => m
 
 export const formatInboundMediaUnavailableText = ({ body, notice }: { body?: string; notice: string }): string =>
   normalizeStringEntries([body ?? "", notice]).join("\n\n");
-
-export const resolveChannelPreviewStreamMode = (account: Fields | undefined, byDefault: string): string =>
-  readStringValue(valueAt(account, ["streaming", "mode"])) ?? byDefault;
 
 /** The name and picture that an agent posts under, on platforms that let a bot choose. */
 export function resolveAgentOutboundIdentity(cfg: Config, agentId: string): Fields | undefined {

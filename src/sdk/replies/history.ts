@@ -1,3 +1,4 @@
+import { resolveIntegerOption } from "../values/numbers.ts";
 import { pruneMapToMaxSize, setNewest } from "../values/recent.ts";
 
 // What was said in a group while the assistant was not addressed, kept to give it context when it is.
@@ -7,6 +8,7 @@ export const HISTORY_CONTEXT_MARKER = "[Earlier in this chat, for context]";
 export const CURRENT_MESSAGE_MARKER = "[The message to answer]";
 
 const MOST_CHATS = 1000;
+const MOST_IN_A_PROMPT = 200;
 
 export interface HistoryEntry {
   sender: string;
@@ -85,3 +87,14 @@ export function createChannelHistoryWindow({ historyMap }: Pick<Chat, "historyMa
     clear: bound(clearHistoryEntries),
   };
 }
+
+export const buildInboundHistoryFromEntries = ({
+  entries,
+  limit,
+}: {
+  entries: HistoryEntry[];
+  limit: number;
+}): HistoryEntry[] | undefined => (limit > 0 ? entries.slice(-limit) : undefined);
+
+export const resolvePromptHistoryLimit = (configured: unknown, byDefault = DEFAULT_GROUP_HISTORY_LIMIT): number =>
+  resolveIntegerOption(configured, byDefault, { min: 0, max: MOST_IN_A_PROMPT });

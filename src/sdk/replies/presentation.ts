@@ -154,3 +154,15 @@ export async function renderPresentationForDelivery(
     presentation: undefined,
   };
 }
+
+/** What pressing a button or picking an option does, whichever way the control says it. */
+export function resolveMessagePresentationButtonAction({ action, url, value }: Control): Fields | undefined {
+  if (isRecord(action)) return action;
+  if (url) return { type: "url", url };
+  return value ? { type: "callback", value } : undefined;
+}
+
+/** The data that a press sends back. */
+export function resolveMessagePresentationControlValue({ action, value }: Control): string | undefined {
+  return isRecord(action) ? normalizeOptionalString(action.command ?? action.value) : value;
+}

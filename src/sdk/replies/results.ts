@@ -162,3 +162,10 @@ export function createRuntimeOutboundDelegates<Runtime>({
   ]);
   return Object.fromEntries(senders);
 }
+
+export const resolveMessageReceiptPrimaryId = (receipt: MessageReceipt): string | undefined =>
+  receipt.primaryPlatformMessageId?.trim() || listMessageReceiptPlatformIds(receipt)[0];
+
+/** The sender that a caller has put in place of the channel's own, as a test does. */
+export const resolveOutboundSendDep = <Sender>(deps: Fields | null | undefined, channel: string): Sender | undefined =>
+  deps?.[channel] as Sender | undefined;

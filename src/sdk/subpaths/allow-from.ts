@@ -16,3 +16,4 @@ export {
 } from "../access/allow-lists.ts";
 export * from "../access/resolved-names.ts";
 export { mergeDmAllowFromSources, resolveGroupAllowFromSources } from "../access/senders.ts";
+export { resolveBasicAllowFromEntries } from "../setup/access-steps.ts";

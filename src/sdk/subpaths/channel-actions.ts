@@ -14,4 +14,5 @@ export {
   optionalStringEnum,
   stringEnum,
 } from "../tools/schemas.ts";
+export { withNormalizedTimestamp } from "../values/times.ts";
 export * from "./param-readers.ts";

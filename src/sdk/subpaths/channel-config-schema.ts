@@ -1,3 +1,4 @@
+export * from "../accounts/account-schemas.ts";
 export { buildJsonChannelConfigSchema } from "../accounts/config-schema.ts";
 export {
   BlockStreamingChunkSchema,

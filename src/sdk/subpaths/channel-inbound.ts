@@ -2,8 +2,10 @@ export {
   createPreCryptoDirectDmAuthorizer,
   resolveInboundDirectDmAccessWithRuntime,
 } from "../access/command-access.ts";
+export { resolveInboundSupplementalSenderAllowed } from "../access/senders.ts";
 export { createInboundDebouncer, resolveInboundDebounceMs } from "../channels/debounce.ts";
 export {
+  dispatchReplyFromConfigWithSettledDispatcher,
   hasFinalInboundReplyDispatch,
   hasVisibleInboundReplyDispatch,
   readAgentRunTerminalOutcome,
@@ -15,7 +17,12 @@ export {
   resolveEnvelopeFormatOptions,
 } from "../channels/envelope.ts";
 export { buildChannelInboundEventContext } from "../channels/inbound-context.ts";
-export { dispatchChannelInboundReply, runChannelInboundEvent } from "../channels/inbound-turn.ts";
+export {
+  dispatchChannelInboundReply,
+  dispatchChannelInboundReply as dispatchChannelInboundTurn,
+  dispatchChannelInboundReply as runPreparedInboundReply,
+  runChannelInboundEvent,
+} from "../channels/inbound-turn.ts";
 export {
   buildMentionRegexes,
   matchesMentionPatterns,
@@ -24,6 +31,14 @@ export {
   resolveMentionGating,
   resolveMentionGatingWithBypass,
 } from "../channels/mentions.ts";
+export {
+  classifyChannelInboundEvent,
+  classifyChannelInboundEvent as resolveUnmentionedGroupInboundPolicy,
+  isGroupThreadRouteExclusive,
+  resolveGroupThreadConfig,
+  resolveGroupThreadConfig as resolveGroupThreadMentionFacts,
+  resolveGroupThreadConfig as getGroupThreadDeliverySession,
+} from "../channels/unused-features.ts";
 export { createDirectDmPreCryptoGuardPolicy, recordChannelBotPairLoopAndCheckSuppression } from "../ingress/floods.ts";
 export {
   formatInboundFromLabel,
@@ -31,6 +46,7 @@ export {
   type NormalizedLocation,
   toLocationContext,
 } from "../ingress/labels.ts";
+export * from "../ingress/media-facts.ts";
 export { implicitMentionKindWhen, resolveInboundMentionDecision } from "../ingress/mentions.ts";
 export {
   createChannelInboundDebouncer,

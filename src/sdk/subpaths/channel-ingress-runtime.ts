@@ -1,3 +1,4 @@
+export { readStoreAllowFromForDmPolicy as readChannelIngressStoreAllowFromForDmPolicy } from "../host/pairing.ts";
 export {
   createChannelIngressResolver,
   resolveChannelMessageIngress,
@@ -7,7 +8,9 @@ export { channelIngressRoutes } from "../ingress/facts.ts";
 export {
   defineStableChannelIngressIdentity,
   type IdentifierAuthentication,
+  identityEntryAuthenticationClassifier,
   meetsIdentifierAuthentication,
 } from "../ingress/identity.ts";
 export { fanInChannelIngressLifecycles } from "../ingress/lifecycle.ts";
+export { resolveChannelImplicitMentions } from "../ingress/mentions.ts";
 export { createStandardRawEventIngressMonitor } from "../ingress/monitor.ts";

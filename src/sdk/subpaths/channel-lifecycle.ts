@@ -1,4 +1,5 @@
 export * from "../channels/activity.ts";
-export * from "../channels/drafts.ts";
 export { createAccountStatusSink, runPassiveAccountLifecycle, waitUntilAbort } from "../channels/lifecycle.ts";
+export { deliverFinalizableDraftPreview } from "../drafts/finalize.ts";
+export * from "../drafts/stream.ts";
 export { keepHttpServerTaskAlive } from "../webhooks/guards.ts";

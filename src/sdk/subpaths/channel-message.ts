@@ -5,6 +5,13 @@ export {
   createTypingCallbacks,
 } from "../channels/reply-pipeline.ts";
 export { sendDurableMessageBatch } from "../channels/sending.ts";
+export { resolveChannelMessageSourceReplyDeliveryMode } from "../channels/unused-features.ts";
+export {
+  createLivePreviewLifecycle,
+  createPreviewMessageReceipt,
+  defineFinalizableLivePreviewAdapter,
+  deliverWithFinalizableLivePreviewAdapter,
+} from "../drafts/finalize.ts";
 export { DEFAULT_INGRESS_ADOPTION_STALL_MS, DEFAULT_INGRESS_RETRY_MAX_ATTEMPTS } from "../ingress/delivery.ts";
 export { bindIngressLifecycleToReplyOptions } from "../ingress/lifecycle.ts";
 export { createChannelIngressError, createChannelIngressMonitor } from "../ingress/monitor.ts";
@@ -12,9 +19,6 @@ export type { ChannelIngressQueue } from "../ingress/queue.ts";
 export {
   logTypingFailure,
   resolveAgentOutboundIdentity,
-  resolveChannelPreviewStreamMode,
-  resolveChannelStreamingBlockEnabled,
-  resolveChannelStreamingChunkMode,
 } from "../replies/feedback.ts";
 export { createReplyToFanout } from "../replies/payloads.ts";
 export {
@@ -24,6 +28,9 @@ export {
   defineChannelMessageAdapter,
   listMessageReceiptPlatformIds,
   type MessageReceipt,
+  resolveMessageReceiptPrimaryId,
+  resolveOutboundSendDep,
 } from "../replies/results.ts";
 export { sanitizeForPlainText } from "../text/visible.ts";
 export * from "./channel-lifecycle.ts";
+export * from "./channel-streaming.ts";

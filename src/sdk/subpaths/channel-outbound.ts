@@ -4,7 +4,7 @@ export {
   createFinalizableDraftLifecycle,
   createFinalizableDraftStreamControlsForState,
   takeMessageIdAfterStop,
-} from "../channels/drafts.ts";
+} from "../drafts/stream.ts";
 export type { ChannelIngressQueue } from "../ingress/queue.ts";
 export type { MessageReceipt } from "../replies/results.ts";
 export * from "./channel-message.ts";

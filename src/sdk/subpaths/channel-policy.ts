@@ -1,4 +1,5 @@
 export { buildMutableAllowEntryDetector } from "../access/allow-lists.ts";
+export { scopeKey } from "../access/chat-entries.ts";
 export { resolveDmGroupAccessWithCommandGate } from "../access/command-access.ts";
 export {
   evaluateGroupRouteAccessForPolicy,
@@ -33,6 +34,7 @@ export {
   createConditionalWarningCollector,
   createDangerousNameMatchingMutableAllowlistWarningCollector,
   createOpenGroupPolicyRestrictSendersWarningCollector,
+  createOpenProviderConfiguredRouteWarningCollector,
   createOpenProviderGroupPolicyWarningCollector,
   projectAccountConfigWarningCollector,
   projectAccountWarningCollector,

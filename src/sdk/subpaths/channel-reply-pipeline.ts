@@ -6,3 +6,4 @@ export {
   type ReplyPrefixOptions,
   type TypingCallbacks,
 } from "../channels/reply-pipeline.ts";
+export { resolveChannelMessageSourceReplyDeliveryMode as resolveChannelSourceReplyDeliveryMode } from "../channels/unused-features.ts";

@@ -1,3 +1,4 @@
+export * from "../accounts/credential-status.ts";
 export {
   buildBaseChannelStatusSummary,
   buildComputedAccountStatusSnapshot,

@@ -1,1 +1,13 @@
-export { resolveChannelStreamingChunkMode } from "../replies/feedback.ts";
+export { createChannelProgressDraftCompositor, createChannelProgressDraftGate } from "../drafts/progress.ts";
+export {
+  buildChannelProgressDraftLine,
+  buildChannelProgressDraftLineForEntry,
+  createChannelProgressWorkCounter,
+  formatChannelProgressDraftLine,
+  formatChannelProgressDraftLineForEntry,
+  formatChannelProgressDraftText,
+  isChannelProgressDraftWorkToolName,
+  mergeChannelProgressDraftLine,
+  normalizeChannelProgressDraftLineIdentity,
+} from "../drafts/progress-lines.ts";
+export * from "../drafts/settings.ts";

@@ -1,4 +1,5 @@
 export {
+  applyChannelMatchMeta,
   buildChannelKeyCandidates,
   type ChannelEntryMatch,
   normalizeChannelSlug,

@@ -17,6 +17,7 @@ export {
 } from "../channels/command-gate.ts";
 export {
   buildCommandText,
+  buildModelsProviderData,
   isCommandEnabled,
   listChatCommands as listChatCommandsForConfig,
   listReservedChatSlashCommandNames,

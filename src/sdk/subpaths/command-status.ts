@@ -1,1 +1,5 @@
-export { buildCommandsMessage, buildCommandsMessage as buildHelpMessage } from "../channels/command-list.ts";
+export {
+  buildCommandsMessage,
+  buildCommandsMessage as buildHelpMessage,
+  buildCommandsMessagePaginated,
+} from "../channels/command-list.ts";

@@ -1,6 +1,7 @@
 export { buildPairingReply } from "../channels/pairing.ts";
 export {
   getSessionBindingService,
+  inspectRuntimeConversationBindingRoute,
   isPluginOwnedSessionBindingRecord,
   resolveConfiguredBindingRoute,
   resolveRuntimeConversationBindingRoute,

@@ -33,6 +33,7 @@ export type {
 } from "../channels/contract.ts";
 export { defineChannelPluginEntry, defineSetupPluginEntry } from "../channels/entry.ts";
 export { buildAgentSessionKey } from "../channels/routes.ts";
+export { resolveConfiguredAcpBindingRecord } from "../channels/unused-features.ts";
 export { buildJsonPluginConfigSchema, buildPluginConfigSchema } from "../entry/config-schema.ts";
 export {
   definePluginEntry,
@@ -77,5 +78,6 @@ export { channelTargetSchema, channelTargetsSchema, optionalStringEnum, stringEn
 export { parseStrictPositiveInteger } from "../values/numbers.ts";
 export { createDedupeCache, resolveGlobalDedupeCache } from "../values/recent.ts";
 export { normalizeAtHashSlug, normalizeHyphenSlug, parseOptionalDelimitedEntries } from "../values/strings.ts";
+export { formatZonedTimestamp } from "../values/times.ts";
 export { enqueueKeyedTask } from "../values/waiting.ts";
 export { isTrustedProxyAddress, resolveClientIp } from "../webhooks/client-address.ts";

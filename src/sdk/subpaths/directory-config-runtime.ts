@@ -1,6 +1,7 @@
 export {
   applyDirectoryQueryAndLimit,
   collectNormalizedDirectoryIds,
+  createResolvedDirectoryEntriesLister,
   listDirectoryEntriesFromSources,
   listDirectoryGroupEntriesFromMapKeys,
   listDirectoryGroupEntriesFromMapKeysAndAllowFrom,

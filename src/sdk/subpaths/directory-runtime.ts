@@ -5,5 +5,6 @@ export {
   createRuntimeDirectoryLiveAdapter,
   emptyChannelDirectoryList,
   nullChannelDirectorySelf,
+  resolveDirectoryAllowlistEntries,
 } from "../accounts/directory.ts";
 export * from "./directory-config-runtime.ts";

@@ -3,6 +3,7 @@ export {
   channelReadyPatch,
   channelStoppedPatch,
   createConnectedChannelStatusPatch,
+  createTransportActivityStatusPatch,
 } from "../accounts/status.ts";
 export { safeParseJson } from "../values/records.ts";
 export { isLoopbackHost } from "../webhooks/client-address.ts";

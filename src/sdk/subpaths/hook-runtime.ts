@@ -1,5 +1,7 @@
+export { createInternalHookEvent, triggerInternalHook } from "../channels/hook-runner.ts";
 export {
   buildCanonicalSentMessageHookContext,
+  buildCanonicalSentMessageHookContext as toInternalMessageSentContext,
   fireAndForgetHook,
   toPluginMessageContext,
   toPluginMessageSentEvent,

@@ -11,4 +11,7 @@ export {
   renderPresentationForDelivery,
   resolveLegacyInteractiveTextFallback as resolveInteractiveTextFallback,
   resolveLegacyInteractiveTextFallback,
+  resolveMessagePresentationButtonAction,
+  resolveMessagePresentationButtonAction as resolveMessagePresentationOptionAction,
+  resolveMessagePresentationControlValue,
 } from "../replies/presentation.ts";

@@ -1,1 +1,2 @@
 export { convertMarkdownTables, resolveMarkdownTableMode } from "../channels/text.ts";
+export { getMarkdownTableSource } from "../text/markdown.ts";

@@ -1,6 +1,13 @@
 export { resolveChannelMediaMaxBytes } from "../accounts/config-adapters.ts";
 export { transcribeFirstAudio } from "../capabilities/understanding.ts";
 export {
+  readRemoteMediaBuffer,
+  readRemoteMediaBuffer as fetchRemoteMedia,
+  saveRemoteMedia,
+  saveResponseMedia,
+  unlinkIfExists,
+} from "../files/downloads.ts";
+export {
   buildOutboundMediaLoadOptions,
   detectMime,
   extensionForMime,
@@ -11,11 +18,18 @@ export {
   getImageMetadata,
   getMediaDir,
   isVoiceCompatibleAudio,
+  isVoiceCompatibleAudio as isVoiceMessageCompatibleAudio,
   kindFromMime,
   kindFromMime as mediaKindFromMime,
   normalizeMimeType,
   saveMediaBuffer,
 } from "../files/media.ts";
 export { MEDIA_FFMPEG_MAX_AUDIO_DURATION_SECS, runFfmpeg, runFfprobe } from "../host/members.ts";
-export { canonicalizeBase64, estimateBase64DecodedBytes, readResponseWithLimit } from "../network/bodies.ts";
+export {
+  canonicalizeBase64,
+  estimateBase64DecodedBytes,
+  parseMediaContentLength,
+  readResponseWithLimit,
+} from "../network/bodies.ts";
 export { buildMediaPayload as buildAgentMediaPayload } from "../replies/payloads.ts";
+export { normalizePollInput } from "../tools/actions.ts";

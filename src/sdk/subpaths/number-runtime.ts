@@ -1,3 +1,4 @@
+export { resolvePromptHistoryLimit } from "../replies/history.ts";
 export {
   asDateTimestampMs,
   asFiniteNumberInRange,

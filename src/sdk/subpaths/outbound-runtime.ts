@@ -1,4 +1,4 @@
 export { deliverOutboundPayloads } from "../channels/sending.ts";
 export { resolveAgentOutboundIdentity } from "../replies/feedback.ts";
-export { createRuntimeOutboundDelegates } from "../replies/results.ts";
+export { createRuntimeOutboundDelegates, resolveOutboundSendDep } from "../replies/results.ts";
 export { sanitizeForPlainText } from "../text/visible.ts";

@@ -5,5 +5,6 @@ export {
   migratePersistentDedupeLegacyJsonFile,
   type PersistentDedupe,
   resolvePersistentDedupePluginStateNamespace,
+  runClaimableDedupeClaimLoop,
 } from "../host/dedupe.ts";
 export { createChannelReplayGuard } from "../ingress/replay-guard.ts";

@@ -2,6 +2,7 @@ export {
   buildHistoryContext,
   buildHistoryContextFromEntries,
   buildHistoryContextFromMap,
+  buildInboundHistoryFromEntries,
   buildInboundHistoryFromMap,
   buildPendingHistoryContextFromMap,
   clearHistoryEntries,

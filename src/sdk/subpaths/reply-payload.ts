@@ -1,5 +1,6 @@
 export { isNumericTargetId } from "../access/targets.ts";
 export type { ReplyPayload } from "../channels/contract.ts";
+export { isReplyPayloadNonTerminalToolErrorWarning } from "../channels/unused-features.ts";
 export {
   buildMediaPayload,
   countOutboundMedia,

@@ -1,1 +1,2 @@
 export { isSingleUseReplyToMode } from "../replies/payloads.ts";
+export { createReplyReferencePlanner } from "../replies/threading.ts";

@@ -14,4 +14,5 @@ export {
 } from "../host/logging.ts";
 export { isTruthyEnvValue } from "../values/records.ts";
 export { computeBackoff, retryAsync } from "../values/retry.ts";
+export { formatDurationSeconds } from "../values/times.ts";
 export { sleep, sleepWithAbort, waitForAbortSignal } from "../values/waiting.ts";

@@ -7,6 +7,7 @@ export {
   resolveDmGroupAccessDecision,
   resolveDmGroupAccessWithLists,
   resolveEffectiveAllowFromLists,
+  shouldIncludeSupplementalContext,
 } from "../access/senders.ts";
 export { wrapWebContent } from "../capabilities/search.ts";
 export {
@@ -19,6 +20,7 @@ export {
   writeExternalFileWithinRoot,
 } from "../files/places.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
+export { buildChannelMetadata, buildChannelMetadata as buildUntrustedChannelMetadata } from "../ingress/labels.ts";
 export { resolvePinnedHostnameWithPolicy, SsrFBlockedError, type SsrFPolicy } from "../network/ssrf.ts";
 export { redactSensitiveText } from "../secrets/redact.ts";
 export { safeEqualSecret } from "../secrets/tokens.ts";

@@ -3,6 +3,13 @@ export { patchChannelConfigForAccount, setSetupChannelEnabled } from "../account
 export type { ChannelSetupAdapter, ChannelSetupWizard } from "../channels/contract.ts";
 export type { WizardPrompter } from "../providers/types.ts";
 export {
+  createAccountScopedAllowFromSection,
+  createAccountScopedGroupAccessSection,
+  createAllowlistSetupWizardProxy,
+  parseMentionOrPrefixedId,
+  resolveEntriesWithOptionalToken,
+} from "../setup/access-steps.ts";
+export {
   createEnvPatchedAccountSetupAdapter,
   createPatchedAccountSetupAdapter,
   createSetupInputPresenceValidator,

@@ -1,1 +1,2 @@
+export { closeDispatcher, createPinnedDispatcher } from "../network/dispatchers.ts";
 export { resolvePinnedHostnameWithPolicy } from "../network/ssrf.ts";

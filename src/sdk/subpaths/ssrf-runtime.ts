@@ -1,3 +1,4 @@
+export { closeDispatcher, createPinnedDispatcher } from "../network/dispatchers.ts";
 export {
   fetchWithSsrFGuard,
   isBlockedHostnameOrIp,
@@ -9,6 +10,7 @@ export {
   SsrFBlockedError,
   type SsrFPolicy,
   ssrfPolicyFromHttpBaseUrlAllowedHostname,
+  ssrfPolicyFromHttpBaseUrlAllowedHostname as ssrfPolicyFromHttpBaseUrlAllowedOrigin,
 } from "../network/ssrf.ts";
 export { formatErrorMessage } from "../values/errors.ts";
 export { isLoopbackHost } from "../webhooks/client-address.ts";

@@ -13,6 +13,8 @@ interface Table {
   rows: string[][];
   /** Where in the text it stood. */
   placeholderOffset: number;
+  /** Where in the Markdown it stands. */
+  source?: { start: number; end: number };
 }
 
 const STYLES: Record<string, string | undefined> = {
@@ -29,6 +31,7 @@ const BLOCKS = new Set(["paragraph", "heading", "code", "blockquote", "list", "t
 class Flattener {
   readonly ir: MarkdownIR = { text: "", styles: [], links: [] };
   readonly tables: Table[] = [];
+  readonly rawTables: string[] = [];
   readonly #options: MarkdownOptions;
   #depth = 0;
   /** Line breaks that are written once more text follows. */
@@ -84,17 +87,32 @@ class Flattener {
     const textsOf = (cells: Tokens.TableCell[]): string[] =>
       cells.map(({ tokens }) => new Flattener({}).add(tokens).ir.text);
     const [headers, rows] = [textsOf(table.header), table.rows.map(textsOf)];
+    this.rawTables.push(table.raw);
     this.tables.push({ headers, rows, placeholderOffset: this.ir.text.length });
     if (this.#options.tableMode !== "block") this.#write([headers, ...rows].map((row) => row.join(" | ")).join("\n"));
   }
 }
+
+/** A table in a quote or a list has lost the start of each line, so its lines are looked for one by one. */
+function placeOf(table: string, markdown: string, from: number): Table["source"] {
+  const lines = table
+    .trim()
+    .split("\n")
+    .map((line) => line.trim());
+  const start = markdown.indexOf(lines[0] ?? "", from);
+  return { start, end: lines.reduce((at, line) => markdown.indexOf(line, at) + line.length, start) };
+}
+
+export const getMarkdownTableSource = ({ source }: Table): Table["source"] => source;
 
 export function markdownToIRWithMeta(
   markdown: string,
   options: MarkdownOptions = {},
 ): { ir: MarkdownIR; hasTables: boolean; tables: Table[] } {
   try {
-    const { ir, tables } = new Flattener(options).add(Lexer.lex(markdown));
+    const { ir, tables, rawTables } = new Flattener(options).add(Lexer.lex(markdown));
+    for (const [index, table] of tables.entries())
+      table.source = placeOf(rawTables[index] ?? "", markdown, tables[index - 1]?.source?.end ?? 0);
     return { ir, tables, hasTables: tables.length > 0 };
   } catch (error) {
     // Thousands of nested quotes or lists overflow the lexer's stack. Such a text is still delivered, as it was written.

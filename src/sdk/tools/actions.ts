@@ -1,5 +1,5 @@
 import type { Fields } from "../../core/values.ts";
-import { normalizeOptionalStringifiedId, readStringValue } from "../values/strings.ts";
+import { normalizeOptionalStringifiedId, normalizeStringEntries, readStringValue } from "../values/strings.ts";
 import { readStringOrNumberParam, readStringParam, ToolInputError } from "./params.ts";
 
 /** Tells which of a channel's actions its config leaves switched on. */
@@ -51,3 +51,17 @@ export const createUnionActionGate =
 export const listTokenSourcedAccounts = <Account extends { tokenSource?: string }>(
   accounts: readonly Account[],
 ): Account[] => accounts.filter(({ tokenSource }) => tokenSource !== "none");
+
+/** A poll with its texts trimmed, or an error that says what is wrong with it. */
+export function normalizePollInput<Poll extends { question: string; options?: string[]; maxSelections?: number }>(
+  poll: Poll,
+  { maxOptions = Number.POSITIVE_INFINITY } = {},
+): Poll {
+  const [question, options] = [poll.question.trim(), normalizeStringEntries(poll.options)];
+  const maxSelections = Math.floor(poll.maxSelections ?? 1);
+  if (!question || options.length < 2) throw new ToolInputError("A poll needs a question and at least two options.");
+  if (options.length > maxOptions) throw new ToolInputError(`A poll may have at most ${maxOptions} options.`);
+  if (!(maxSelections >= 1 && maxSelections <= options.length))
+    throw new ToolInputError(`maxSelections must be from 1 to ${options.length}.`);
+  return { ...poll, question, options, maxSelections };
+}

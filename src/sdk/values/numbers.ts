@@ -100,3 +100,14 @@ export const resolveExpiresAtMsFromDurationSeconds = (value: unknown, options?: 
 
 export const resolveDateTimestampMs = (value: unknown, fallbackMs: number = Date.now()): number =>
   asDateTimestampMs(value) ?? fallbackMs;
+
+export const resolveOptionalIntegerOption = (
+  value: unknown,
+  range?: { min?: number; max?: number },
+): number | undefined => (asFiniteNumber(value) === undefined ? undefined : resolveIntegerOption(value, 0, range));
+
+export const resolveTimestampMsToIsoString = (value: unknown, fallback: unknown = Date.now()): string =>
+  timestampMsToIsoString(value) ?? timestampMsToIsoString(fallback) ?? new Date(0).toISOString();
+
+export const parseDateStringTimestampMs = (value: unknown): number | undefined =>
+  typeof value === "string" ? asDateTimestampMs(Date.parse(value)) : undefined;

@@ -3,7 +3,6 @@ import { messageSettings } from "../../../channels/settings.ts";
 import type { Config } from "../../../config/setting.ts";
 import { memoize, valueAt } from "../../../core/values.ts";
 import { requireEntry } from "../../../host/dist.ts";
-import type { Media } from "../../../media/download.ts";
 import { removeAckReactionAfterReply, shouldAckReaction } from "../../../sdk/channels/acknowledge.ts";
 import * as commands from "../../../sdk/channels/command-gate.ts";
 import { createInboundDebouncer, resolveInboundDebounceMs } from "../../../sdk/channels/debounce.ts";
@@ -17,6 +16,7 @@ import { buildPairingReply, type PairingRuntime } from "../../../sdk/channels/pa
 import { buildAgentSessionKey, type RouteInput, resolveAgentRoute } from "../../../sdk/channels/routes.ts";
 import { createRuntimeContexts } from "../../../sdk/channels/runtime-contexts.ts";
 import * as text from "../../../sdk/channels/text.ts";
+import type { RemoteMedia, SaveWishes } from "../../../sdk/files/downloads.ts";
 import type { PluginLink } from "../../link.ts";
 import { receive } from "./receive.ts";
 import { sessionsOf } from "./sessions.ts";
@@ -27,6 +27,12 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
     <Params, Result>(call: (params: Params, link: PluginLink) => Result) =>
     (params: Params): Result =>
       call(params, link);
+  const runtimeContexts = createRuntimeContexts();
+  runtimeContexts.watch({
+    capability: "approval.native",
+    onEvent: () =>
+      link.warn("Its own approval buttons are not drawn. Approvals are asked in text, and answered with /approve."),
+  });
   const inbound = {
     buildContext: buildChannelInboundEventContext,
     get ingress() {
@@ -79,7 +85,7 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
       loadAdapter: async (channel: string) =>
         (await import("../../../sdk/channels/sending.ts")).loadOutboundAdapter(link, channel),
     },
-    runtimeContexts: createRuntimeContexts(),
+    runtimeContexts,
   };
 });
 
@@ -98,39 +104,22 @@ function pairingOf({ host }: PluginLink): PairingRuntime {
   };
 }
 
-export interface RemoteMedia {
-  url: string;
-  maxBytes?: number;
-  fetchImpl?: typeof fetch;
-  requestInit?: Pick<RequestInit, "headers" | "signal">;
-  ssrfPolicy?: { allowPrivateNetwork?: boolean; dangerouslyAllowPrivateNetwork?: boolean; allowedHostnames?: string[] };
-}
-
-function mediaOf({ host }: PluginLink) {
-  async function fetchRemoteMedia({ url, maxBytes, fetchImpl, requestInit, ssrfPolicy }: RemoteMedia): Promise<Media> {
-    return (await import("../../../media/download.ts")).download(url, {
-      maxBytes,
-      fetchImpl,
-      headers: requestInit?.headers,
-      signal: requestInit?.signal ?? undefined,
-      allowPrivateNetwork: ssrfPolicy?.allowPrivateNetwork ?? ssrfPolicy?.dangerouslyAllowPrivateNetwork,
-      trustedHosts: ssrfPolicy?.allowedHostnames,
-    });
-  }
+function mediaOf(link: PluginLink) {
+  const downloads = () => import("../../../sdk/files/downloads.ts");
+  const fetchRemoteMedia = async (remote: RemoteMedia) => (await downloads()).readRemoteMediaBuffer(remote);
   return {
     fetchRemoteMedia,
     readRemoteMediaBuffer: fetchRemoteMedia,
-    async saveRemoteMedia(remote: RemoteMedia) {
-      const { buffer, ...named } = await fetchRemoteMedia(remote);
-      return host.channels.saveMedia(buffer, { ...named, maxBytes: remote.maxBytes });
-    },
+    saveRemoteMedia: async (remote: RemoteMedia) => (await downloads()).saveRemoteMedia(remote, link),
+    saveResponseMedia: async (response: Response, wishes?: SaveWishes) =>
+      (await downloads()).saveResponseMedia(response, wishes, link),
     saveMediaBuffer: (
       buffer: Uint8Array,
       contentType?: string,
       folder?: string,
       maxBytes?: number,
       fileName?: string,
-    ) => host.channels.saveMedia(buffer, { contentType, folder, maxBytes, fileName }),
+    ) => link.host.channels.saveMedia(buffer, { contentType, folder, maxBytes, fileName }),
   };
 }
 

@@ -1,0 +1,24 @@
+import type { LookupFunction } from "node:net";
+import { isIP } from "node:net";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, ProxyAgent } from "undici";
+import type { Fields } from "../../core/values.ts";
+
+/** Connects only to the addresses that were checked, whatever the DNS says by then. Through a proxy, the proxy resolves. */
+export function createPinnedDispatcher(
+  { addresses }: { addresses: string[] },
+  policy?: { mode: string; proxyUrl?: string; connect?: Fields },
+): Dispatcher {
+  if (policy?.proxyUrl) return new ProxyAgent(policy.proxyUrl.trim());
+  const answers = addresses.map((address) => ({ address, family: isIP(address) }));
+  const lookup: LookupFunction = (_host, { all }, done) =>
+    all ? done(null, answers) : done(null, answers[0]?.address ?? "", answers[0]?.family);
+  const connect = { ...policy?.connect, lookup };
+  return policy?.mode === "env-proxy" ? new EnvHttpProxyAgent({ connect }) : new Agent({ connect });
+}
+
+/** Ends its connections at once, since the caller is done with their responses. */
+export const closeDispatcher = async (dispatcher?: Dispatcher | null): Promise<void> =>
+  dispatcher?.destroy().catch(() => {});
+
+export const createHttp1EnvHttpProxyAgent = (options?: EnvHttpProxyAgent.Options): Dispatcher =>
+  new EnvHttpProxyAgent(options);

@@ -1,0 +1,4 @@
+export {
+  createChannelExecApprovalProfile,
+  isChannelExecApprovalClientEnabledFromConfig,
+} from "../approvals/capability.ts";

@@ -1,0 +1,5 @@
+export {
+  createApproverRestrictedNativeApprovalCapability,
+  createChannelApprovalCapability,
+  splitChannelApprovalCapability,
+} from "../approvals/capability.ts";

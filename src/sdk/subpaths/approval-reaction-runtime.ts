@@ -1,0 +1,1 @@
+export { createApprovalReactionTargetStore } from "../approvals/prompts.ts";

@@ -1,0 +1,1 @@
+export { parseExecApprovalCommandText } from "../approvals/prompts.ts";

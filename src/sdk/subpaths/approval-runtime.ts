@@ -1,0 +1,1 @@
+export { createNativeApprovalControlRegistry } from "../approvals/prompts.ts";

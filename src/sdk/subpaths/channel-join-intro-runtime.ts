@@ -1,0 +1,1 @@
+export { reportChannelRoomJoin } from "../channels/unused-features.ts";

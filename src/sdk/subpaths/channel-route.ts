@@ -1,0 +1,1 @@
+export { normalizeOptionalStringifiedId as stringifyRouteThreadId } from "../values/strings.ts";

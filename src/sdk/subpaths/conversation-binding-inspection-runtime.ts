@@ -1,0 +1,1 @@
+export { inspectConversationBinding } from "../host/session-bindings.ts";

@@ -1,0 +1,1 @@
+export { normalizeHostname } from "../network/ssrf.ts";

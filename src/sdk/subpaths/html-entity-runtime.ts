@@ -1,0 +1,1 @@
+export { decodeHtmlEntities } from "../text/html.ts";

@@ -1,0 +1,1 @@
+export { buildModelsProviderData } from "../channels/command-list.ts";

@@ -1,0 +1,4 @@
+export {
+  resolveNativeCommandsEnabled,
+  resolveNativeCommandsEnabled as resolveNativeSkillsEnabled,
+} from "../channels/command-list.ts";

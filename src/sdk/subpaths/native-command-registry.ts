@@ -1,0 +1,7 @@
+export {
+  buildCommandTextFromArgs,
+  findCommandByNativeName,
+  mergeNativeCommandSpecs,
+  parseCommandArgs,
+  serializeCommandArgs,
+} from "../channels/command-list.ts";

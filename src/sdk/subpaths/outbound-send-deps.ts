@@ -1,0 +1,1 @@
+export { resolveOutboundSendDep } from "../replies/results.ts";

@@ -1,0 +1,1 @@
+export { mergePairLoopGuardConfig } from "../ingress/floods.ts";

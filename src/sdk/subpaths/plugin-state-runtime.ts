@@ -1,0 +1,1 @@
+export { createPluginStateErrorReporter } from "../host/mirrored-store.ts";

@@ -1,0 +1,1 @@
+export { normalizePollInput } from "../tools/actions.ts";

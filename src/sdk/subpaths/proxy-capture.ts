@@ -1,0 +1,1 @@
+export { isDebugProxyGlobalFetchPatchInstalled } from "../channels/unused-features.ts";

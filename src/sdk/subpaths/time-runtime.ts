@@ -1,0 +1,1 @@
+export { formatZonedTimestamp } from "../values/times.ts";
