@@ -8,6 +8,7 @@ export {
   isFutureDateTimestampMs,
   MAX_DATE_TIMESTAMP_MS,
   MAX_TIMER_TIMEOUT_MS,
+  parseDateStringTimestampMs,
   parseFiniteNumber,
   parseStrictFiniteNumber,
   parseStrictInteger,
@@ -19,6 +20,8 @@ export {
   resolveExpiresAtMsFromDurationSeconds,
   resolveIntegerOption,
   resolveNonNegativeIntegerOption,
+  resolveOptionalIntegerOption,
   resolveTimerTimeoutMs,
+  resolveTimestampMsToIsoString,
   timestampMsToIsoString,
 } from "../values/numbers.ts";
