@@ -24,7 +24,7 @@ export default function (api) {
     id: "room",
     config: { listAccountIds: () => ["default"], resolveAccount: () => ({}), isConfigured: () => true },
     outbound: { sendText },
-    gateway: { startAccount: ({ abortSignal }) => waitUntilAbort((accountSignal = abortSignal)) },
+    gateway: { startAccount: ({ abortSignal }) => waitUntilAbort((accountSignal = abortSignal), () => api.logger.info("account stopped")) },
   });
   const press = createChannelInteractiveDispatcher({ channel: "room", interactiveKey: "tap" });
   const actions = {
@@ -48,7 +48,6 @@ export default function (api) {
       return { seen, parts: result.counts.final };
     },
     abort: () => turn.abort(),
-    untilStopped: () => waitUntilAbort(accountSignal),
     sent: () => sent.splice(0),
     notice: ({ text }) => sendText({ to: "ann", text }),
     press: ({ data, id }) => press({
@@ -166,7 +165,7 @@ test("a turn that follows its account's signal is still answered when the accoun
   const turn = ask(home, "say", { text: "slow", followsAccount: true });
   const release = await asked;
   await home.cli(["channels", "remove", "room"]);
-  await ask(home, "untilStopped");
+  await expect.poll(() => home.log, { timeout: 10_000 }).toContain("account stopped");
   release();
   expect((await turn).seen.at(-1)).toEqual(["final", "late"]);
 });

@@ -1,8 +1,9 @@
 import type { JsonSchema } from "../../core/json-schema.ts";
-import type { Fields } from "../../core/values.ts";
+import { type Fields, listOf } from "../../core/values.ts";
 import { buildJsonPluginConfigSchema, buildPluginConfigSchema, type ZodLike } from "../entry/config-schema.ts";
 import { emptyPluginConfigSchema, type OpenClawPluginConfigSchema } from "../entry/plugin-entry.ts";
 import { normalizeStringEntries } from "../values/strings.ts";
+import type { Section } from "./section.ts";
 
 export interface ChannelConfigSchema {
   readonly schema: JsonSchema;
@@ -67,4 +68,17 @@ export function createChannelConfigUiHints({ channelLabel, ...subjects }: Fields
   };
   const wanted = Object.keys(help).filter((key) => subjects[key]);
   return Object.fromEntries(wanted.map((key) => [key, { label: `${channelLabel} ${key}`, help: help[key] }]));
+}
+
+/** Both rules of `dmPolicy`, for a channel or for one of its accounts. */
+export function refineChannelDmPolicy(
+  given: Pick<DmRule, "ctx"> & { channelId: string; value: Section; accountId?: string },
+): void {
+  const { channelId, value, accountId, ctx } = given;
+  const { dmPolicy, allowFrom } = { ...value, ...(accountId && value.accounts?.[accountId]) } as Fields;
+  const path = [...(accountId ? ["accounts", accountId] : []), "allowFrom"];
+  const rule = { ctx, path, policy: String(dmPolicy), allowFrom: listOf(allowFrom) };
+  const list = `With dmPolicy "${dmPolicy}", channels.${channelId}.${path.join(".")}`;
+  requireOpenAllowFrom({ ...rule, message: `${list} must hold "*".` });
+  requireAllowlistAllowFrom({ ...rule, message: `${list} must name a sender.` });
 }

@@ -26,3 +26,9 @@ export const reportChannelRoomJoin = async (): Promise<{ kind: "skipped"; reason
   kind: "skipped",
   reason: "disabled",
 });
+
+/** The choices of a question that the model puts with buttons. */
+export const resolveAskUserQuestionOptionIndices = (): undefined => undefined;
+
+/** A count of the lines that a turn has changed in files. */
+export const formatChannelProgressDraftDiffStat = (): undefined => undefined;

@@ -184,3 +184,24 @@ export function createAccountScopedConversationBindingManager(place: AccountPlac
   const adapters = adaptersOf(currentLink()).set(keyOf(account), adapter);
   return { accountId: account.accountId, stop: () => void adapters.delete(keyOf(account)) };
 }
+
+/** When a binding ends, and whether for being idle or for its age. A limit of zero is none. */
+export function resolveThreadBindingLifecycle(binding: {
+  record: { boundAt: number; lastActivityAt: number; idleTimeoutMs?: number; maxAgeMs?: number };
+  defaultIdleTimeoutMs: number;
+  defaultMaxAgeMs: number;
+}): { expiresAt?: number; reason?: string } {
+  const {
+    boundAt,
+    lastActivityAt,
+    idleTimeoutMs = binding.defaultIdleTimeoutMs,
+    maxAgeMs = binding.defaultMaxAgeMs,
+  } = binding.record;
+  const idle =
+    idleTimeoutMs > 0 ? [{ expiresAt: Math.max(boundAt, lastActivityAt) + idleTimeoutMs, reason: "idle-expired" }] : [];
+  const old = maxAgeMs > 0 ? [{ expiresAt: boundAt + maxAgeMs, reason: "max-age-expired" }] : [];
+  return [...idle, ...old].sort((a, b) => a.expiresAt - b.expiresAt)[0] ?? {};
+}
+
+export const resolveThreadBindingFarewellText = ({ farewellText }: { farewellText?: string }): string =>
+  farewellText?.trim() || "This thread is no longer tied to that session.";

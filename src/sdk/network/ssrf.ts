@@ -1,10 +1,12 @@
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
+import { getProxyForUrl } from "proxy-from-env";
 import { isProblem, Problem } from "../../core/errors.ts";
 import { guardedFetch } from "../../media/guarded-fetch.ts";
 import { isPrivateHost } from "../../media/private-address.ts";
 import { asRecord } from "../values/records.ts";
 import { normalizeStringEntriesLower } from "../values/strings.ts";
+import { makeProxyFetch } from "./proxy.ts";
 
 /** Where a URL that someone else chose may lead. By default, to public addresses only. */
 export interface SsrFPolicy {
@@ -115,6 +117,14 @@ export function guardOf(policy?: SsrFPolicy): Parameters<typeof guardedFetch>[2]
   };
 }
 
+const ENV_PROXY = "trusted_env_proxy";
+
+/** Lets a guarded request go through the proxy that the environment names for it, which then resolves the host. */
+export const withTrustedEnvProxyGuardedFetchMode = <Request>(request: Request): Request & { mode: string } => ({
+  ...request,
+  mode: ENV_PROXY,
+});
+
 /** `fetch` under a policy, on every redirect too. Call `release` when done with the response. */
 export async function fetchWithSsrFGuard(request: {
   url: string;
@@ -124,8 +134,10 @@ export async function fetchWithSsrFGuard(request: {
   maxRedirects?: number;
   fetchImpl?: typeof fetch;
   signal?: AbortSignal;
+  mode?: string;
 }): Promise<{ response: Response; finalUrl: string; release(): Promise<void> }> {
-  const { init, timeoutMs, maxRedirects, fetchImpl } = request;
+  const proxy = request.mode === ENV_PROXY && getProxyForUrl(request.url);
+  const { init, timeoutMs, maxRedirects, fetchImpl = proxy ? makeProxyFetch(proxy) : undefined } = request;
   const guard = { ...guardOf(request.policy), timeoutMs, maxRedirects, fetchImpl };
   const { response, url } = await guardedFetch(
     request.url,

@@ -1,5 +1,5 @@
 export * from "../accounts/account-schemas.ts";
-export { buildJsonChannelConfigSchema } from "../accounts/config-schema.ts";
+export { buildJsonChannelConfigSchema, refineChannelDmPolicy } from "../accounts/config-schema.ts";
 export {
   BlockStreamingChunkSchema,
   ChannelDeliveryStreamingConfigSchema,

@@ -1,3 +1,4 @@
+export { formatChannelProgressDraftDiffStat } from "../channels/unused-features.ts";
 export { createChannelProgressDraftCompositor, createChannelProgressDraftGate } from "../drafts/progress.ts";
 export {
   buildChannelProgressDraftLine,

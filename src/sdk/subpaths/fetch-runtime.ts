@@ -2,3 +2,4 @@ export { captureChannelReadAuthority } from "../host/events.ts";
 export { responseWithRelease } from "../network/bodies.ts";
 export { createHttp1EnvHttpProxyAgent } from "../network/dispatchers.ts";
 export { makeProxyFetch, resolveEnvHttpProxyAgentOptions, resolveFetch } from "../network/proxy.ts";
+export { withTrustedEnvProxyGuardedFetchMode } from "../network/ssrf.ts";

@@ -1,6 +1,9 @@
 export { isNumericTargetId } from "../access/targets.ts";
 export type { ReplyPayload } from "../channels/contract.ts";
-export { isReplyPayloadNonTerminalToolErrorWarning } from "../channels/unused-features.ts";
+export {
+  isReplyPayloadNonTerminalToolErrorWarning,
+  resolveAskUserQuestionOptionIndices,
+} from "../channels/unused-features.ts";
 export {
   buildMediaPayload,
   countOutboundMedia,

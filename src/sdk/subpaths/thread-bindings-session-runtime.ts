@@ -1,1 +1,6 @@
-export { registerSessionBindingAdapter, unregisterSessionBindingAdapter } from "../host/session-bindings.ts";
+export {
+  registerSessionBindingAdapter,
+  resolveThreadBindingFarewellText,
+  resolveThreadBindingLifecycle,
+  unregisterSessionBindingAdapter,
+} from "../host/session-bindings.ts";

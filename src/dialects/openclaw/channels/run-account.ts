@@ -1,6 +1,7 @@
 import type { AccountReport } from "../../../channels/channel.ts";
+import { accountSection } from "../../../channels/settings.ts";
 import { messageOf } from "../../../core/errors.ts";
-import { isRecord } from "../../../core/values.ts";
+import { isRecord, valueAt } from "../../../core/values.ts";
 import { learnCommands } from "../../../sdk/channels/command-list.ts";
 import type { ChannelAccountSnapshot, ChannelGatewayContext, ChannelPlugin } from "../../../sdk/channels/contract.ts";
 import { learnSendingHooks } from "../../../sdk/channels/hook-runner.ts";
@@ -50,6 +51,10 @@ export async function runAccount(
     listCommands: () => link.host.channels.listCommands(),
   };
 
+  if (valueAt(accountSection(cfg, plugin.id, accountId), ["execApprovals", "enabled"]))
+    link.warn(
+      `channels.${plugin.id}.execApprovals has no effect. Approvals are asked in text, of approvals.approvers.`,
+    );
   accountRunsOf(link).set(accountId, run.signal);
   await Promise.all([learnCommands(link), learnSendingHooks(link)]);
   if (signal.aborted) return;

@@ -27,12 +27,6 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
     <Params, Result>(call: (params: Params, link: PluginLink) => Result) =>
     (params: Params): Result =>
       call(params, link);
-  const runtimeContexts = createRuntimeContexts();
-  runtimeContexts.watch({
-    capability: "approval.native",
-    onEvent: () =>
-      link.warn("Its own approval buttons are not drawn. Approvals are asked in text, and answered with /approve."),
-  });
   const inbound = {
     buildContext: buildChannelInboundEventContext,
     get ingress() {
@@ -85,7 +79,7 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
       loadAdapter: async (channel: string) =>
         (await import("../../../sdk/channels/sending.ts")).loadOutboundAdapter(link, channel),
     },
-    runtimeContexts,
+    runtimeContexts: createRuntimeContexts(),
   };
 });
 
