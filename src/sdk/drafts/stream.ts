@@ -144,25 +144,60 @@ export async function takeMessageIdAfterStop<Id>(draft: DraftId<Id>): Promise<Id
   return id;
 }
 
-async function remove<Id>(draft: DraftRemoval<Id>, id: unknown): Promise<void> {
-  if (!draft.isValidMessageId(id)) return;
+/** Resolves to whether it was deleted. */
+async function remove<Id>(draft: DraftRemoval<Id>, id: Id): Promise<boolean> {
   try {
     await draft.deleteMessage(id);
     draft.onDeleteSuccess?.(id);
+    return true;
   } catch (error) {
     (draft.warn ?? logWarn)(`${draft.warnPrefix}: ${messageOf(error)}`);
     draft.onDeleteFailure?.(id);
+    return false;
   }
 }
 
 export async function clearFinalizableDraftMessage<Id>(draft: DraftId<Id> & DraftRemoval<Id>): Promise<void> {
-  await remove(draft, await takeMessageIdAfterStop(draft));
+  const id = await takeMessageIdAfterStop(draft);
+  if (draft.isValidMessageId(id)) await remove(draft, id);
 }
 
-/** A draft that can also be deleted. */
+type IdHolder<Id> = Omit<DraftId<Id>, "stopForClear">;
+
+/** A draft that can also be deleted. A deletion that fails is tried again at the next stop or cleanup. */
 export function createFinalizableDraftLifecycle<Id, Value = string>(
-  options: StatefulDraft<Value> & Omit<DraftId<Id>, "stopForClear"> & DraftRemoval<Id>,
-): DraftControls<Value> & { clear(): Promise<void> } {
+  options: StatefulDraft<Value> & IdHolder<Id> & DraftRemoval<Id>,
+) {
   const controls = createFinalizableDraftStreamControlsForState(options);
-  return { ...controls, clear: () => clearFinalizableDraftMessage({ ...options, ...controls }) };
+  const cleanups = new KeyedQueue();
+  const doomed = new Set<Id>();
+
+  async function deleteOne(id: Id): Promise<void> {
+    if (doomed.delete(id) && !(await remove(options, id))) doomed.add(id);
+  }
+
+  const cleanupPending = (prepare?: () => unknown): Promise<void> =>
+    cleanups.enqueue("", async () => {
+      await prepare?.();
+      for (const id of [...doomed]) if (id !== options.readMessageId()) await deleteOne(id);
+    });
+
+  const clearWithStop = (stopForClear: () => Promise<void>, holder: IdHolder<Id> = options): Promise<void> =>
+    cleanupPending(async () => {
+      const id = await takeMessageIdAfterStop({ ...holder, stopForClear });
+      if (options.isValidMessageId(id)) doomed.add(id);
+    });
+
+  return {
+    ...controls,
+    cleanupPending,
+    clearWithStop,
+    clear: (): Promise<void> => clearWithStop(controls.stopForClear),
+    stop: (): Promise<void> => controls.stop().then(() => cleanupPending()),
+    /** Deletes a message that is no longer the draft, now or with `defer` at the next cleanup. */
+    async retire(id: Id, { defer = false } = {}): Promise<void> {
+      doomed.add(id);
+      if (!defer) await deleteOne(id);
+    },
+  };
 }
