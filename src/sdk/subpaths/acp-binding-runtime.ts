@@ -1,0 +1,1 @@
+export { resolveConfiguredAcpBindingRecord } from "../channels/unused-features.ts";
