@@ -2,6 +2,7 @@ import { Problem } from "../core/errors.ts";
 import { type Fields, isRecord } from "../core/values.ts";
 import { givenEntriesOf } from "./given-entries.ts";
 import type { PluginLink } from "./link.ts";
+import { supplyNewerBuiltIns } from "./newer-node.ts";
 import { createApi } from "./openclaw/api.ts";
 import type { OpenClawPluginApi } from "./openclaw/api-types.ts";
 import { loaderOf } from "./plugin-loader.ts";
@@ -11,6 +12,7 @@ type Register = (api: OpenClawPluginApi) => unknown;
 /** Imports a plugin's entry files and lets each register what it offers, in whichever dialect it speaks. */
 export async function activate(link: PluginLink): Promise<void> {
   const { entryFiles, setupEntryFile } = link.plugin;
+  supplyNewerBuiltIns();
   const loader = loaderOf(link);
   const importEntry = async (file: string): Promise<unknown> =>
     givenEntriesOf(link.paths).get(file) ?? defaultExportOf(await loader.import(file));

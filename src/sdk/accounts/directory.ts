@@ -123,3 +123,24 @@ export const listResolvedDirectoryUserEntriesFromAllowFrom = <Account>(
 export const listResolvedDirectoryGroupEntriesFromMapKeys = <Account>(
   search: AccountSearch<Account> & { resolveGroups(account: Account): Fields | undefined },
 ): Entries => listDirectoryGroupEntriesFromMapKeys({ ...search, groups: search.resolveGroups(accountOf(search)) });
+
+export const createResolvedDirectoryEntriesLister =
+  <Account>(lister: Omit<Parameters<typeof listResolvedDirectoryEntriesFromSources<Account>>[0], keyof AccountPlace>) =>
+  async (search: Search & AccountPlace): Promise<Entries> =>
+    listResolvedDirectoryEntriesFromSources({ ...search, ...lister });
+
+/** Looks each entry of an allow list up in a platform's directory: by its id if it has one, and else by name. */
+export const resolveDirectoryAllowlistEntries = <Parsed extends { id?: string }, Lookup, Result>(list: {
+  entries: string[];
+  lookup: Lookup;
+  parseInput(input: string): Parsed;
+  findById(lookup: Lookup, id: string): unknown;
+  buildIdResolved(entry: { input: string; parsed: Parsed; match: unknown }): Result;
+  resolveNonId(entry: { input: string; parsed: Parsed; lookup: Lookup }): Result | undefined;
+  buildUnresolved(input: string): Result;
+}): Result[] =>
+  list.entries.map((input) => {
+    const [parsed, { lookup }] = [list.parseInput(input), list];
+    if (parsed.id) return list.buildIdResolved({ input, parsed, match: list.findById(lookup, parsed.id) });
+    return list.resolveNonId({ input, parsed, lookup }) ?? list.buildUnresolved(input);
+  });

@@ -20,9 +20,9 @@ const createFlush = ({
   lifecycle,
   dispatch,
 }: {
-  lifecycle?: IngressLifecycle;
+  lifecycle?: Partial<IngressLifecycle>;
   dispatch(lifecycle: IngressLifecycle): Promise<void>;
-}): Promise<void> => dispatch(lifecycle ?? combinedLifecycle([]));
+}): Promise<void> => dispatch(combinedLifecycle([lifecycle ?? {}]));
 
 export interface DebouncerOptions<Item> {
   debounceMs: number;

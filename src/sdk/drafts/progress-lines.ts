@@ -115,3 +115,10 @@ export function createChannelProgressWorkCounter({ now = Date.now }: { now?(): n
     },
   };
 }
+
+const STEP_MARKS: Record<string, string> = { completed: "✅", in_progress: "▸" };
+
+export const formatPlanChecklistLines = (
+  steps: { step: string; status: string }[],
+  { maxLines }: { maxLines: number },
+): string[] => steps.slice(0, Math.max(0, maxLines)).map(({ step, status }) => `${STEP_MARKS[status] ?? "▢"} ${step}`);

@@ -20,13 +20,13 @@ export const bindIngressLifecycleToReplyOptions = (lifecycle: IngressLifecycle):
 type Report = Exclude<keyof IngressLifecycle, "abortSignal">;
 
 /** One lifecycle for several events that are answered together. Whatever is said of it is said of each. */
-export function combinedLifecycle(all: IngressLifecycle[], onReport?: () => void): IngressLifecycle {
+export function combinedLifecycle(all: Partial<IngressLifecycle>[], onReport?: () => void): IngressLifecycle {
   const tell = (name: Report) => async (error?: unknown) => {
     onReport?.();
     await Promise.all(all.map((lifecycle) => lifecycle[name]?.(error)));
   };
   return {
-    abortSignal: AbortSignal.any(all.map(({ abortSignal }) => abortSignal)),
+    abortSignal: AbortSignal.any(all.flatMap(({ abortSignal }) => abortSignal ?? [])),
     onAdopted: tell("onAdopted"),
     onDeferred: tell("onDeferred"),
     onAdoptionFinalizing: tell("onAdoptionFinalizing"),

@@ -146,8 +146,8 @@ export function recordInboundSession(message: { sessionKey: string; ctx?: MsgCon
 }
 
 /** A message's attachments, as a context holds them. */
-export const toInboundMediaFacts = (files: Fields[] = [], defaults?: Fields): Fields[] =>
-  files.map((file) => ({ ...defaults, ...file }));
+export const toInboundMediaFacts = (files?: Fields[] | null, defaults?: Fields): Fields[] =>
+  (files ?? []).map((file) => ({ ...defaults, ...file }));
 
 export const toInboundMediaFactsWithMetadata = async (files?: Fields[], defaults?: Fields): Promise<Fields[]> =>
   toInboundMediaFacts(files, defaults);

@@ -1,5 +1,7 @@
 import type { LookupFunction } from "node:net";
 import { isIP } from "node:net";
+import { HttpsProxyAgent } from "https-proxy-agent";
+import { getProxyForUrl } from "proxy-from-env";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, ProxyAgent } from "undici";
 import type { Fields } from "../../core/values.ts";
 
@@ -22,3 +24,15 @@ export const closeDispatcher = async (dispatcher?: Dispatcher | null): Promise<v
 
 export const createHttp1EnvHttpProxyAgent = (options?: EnvHttpProxyAgent.Options): Dispatcher =>
   new EnvHttpProxyAgent(options);
+
+/** An agent for `node:https` and WebSockets: through the given proxy, or the one that the environment names for the target. */
+export function createNodeProxyAgent({
+  proxyUrl,
+  targetUrl = "",
+}: {
+  proxyUrl?: string | URL;
+  targetUrl?: string | URL;
+}): HttpsProxyAgent<string> | undefined {
+  const proxy = proxyUrl ?? getProxyForUrl(String(targetUrl).replace(/^ws/, "http"));
+  return proxy ? new HttpsProxyAgent(proxy) : undefined;
+}

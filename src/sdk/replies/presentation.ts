@@ -166,3 +166,9 @@ export function resolveMessagePresentationButtonAction({ action, url, value }: C
 export function resolveMessagePresentationControlValue({ action, value }: Control): string | undefined {
   return isRecord(action) ? normalizeOptionalString(action.command ?? action.value) : value;
 }
+
+export const reduceInteractiveReply = <State>(
+  interactive: MessagePresentation | undefined,
+  first: State,
+  step: (state: State, block: Block, index: number) => State,
+): State => (interactive?.blocks ?? []).reduce(step, first);

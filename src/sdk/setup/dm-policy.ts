@@ -2,6 +2,7 @@ import type { Config } from "../../config/setting.ts";
 import type { Fields } from "../../core/values.ts";
 import { DEFAULT_ACCOUNT_ID } from "../accounts/account-id.ts";
 import type { AllowFrom } from "../accounts/config-adapters.ts";
+import { resolveChannelDmAllowFrom, resolveChannelDmPolicy } from "../accounts/dm-access.ts";
 import { patchChannelConfigForAccount, patchTopLevelChannelConfigSection } from "../accounts/edit.ts";
 import { sectionOf } from "../accounts/section.ts";
 import { normalizeUniqueStringEntries, splitSetupEntries } from "../values/strings.ts";
@@ -131,3 +132,17 @@ export function createChannelDmPolicy(step: {
     },
   };
 }
+
+/** The same step, for a channel that may still keep its policy and senders under `dm`. */
+export const createLegacyCompatChannelDmPolicy = (step: { channel: string; label: string }): Fields =>
+  createChannelDmPolicy({
+    ...step,
+    resolveAccount(cfg, accountId = DEFAULT_ACCOUNT_ID) {
+      const parent = sectionOf(cfg, step.channel);
+      const layers = { parent, account: parent?.accounts?.[accountId] };
+      return {
+        accountId,
+        config: { dmPolicy: resolveChannelDmPolicy(layers), allowFrom: resolveChannelDmAllowFrom(layers) },
+      };
+    },
+  });

@@ -60,6 +60,7 @@ export {
   toInboundMediaFactsWithMetadata,
 } from "../ingress/turns.ts";
 export { formatInboundMediaUnavailableText, logInboundDrop } from "../replies/feedback.ts";
+export { recordDroppedChannelInboundHistory } from "../replies/history.ts";
 export {
   createAcceptedChannelDeliveryResult,
   createChannelPartialDeliveryError,

@@ -18,6 +18,10 @@ export {
   upsertSessionEntry,
 } from "../agent/sessions.ts";
 export {
+  resolveNativeCommandsEnabled,
+  resolveNativeCommandsEnabled as resolveNativeSkillsEnabled,
+} from "../channels/command-list.ts";
+export {
   type ChannelGroupPolicy,
   resolveChannelGroupPolicy,
   resolveChannelGroupRequireMention,

@@ -1,3 +1,4 @@
+export { messageOf as coerceErrorMessage } from "../../core/errors.ts";
 export {
   collectErrorGraphCandidates,
   detectErrorKind,

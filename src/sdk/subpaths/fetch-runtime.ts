@@ -1,5 +1,5 @@
 export { captureChannelReadAuthority } from "../host/events.ts";
 export { responseWithRelease } from "../network/bodies.ts";
-export { createHttp1EnvHttpProxyAgent } from "../network/dispatchers.ts";
+export { createHttp1EnvHttpProxyAgent, createNodeProxyAgent } from "../network/dispatchers.ts";
 export { makeProxyFetch, resolveEnvHttpProxyAgentOptions, resolveFetch } from "../network/proxy.ts";
 export { withTrustedEnvProxyGuardedFetchMode } from "../network/ssrf.ts";

@@ -20,7 +20,13 @@ export {
 export { type DiagnosticEventPayload, emitDiagnosticEvent, onDiagnosticEvent } from "../host/events.ts";
 export { isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
 export { areDiagnosticsEnabledForProcess, requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
-export { fetchWithRuntimeDispatcher, fetchWithTimeout, makeProxyFetch } from "../network/proxy.ts";
+export {
+  fetchWithRuntimeDispatcher,
+  fetchWithTimeout,
+  makeProxyFetch,
+  resolveEnvHttpProxyAgentOptions,
+  resolveFetch,
+} from "../network/proxy.ts";
 export {
   fetchWithSsrFGuard,
   isBlockedHostnameOrIp as isBlockedHostname,
@@ -35,6 +41,7 @@ export { resolveAgentOutboundIdentity } from "../replies/feedback.ts";
 export { createRuntimeOutboundDelegates } from "../replies/results.ts";
 export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";
 export { sanitizeForPlainText } from "../text/visible.ts";
+export { runTasksWithConcurrency } from "../values/concurrency.ts";
 export {
   collectErrorGraphCandidates,
   detectErrorKind,
@@ -67,6 +74,7 @@ export {
   resolveRetryConfig,
   retryAsync,
 } from "../values/retry.ts";
+export { formatDurationSeconds, formatZonedTimestamp } from "../values/times.ts";
 export { buildTimeoutAbortSignal, sleepWithAbort, withTimeout } from "../values/waiting.ts";
 export {
   DEFAULT_WEBHOOK_BODY_TIMEOUT_MS,

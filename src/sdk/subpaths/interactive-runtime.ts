@@ -5,6 +5,7 @@ export {
   normalizeMessagePresentation as legacyInteractiveReplyToPresentation,
   normalizeMessagePresentation as normalizeLegacyInteractiveReply,
   normalizeMessagePresentation,
+  reduceInteractiveReply,
   renderMessagePresentationChartFallbackText,
   renderMessagePresentationFallbackText,
   renderMessagePresentationTableFallbackText,

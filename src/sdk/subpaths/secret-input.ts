@@ -1,3 +1,4 @@
+export { registerSensitiveConfigSchema } from "../accounts/account-schemas.ts";
 export {
   buildOptionalSecretInputSchema,
   buildSecretInputArraySchema,

@@ -14,7 +14,11 @@ export {
   createPatchedAccountSetupAdapter,
   createSetupInputPresenceValidator,
 } from "../setup/adapters.ts";
-export { createTopLevelChannelDmPolicy, mergeAllowFromEntries } from "../setup/dm-policy.ts";
+export {
+  createLegacyCompatChannelDmPolicy,
+  createTopLevelChannelDmPolicy,
+  mergeAllowFromEntries,
+} from "../setup/dm-policy.ts";
 export { promptParsedAllowFromForAccount, resolveSetupAccountId } from "../setup/prompts.ts";
 export {
   baseUrlTextInput,

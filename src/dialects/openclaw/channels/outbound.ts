@@ -88,10 +88,11 @@ export function targetResolver(link: PluginLink, plugin: ChannelPlugin): NonNull
     let kind: string | undefined;
     if (plugin.resolveTarget && !(await plugin.looksLikeId?.(target)))
       to = await plugin.resolveTarget(target, "explicit");
-    else if (messaging.targetResolver?.resolveTarget && !messaging.targetResolver.looksLikeId?.(target, to)) {
-      ({ to, kind } = (await messaging.targetResolver.resolveTarget({ ...scope, input: target, normalized: to })) ?? {
-        to: null,
-      });
+    else if (messaging.targetResolver?.resolveTarget) {
+      // It is asked of ids too, since the normal form is for comparing and may have lost their letter case.
+      const found = await messaging.targetResolver.resolveTarget({ ...scope, input: target, normalized: to });
+      if (found) ({ to, kind } = found);
+      else if (!messaging.targetResolver.looksLikeId?.(target, to)) throw unknown();
     }
     if (!to) throw unknown();
     if (outbound.resolveTarget) {
