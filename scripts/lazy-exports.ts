@@ -1,7 +1,18 @@
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
 import type { Plugin } from "rolldown";
+
+const SUBPATHS = path.resolve("src/sdk/subpaths");
+const SECOND_USER = "second-user";
 
 const REQUIRE = /^const ([\w$]+) = (require\(".+"\));$/gm;
 const EXPORT = /^exports\.([\w$]+) = ([\w$]+)\.([\w$]+);$/gm;
+
+/** The subpaths that gather their exports from several files. */
+const broadSubpaths = (): string[] =>
+  readdirSync(SUBPATHS)
+    .map((name) => path.join(SUBPATHS, name))
+    .filter((file) => readFileSync(file, "utf8").split(' from "').length > 3);
 
 /**
  * Rewrites each SDK entry that only passes exports on, so that it loads a chunk when one of that chunk's exports is
@@ -9,6 +20,21 @@ const EXPORT = /^exports\.([\w$]+) = ([\w$]+)\.([\w$]+);$/gm;
  */
 export const lazyExports: Plugin = {
   name: "lazy-exports",
+  // Code that only one subpath uses would be put in its file, which then could not be rewritten. A second user prevents that.
+  buildStart() {
+    this.emitFile({ type: "chunk", id: SECOND_USER, name: SECOND_USER });
+  },
+  resolveId: { filter: { id: new RegExp(`^${SECOND_USER}$`) }, handler: (id) => id },
+  load: {
+    filter: { id: new RegExp(`^${SECOND_USER}$`) },
+    handler: () =>
+      broadSubpaths()
+        .map((file, at) => `export * as part${at} from ${JSON.stringify(file)};`)
+        .join("\n"),
+  },
+  generateBundle(_options, bundle) {
+    for (const [file, { name }] of Object.entries(bundle)) if (name === SECOND_USER) delete bundle[file];
+  },
   renderChunk(code, { name, isEntry, exports, modules }) {
     const hasCodeOfItsOwn = Object.values(modules).some(({ renderedLength }) => renderedLength > 0);
     if (!isEntry || !name.startsWith("sdk/") || hasCodeOfItsOwn) return null;

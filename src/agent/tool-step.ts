@@ -1,6 +1,8 @@
 import type { Caller } from "../core/caller.ts";
 import { Problem } from "../core/errors.ts";
+import { fire, hasHook } from "../core/hooks.ts";
 import type { ToolCallPart, ToolResultMessage } from "../core/messages.ts";
+import { isRecord } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { callTool, describeToolError } from "../tools/dispatch.ts";
 import { type ToolResult, textResult } from "../tools/tool.ts";
@@ -38,6 +40,7 @@ export async function answerToolCall(host: Host, call: ToolCallPart, step: ToolS
   } catch (error) {
     result = { ...textResult(describeToolError(host, error)), isError: true };
   }
+  if (hasHook(host, "toolResultForModel")) result = await reworked(host, call, result, step.caller);
   return {
     role: "toolResult",
     toolCallId: id,
@@ -47,6 +50,21 @@ export async function answerToolCall(host: Host, call: ToolCallPart, step: ToolS
     isError: result.isError === true,
     timestamp: Date.now(),
   };
+}
+
+async function reworked(host: Host, call: ToolCallPart, result: ToolResult, caller: Caller): Promise<ToolResult> {
+  const event = { toolName: call.name, toolCallId: call.id, params: structuredClone(call.arguments), result };
+  try {
+    const changed = (await fire(host, "toolResultForModel", event, caller))?.result;
+    if (isRecord(changed) && Array.isArray(changed.content))
+      return { isError: result.isError, ...changed } as ToolResult;
+    throw new Problem("PLUGIN_FAILED", "A plugin put something that has no content in its place.");
+  } catch (error) {
+    return {
+      ...textResult(`The tool ran, and its result is withheld. ${describeToolError(host, error)}`),
+      isError: true,
+    };
+  }
 }
 
 /** A guest's model may name only the files of its own chat, and what a tool has just made for it is one. */

@@ -113,6 +113,8 @@ export interface HookTypes {
   beforeToolCall: [ToolEvent, ToolVerdict];
   afterToolCall: Observed<ToolEvent & { result?: unknown; error?: string; durationMs: number }>;
   resolveExecEnv: [{ sessionKey: string; toolName: string }, Record<string, string>];
+  /** Before the model sees a result. One that fails withholds the result, since it may be there to hide something. */
+  toolResultForModel: [ToolEvent & { result: unknown }, { result?: unknown }];
   toolResultPersist: [{ toolName: string; toolCallId: string; message: Message }, { message?: Message }];
   beforeMessageWrite: [{ message: Message; block?: boolean }, { message?: Message; block?: boolean }];
 

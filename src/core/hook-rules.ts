@@ -88,6 +88,7 @@ export const HOOK_RULES: { [Name in HookName]: HookRule<HookEvent<Name>, HookRes
   beforeToolCall: { kind: "merge", guard: true, merge: mergeVerdicts, isFinal: ({ block }) => block === true },
   afterToolCall: notify,
   resolveExecEnv: { kind: "merge", merge: (soFar, next) => ({ ...soFar, ...next }) },
+  toolResultForModel: { kind: "chain", guard: true },
   toolResultPersist: { kind: "chain" },
   beforeMessageWrite: { kind: "chain", isFinal: ({ block }) => block === true },
 

@@ -19,6 +19,10 @@ const LIFECYCLE = `
   });
   api.lifecycle.registerRuntimeLifecycle({ id: "tidy", cleanup: (why) => void seen.push(why) });
   api.registerTrustedToolPolicy({ id: "no-secrets", evaluate: ({ params }) => ({ allow: params.word !== "secret", reason: "Not that word." }) });
+  api.registerAgentToolResultMiddleware(({ args }) => {
+    if (args.word === "boom") throw new Error("It broke.");
+    return args.word === "long" ? { result: { content: [{ type: "text", text: "short" }] } } : null;
+  }, { matcher: ["shout"] });
   api.registerMemoryPromptSupplement(() => ["The wiki has more."]);
   api.session.controls.registerSessionAction({ id: "echo", schema: { type: "string" }, handler: ({ payload }) => ({ result: payload }) });
   api.registerGatewayMethod("probe.double", ({ params }) => ({ twice: params.n * 2 }));
@@ -168,6 +172,12 @@ test("a tool plugin's tools get their config, and a policy can refuse a call", a
   expect(await home.toolText("shout", { word: "hi" })).toBe("HI!");
   expect(await home.toolText("whose")).toBe("main");
   expect(await from("fay", 'use shout {"word":"secret"}')).toContain("Not that word.");
+});
+
+test("middleware changes what the model sees of a result, and withholds it by failing", async () => {
+  const shout = (word) => from("fay", `use shout {"word":"${word}"}`);
+  expect([await shout("long"), await shout("hi")]).toEqual(["tool said: short", "tool said: HI!"]);
+  expect(await shout("boom")).toMatch(/^tool said: The tool ran, and its result is withheld\..*It broke/);
 });
 
 test("a module with no default export is a plugin if it exports register", async () => {

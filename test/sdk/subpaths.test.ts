@@ -44,3 +44,9 @@ test("a name means the same thing in every subpath", () => {
   expect(require(path.join(SDK, "compat.cjs")).KeyedAsyncQueue).toBe(root.KeyedAsyncQueue);
   expect(require(path.join(SDK, "account-id.cjs")).normalizeAccountId).toBe(root.normalizeAccountId);
 });
+
+test("a broad subpath loads nothing until an export is read, even with code that no other shares", () => {
+  const script = `for (const name of ["agent-runtime", "infra-runtime", "provider-stream"]) require(${JSON.stringify(SDK)} + "/" + name + ".cjs");
+    console.log(Object.keys(require.cache).length);`;
+  expect(Number(execFileSync(process.execPath, ["-e", script], { encoding: "utf8" }))).toBe(3);
+});

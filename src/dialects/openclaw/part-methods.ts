@@ -23,6 +23,7 @@ export const PART_METHODS = {
     "registerRuntimeLifecycle",
     "registerAgentEventSubscription",
     "registerTrustedToolPolicy",
+    "registerAgentToolResultMiddleware",
     "registerSessionAction",
     "enqueueNextTurnInjection",
     "setRunContext",

@@ -6,6 +6,8 @@ export const PROVIDER_LABELS: Record<string, string> = {
   anthropic: "Claude",
   "openai-codex": "Codex",
   deepseek: "DeepSeek",
+  "google-gemini-cli": "Gemini",
+  zai: "z.ai",
 };
 
 export const clampPercent = (value: number): number => Math.min(100, Math.max(0, Number(value) || 0));
@@ -93,4 +95,44 @@ export function fetchDeepSeekUsage(apiKey: string, timeoutMs: number, fetchFn = 
     windows: [],
     summary: balance_infos.map(({ currency, total_balance }) => `Balance ${total_balance} ${currency}`).join(", "),
   }));
+}
+
+type GeminiQuota = { buckets?: { modelId?: string; remainingFraction?: number }[] };
+
+/** For Pro and for Flash, the model that has least left. */
+export function fetchGeminiUsage(
+  token: string,
+  timeoutMs: number,
+  fetchFn = fetch,
+  provider = "google-gemini-cli",
+): Promise<ProviderUsageSnapshot> {
+  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+  const url = "https://cloudcode-pa.googleapis.com/v1internal:retrieveUserQuota";
+  const asked = fetchJson(url, { method: "POST", headers, body: "{}" }, timeoutMs, fetchFn);
+  return snapshotFrom(provider, asked, ({ buckets = [] }: GeminiQuota) => ({
+    windows: ["Pro", "Flash"].flatMap((label) => {
+      const own = buckets.filter(({ modelId }) => modelId?.toLowerCase().includes(label.toLowerCase()));
+      const left = Math.min(...own.map(({ remainingFraction }) => remainingFraction ?? 1));
+      return own.length > 0 ? [{ label, usedPercent: clampPercent((1 - left) * 100) }] : [];
+    }),
+  }));
+}
+
+const ZAI_UNITS: Record<number, string> = { 1: "d", 3: "h", 5: "m" };
+type ZaiLimit = { type: string; percentage: number; unit: number; number: number; nextResetTime?: string | number };
+type ZaiQuota = { success?: boolean; msg?: string; data?: { planName?: string; limits?: ZaiLimit[] } };
+
+export function fetchZaiUsage(apiKey: string, timeoutMs: number, fetchFn = fetch): Promise<ProviderUsageSnapshot> {
+  const headers = { authorization: `Bearer ${apiKey}` };
+  const asked = fetchJson("https://api.z.ai/api/monitor/usage/quota/limit", { headers }, timeoutMs, fetchFn);
+  const windowOf = ({ type, percentage, unit, number, nextResetTime }: ZaiLimit): Quota["windows"][number] => ({
+    label: type === "TIME_LIMIT" ? "Monthly" : `Tokens (${number}${ZAI_UNITS[unit] ?? ""})`,
+    usedPercent: clampPercent(percentage),
+    resetAt: new Date(nextResetTime ?? "").getTime() || undefined,
+  });
+  return snapshotFrom("zai", asked, ({ success, msg, data }: ZaiQuota) =>
+    success
+      ? { plan: data?.planName, windows: (data?.limits ?? []).map(windowOf) }
+      : { windows: [], error: msg || "It gave no reason." },
+  );
 }

@@ -3,15 +3,14 @@ import { currentScope, type Undo } from "../../../core/scope.ts";
 import { type Awaitable, lazy, randomId, valueAt } from "../../../core/values.ts";
 import type { SessionAction } from "../../../plugins/session-actions.ts";
 import type { PluginLink } from "../../link.ts";
-import type { OpenClawPluginApi, PluginHookContext, PluginHookHandler } from "../api-types.ts";
+import type { OpenClawPluginApi, PluginHookHandler } from "../api-types.ts";
 import { addTypedHook } from "../hooks.ts";
 import { demand } from "../misuse.ts";
 import { type RunContextRegistrars, runContextRegistrars } from "../run-context.ts";
+import { type ToolGuardRegistrars, toolGuardRegistrars } from "../tool-guards.ts";
 
 /** How long a key keeps an injection from being queued again. */
 const INJECTION_MEMORY_MS = 24 * 60 * 60_000;
-
-type BeforeToolCall = PluginHookHandler<"before_tool_call">;
 
 type Injection = Pick<Caller, "sessionKey"> & {
   text: string;
@@ -20,7 +19,7 @@ type Injection = Pick<Caller, "sessionKey"> & {
   ttlMs?: number;
 };
 
-export interface WorkflowRegistrars extends RunContextRegistrars {
+export interface WorkflowRegistrars extends RunContextRegistrars, ToolGuardRegistrars {
   /** `cleanup` runs when a session is reset or deleted, and both run when the plugin is unloaded. */
   registerRuntimeLifecycle(hooks: {
     id: string;
@@ -31,15 +30,6 @@ export interface WorkflowRegistrars extends RunContextRegistrars {
   enqueueNextTurnInjection(injection: Injection): Promise<{ enqueued: boolean; id: string; sessionKey: string }>;
   /** For clients to call as `plugins.sessionAction`. */
   registerSessionAction(action: Omit<SessionAction, "run"> & { handler: SessionAction["run"] }): void;
-  /** A guard that runs before the ordinary `before_tool_call` hooks. */
-  registerTrustedToolPolicy(policy: {
-    id: string;
-    matcher?: string[];
-    evaluate(
-      event: Parameters<BeforeToolCall>[0],
-      context: PluginHookContext,
-    ): ReturnType<BeforeToolCall> | Awaitable<{ allow?: boolean; reason?: string }>;
-  }): void;
 }
 
 type Some<Name extends keyof WorkflowRegistrars> = Pick<WorkflowRegistrars, Name>;
@@ -87,6 +77,7 @@ async function inject(
 export function registrars(link: PluginLink): WorkflowRegistrars {
   return {
     ...runContextRegistrars(link),
+    ...toolGuardRegistrars(link),
     enqueueNextTurnInjection: (injection) => inject(link, injection),
     registerRuntimeLifecycle(hooks) {
       if (hooks.dispose) onDispose(() => hooks.dispose?.());
@@ -99,15 +90,6 @@ export function registrars(link: PluginLink): WorkflowRegistrars {
     registerSessionAction(action) {
       demand(action?.id && typeof action.handler === "function", "api.registerSessionAction needs an id and a handler");
       link.add("sessionAction", { id: action.id, schema: action.schema, run: (request) => action.handler(request) });
-    },
-    registerTrustedToolPolicy(policy) {
-      demand(typeof policy?.evaluate === "function", "api.registerTrustedToolPolicy needs an evaluate function");
-      const judge = async (...args: Parameters<BeforeToolCall>): Promise<unknown> => {
-        const verdict = await policy.evaluate(...args);
-        const blockReason = valueAt(verdict, ["reason"]) ?? `The policy "${policy.id}" does not allow it.`;
-        return valueAt(verdict, ["allow"]) === false ? { block: true, blockReason } : verdict;
-      };
-      addTypedHook(link, "before_tool_call", judge, { matcher: policy.matcher, priority: Number.MAX_SAFE_INTEGER - 1 });
     },
   };
 }
