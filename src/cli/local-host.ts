@@ -4,7 +4,7 @@ import type { Awaitable, Fields } from "../core/values.ts";
 import { captureConsole } from "../host/console.ts";
 import type { Host } from "../host/host.ts";
 import { openHost } from "../host/open.ts";
-import { containFaults } from "../plugins/isolation/containment.ts";
+import { containFaults } from "../plugins/isolation/faults/containment.ts";
 import { pluginsOf } from "../plugins/manager.ts";
 import { type Connection, cliConfig, cliLog, type HostOptions, paths } from "./context.ts";
 import { reserveStdout } from "./output.ts";

@@ -2,7 +2,7 @@ import { isatty } from "node:tty";
 import { detailsOf } from "../core/errors.ts";
 import type { Entry } from "../core/registry.ts";
 import type { Host } from "../host/host.ts";
-import { release } from "../plugins/isolation/containment.ts";
+import { release } from "../plugins/isolation/faults/containment.ts";
 import { pluginsOf } from "../plugins/manager.ts";
 import { withHost } from "./context.ts";
 

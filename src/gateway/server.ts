@@ -5,7 +5,7 @@ import { announce, fire } from "../core/hooks.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
 import { servicesOf } from "../host/services.ts";
-import { loadPluginsInTime } from "../plugins/isolation/slow-loads.ts";
+import { loadPluginsInTime } from "../plugins/isolation/faults/slow-loads.ts";
 import { pluginsOf } from "../plugins/manager.ts";
 import { lockStateFolder } from "../storage/folder-lock.ts";
 import { listen } from "./listener.ts";

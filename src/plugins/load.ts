@@ -10,10 +10,10 @@ import type { Host } from "../host/host.ts";
 import { type Asker, PLUGIN_CALLS } from "../host/plugin-calls.ts";
 import { LOAD_TIMEOUT_MS } from "../host/services.ts";
 import { beatIfDue } from "../supervisor/heartbeat.ts";
-import { registerFolder } from "./isolation/culprit.ts";
-import { scopedTimers } from "./isolation/leftovers.ts";
-import { boundLookups } from "./isolation/lookups.ts";
-import { noteGuard } from "./isolation/lost-guards.ts";
+import { registerFolder } from "./isolation/faults/culprit.ts";
+import { scopedTimers } from "./isolation/faults/leftovers.ts";
+import { noteGuard } from "./isolation/faults/lost-guards.ts";
+import { boundLookups } from "./isolation/sandbox/lookups.ts";
 import type { InstancePlan, PluginPlan } from "./plan.ts";
 import { realDirOf } from "./real-dir.ts";
 import { openPluginState } from "./stored-state.ts";
@@ -35,7 +35,7 @@ export async function loadInstance(host: Host, plan: PluginPlan, instance: Insta
     // The work of running a plugin's process is the gateway's, and so is any fault in that work.
     if (plan.confinement) {
       return host.scope.run(async () =>
-        (await import("./isolation/isolated.ts")).activateIsolated(host, plan, scope, link),
+        (await import("./isolation/process/isolated.ts")).activateIsolated(host, plan, scope, link),
       );
     }
     boundLookups(realStateDirOf(host));

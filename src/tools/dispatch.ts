@@ -115,7 +115,7 @@ async function admit(host: Host, offered: OfferedTool, given: Fields, call: Tool
     demands.push({ demand: verdict?.requireApproval, askedBy: verdict?.askedBy });
   }
   const { grant } = call.caller;
-  if (grant) (await import("../plugins/isolation/reach.ts")).vetTool(host, grant, offered, params);
+  if (grant) (await import("../plugins/isolation/vetting/tools.ts")).vetTool(host, grant, offered, params);
   if (tool.approval) demands.push({ demand: await tool.approval(params, call.caller), askedBy: offered.scope.id });
 
   for (const { demand, askedBy } of demands) {

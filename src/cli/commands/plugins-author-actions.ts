@@ -57,7 +57,7 @@ export async function validate(folder: string, flags: Flags & { config?: string 
   if (pluginConfig !== undefined && !isRecord(pluginConfig))
     throw new Problem("BAD_INPUT", "--config must be an object.");
   const { validatePlugin } = await import("../../plugins/authoring/checklist.ts");
-  (await import("../../plugins/isolation/containment.ts")).containFaults();
+  (await import("../../plugins/isolation/faults/containment.ts")).containFaults();
   reserveStdout();
   const findings = await withProgress((onProgress) =>
     validatePlugin(resolveUserPath(folder), { ...flags, pluginConfig, onProgress }),

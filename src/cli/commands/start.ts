@@ -14,7 +14,7 @@ import { SETTINGS } from "../../host/settings.ts";
 import { VERSION } from "../../host/versions.ts";
 import { keepLogFile } from "../../logs/file.ts";
 import { logLevel, logStyle } from "../../logs/settings.ts";
-import { protectGateway } from "../../plugins/isolation/protect.ts";
+import { protectGateway } from "../../plugins/isolation/faults/protect.ts";
 import { pluginsOf } from "../../plugins/manager.ts";
 import { recordOf } from "../../plugins/record.ts";
 import { paths } from "../context.ts";

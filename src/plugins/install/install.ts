@@ -4,7 +4,7 @@ import path from "node:path";
 import { isProblem, messageOf, Problem } from "../../core/errors.ts";
 import { listOf, valueAt } from "../../core/values.ts";
 import { discoverPlugins } from "../discover.ts";
-import { clearFault } from "../isolation/faults.ts";
+import { clearFault } from "../isolation/faults/notes.ts";
 import { readPackage } from "../manifest.ts";
 import type { PluginPackage } from "../package.ts";
 import { installDependencies } from "./dependencies.ts";

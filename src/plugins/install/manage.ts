@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolveUserPath } from "../../config/paths.ts";
 import { Problem } from "../../core/errors.ts";
-import { clearFault } from "../isolation/faults.ts";
+import { clearFault } from "../isolation/faults/notes.ts";
 import { type PluginPlan, planPlugins } from "../plan.ts";
 import { type PluginRecord, recordOf, unknownPlugin } from "../record.ts";
 import { DENY, enabling, entryPath, LOAD_PATHS, listAt, vacatingSlots } from "./entries.ts";

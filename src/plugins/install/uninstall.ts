@@ -7,7 +7,7 @@ import { resolveUserPath } from "../../config/paths.ts";
 import type { Config } from "../../config/setting.ts";
 import { Problem } from "../../core/errors.ts";
 import { valueAt } from "../../core/values.ts";
-import { forgetPlugin } from "../isolation/faults.ts";
+import { forgetPlugin } from "../isolation/faults/notes.ts";
 import type { PluginPackage } from "../package.ts";
 import { unknownPlugin } from "../record.ts";
 import { ALLOW, entryPath, LOAD_PATHS, listAt, removing, vacatingSlots } from "./entries.ts";

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import type { Paths } from "../../config/paths.ts";
 import type { PluginPackage } from "../package.ts";
 import type { PluginEntry } from "../settings.ts";
-import { type Fault, faults } from "./faults.ts";
+import { type Fault, faults } from "./faults/notes.ts";
 
 /** That a plugin is to run in a process of its own, and on what terms. */
 export interface Confinement {

@@ -10,11 +10,11 @@ import { loaderOf } from "../../../dialects/plugin-loader.ts";
 import { BEAT_MS } from "../../../supervisor/stall.ts";
 import type { ConfigListener } from "../../contributions.ts";
 import { StateCache, stateOver } from "../../state.ts";
-import { STRAY_EVENTS } from "../containment.ts";
-import { leaving } from "../crossing.ts";
-import { boundLookups } from "../lookups.ts";
-import { type Briefing, type GatewaySide, LINE_FD, type PluginSide } from "../protocol.ts";
+import { STRAY_EVENTS } from "../faults/containment.ts";
+import { leaving } from "../rpc/crossing.ts";
 import { Peer } from "../rpc/peer.ts";
+import { type Briefing, type GatewaySide, LINE_FD, type PluginSide } from "../rpc/protocol.ts";
+import { boundLookups } from "../sandbox/lookups.ts";
 
 // The program of an isolated plugin's process: the same dialects as in the gateway, over a link that crosses a socket.
 

@@ -1,9 +1,9 @@
-import type { Grant } from "../../core/caller.ts";
-import { type Fields, listOf } from "../../core/values.ts";
-import type { Host } from "../../host/host.ts";
-import type { OfferedTool } from "../../tools/catalog.ts";
-import { pluginsOf } from "../manager.ts";
-import { denial, PERMISSIONS, type Permission } from "./permissions.ts";
+import type { Grant } from "../../../core/caller.ts";
+import { type Fields, listOf } from "../../../core/values.ts";
+import type { Host } from "../../../host/host.ts";
+import type { OfferedTool } from "../../../tools/catalog.ts";
+import { pluginsOf } from "../../manager.ts";
+import { denial, PERMISSIONS, type Permission } from "../permissions.ts";
 
 /** What it takes to get at the files and links that a tool is given. */
 function reachOfSources(...sources: unknown[]): Permission[] {

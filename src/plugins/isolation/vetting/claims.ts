@@ -1,13 +1,13 @@
-import type { Channel } from "../../channels/channel.ts";
-import { mainKey } from "../../channels/settings.ts";
-import { Problem } from "../../core/errors.ts";
-import { entriesOf } from "../../core/registry.ts";
-import { valueAt } from "../../core/values.ts";
-import type { Host } from "../../host/host.ts";
-import type { ModelProvider } from "../../models/provider.ts";
-import { pluginsOf } from "../manager.ts";
-import { declaredVariables } from "../package.ts";
-import type { PluginPlan } from "../plan.ts";
+import type { Channel } from "../../../channels/channel.ts";
+import { mainKey } from "../../../channels/settings.ts";
+import { Problem } from "../../../core/errors.ts";
+import { entriesOf } from "../../../core/registry.ts";
+import { valueAt } from "../../../core/values.ts";
+import type { Host } from "../../../host/host.ts";
+import type { ModelProvider } from "../../../models/provider.ts";
+import { pluginsOf } from "../../manager.ts";
+import { declaredVariables } from "../../package.ts";
+import type { PluginPlan } from "../../plan.ts";
 import type { Petitioner } from "./petitioner.ts";
 
 // A plugin can call itself any channel or provider, and a restricted one must not get another's secrets by doing so.

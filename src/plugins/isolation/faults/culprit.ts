@@ -1,5 +1,5 @@
 import path from "node:path";
-import { currentScope, type Scope } from "../../core/scope.ts";
+import { currentScope, type Scope } from "../../../core/scope.ts";
 
 const foldersByScope = new Map<Scope, string>();
 

@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
 import { constants } from "node:os";
-import { lazy } from "../../core/values.ts";
+import { lazy } from "../../../core/values.ts";
+import { FILTER_FD } from "../rpc/protocol.ts";
 import type { FileAccess } from "./file-access.ts";
 import { linkBan } from "./link-ban.ts";
 import { mountsFor, OWN_DEVICES } from "./mounts.ts";
-import { FILTER_FD } from "./protocol.ts";
 
 const SANDBOX_PROGRAM = "bwrap";
 /** Bubblewrap, and the init process that it starts, stand between the gateway and the plugin's process. */

@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { HOOK_RULES } from "../../core/hook-rules.ts";
-import { parseInput } from "../../core/input.ts";
-import type { Kind } from "../../core/registry.ts";
-import type { Scope } from "../../core/scope.ts";
+import { HOOK_RULES } from "../../../core/hook-rules.ts";
+import { parseInput } from "../../../core/input.ts";
+import type { Kind } from "../../../core/registry.ts";
+import type { Scope } from "../../../core/scope.ts";
 
 const text = v.string();
 const texts = v.array(text);

@@ -1,15 +1,15 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import type { Duplex } from "node:stream";
-import { waitAtMost } from "../../core/deadline.ts";
-import { Problem } from "../../core/errors.ts";
-import type { Scope } from "../../core/scope.ts";
-import { describeExit, spawnTethered } from "../../supervisor/spawn.ts";
-import { BEAT_MS, readMainThread, StallJudge } from "../../supervisor/stall.ts";
+import { waitAtMost } from "../../../core/deadline.ts";
+import { Problem } from "../../../core/errors.ts";
+import type { Scope } from "../../../core/scope.ts";
+import { describeExit, spawnTethered } from "../../../supervisor/spawn.ts";
+import { BEAT_MS, readMainThread, StallJudge } from "../../../supervisor/stall.ts";
+import { readLines } from "../rpc/lines.ts";
+import { Peer } from "../rpc/peer.ts";
+import { type Briefing, FILTER_FD, type GatewaySide, LINE_FD, type PluginSide } from "../rpc/protocol.ts";
+import { SANDBOX_DEPTH, signalBehind } from "../sandbox/bubblewrap.ts";
 import type { Launch } from "./launch.ts";
-import { type Briefing, FILTER_FD, type GatewaySide, LINE_FD, type PluginSide } from "./protocol.ts";
-import { readLines } from "./rpc/lines.ts";
-import { Peer } from "./rpc/peer.ts";
-import { SANDBOX_DEPTH, signalBehind } from "./sandbox.ts";
 
 /** A synchronous call holds up nobody else here, so it gets far longer than in the gateway. */
 const BLOCKED_BEATS = 60;

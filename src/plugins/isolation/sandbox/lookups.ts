@@ -1,6 +1,6 @@
 import Module from "node:module";
 import path from "node:path";
-import { isInside } from "../../core/files.ts";
+import { isInside } from "../../../core/files.ts";
 
 type LookUp = (specifier: string, importer?: { filename?: string | null }) => string[] | null;
 

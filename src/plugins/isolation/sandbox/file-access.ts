@@ -1,18 +1,18 @@
 import { existsSync, mkdirSync, readlinkSync, realpathSync } from "node:fs";
 import path from "node:path";
-import { listAgents, workspaceDirOf } from "../../agent/agents.ts";
-import { resolveUserPath } from "../../config/paths.ts";
-import type { Config } from "../../config/setting.ts";
-import { systemCodeOf } from "../../core/errors.ts";
-import { isInside, realPathOf } from "../../core/files.ts";
-import { valueAt } from "../../core/values.ts";
-import { DIST_DIR } from "../../host/dist.ts";
-import type { Host } from "../../host/host.ts";
-import { placesOfPlugins } from "../../workspace/code-places.ts";
-import { pluginFolders } from "../discover.ts";
-import { pluginsOf } from "../manager.ts";
-import type { PluginPackage } from "../package.ts";
-import type { Permission } from "./permissions.ts";
+import { listAgents, workspaceDirOf } from "../../../agent/agents.ts";
+import { resolveUserPath } from "../../../config/paths.ts";
+import type { Config } from "../../../config/setting.ts";
+import { systemCodeOf } from "../../../core/errors.ts";
+import { isInside, realPathOf } from "../../../core/files.ts";
+import { valueAt } from "../../../core/values.ts";
+import { DIST_DIR } from "../../../host/dist.ts";
+import type { Host } from "../../../host/host.ts";
+import { placesOfPlugins } from "../../../workspace/code-places.ts";
+import { pluginFolders } from "../../discover.ts";
+import { pluginsOf } from "../../manager.ts";
+import type { PluginPackage } from "../../package.ts";
+import type { Permission } from "../permissions.ts";
 
 export const INSTALL_DIR = path.dirname(DIST_DIR);
 

@@ -1,12 +1,12 @@
-import { listAgents, workspaceDirOf } from "../../agent/agents.ts";
-import type { Config } from "../../config/setting.ts";
-import { realPathOf } from "../../core/files.ts";
-import { entriesOf } from "../../core/registry.ts";
-import { type Fields, valueAt } from "../../core/values.ts";
-import { gatewayToken } from "../../gateway/token.ts";
-import type { Host } from "../../host/host.ts";
+import { listAgents, workspaceDirOf } from "../../../agent/agents.ts";
+import type { Config } from "../../../config/setting.ts";
+import { realPathOf } from "../../../core/files.ts";
+import { entriesOf } from "../../../core/registry.ts";
+import { type Fields, valueAt } from "../../../core/values.ts";
+import { gatewayToken } from "../../../gateway/token.ts";
+import type { Host } from "../../../host/host.ts";
+import type { SentRoute } from "../rpc/crossing.ts";
 import { isOthersChannel, isOthersProvider } from "./claims.ts";
-import type { SentRoute } from "./crossing.ts";
 import type { Petitioner } from "./petitioner.ts";
 
 /** Settings that the SDK reads on a plugin's behalf, and that hold no secrets. */

@@ -1,8 +1,8 @@
-import { tetherAllChildren } from "../../core/tether.ts";
-import type { Host } from "../../host/host.ts";
-import { startHeartbeat } from "../../supervisor/heartbeat.ts";
+import { tetherAllChildren } from "../../../core/tether.ts";
+import type { Host } from "../../../host/host.ts";
+import { startHeartbeat } from "../../../supervisor/heartbeat.ts";
 import { containFaults } from "./containment.ts";
-import { faults } from "./faults.ts";
+import { faults } from "./notes.ts";
 import { watchServers } from "./servers.ts";
 
 /** Readies a gateway's process for other people's code. Call it before any plugin loads. */

@@ -1,6 +1,6 @@
 import { subscribe } from "node:diagnostics_channel";
 import type { ListenOptions, Server } from "node:net";
-import { currentScope, type Scope } from "../../core/scope.ts";
+import { currentScope, type Scope } from "../../../core/scope.ts";
 
 // Many plugins listen on a port and never close it. Such a port goes to the next load that asks for it, goes back if
 // that load fails, and is closed when the plugin is gone. A reload alone closes nothing, because some plugins keep

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Channel } from "../../channels/channel.ts";
-import type { Hook } from "../../core/hooks.ts";
-import type { Kind } from "../../core/registry.ts";
-import type { ModelProvider } from "../../models/provider.ts";
-import { pluginsOf } from "../manager.ts";
+import type { Channel } from "../../../channels/channel.ts";
+import type { Hook } from "../../../core/hooks.ts";
+import type { Kind } from "../../../core/registry.ts";
+import type { ModelProvider } from "../../../models/provider.ts";
+import { pluginsOf } from "../../manager.ts";
+import { PERMISSIONS } from "../permissions.ts";
+import type { SentRoute } from "../rpc/crossing.ts";
 import { confineChannel, confineProvider } from "./claims.ts";
-import type { SentRoute } from "./crossing.ts";
-import { withForeignPages } from "./foreign-pages.ts";
-import { PERMISSIONS } from "./permissions.ts";
+import { withoutGatewayToken } from "./config.ts";
 import { type Petitioner, refusal, requirePermission, vetModelUse } from "./petitioner.ts";
-import { reachOfCoreTool } from "./reach.ts";
-import { withoutGatewayToken } from "./secrecy.ts";
+import { withForeignPages } from "./routes.ts";
+import { reachOfCoreTool } from "./tools.ts";
 
 /** With these, a plugin could answer approvals, change the gateway's settings or misreport its own confinement. */
 const CLOSED_KINDS: readonly string[] = ["approver", "defaults", "ownProcess"];

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { isInside } from "../../core/files.ts";
+import { isInside } from "../../../core/files.ts";
 import { type FileAccess, foldersAbove, isInAny, realPaths } from "./file-access.ts";
 
 /** These show other processes' environments and memory, and offer second paths to every file. */

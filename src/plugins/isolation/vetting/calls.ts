@@ -1,13 +1,13 @@
-import { locateSession } from "../../agent/agents.ts";
-import type { DrawingRequest, SpeechRequest } from "../../capabilities/providers.ts";
-import type { Arrival } from "../../channels/receive.ts";
-import type { ConfigChange } from "../../config/changes.ts";
-import { mapLeaves } from "../../config/secrets.ts";
-import { type Awaitable, isRecord, valueAt } from "../../core/values.ts";
-import type { InvokeOptions } from "../../tools/plugin-calls.ts";
+import { locateSession } from "../../../agent/agents.ts";
+import type { DrawingRequest, SpeechRequest } from "../../../capabilities/providers.ts";
+import type { Arrival } from "../../../channels/receive.ts";
+import type { ConfigChange } from "../../../config/changes.ts";
+import { mapLeaves } from "../../../config/secrets.ts";
+import { type Awaitable, isRecord, valueAt } from "../../../core/values.ts";
+import type { InvokeOptions } from "../../../tools/plugin-calls.ts";
 import { ownsChannel, requireKnownChannel } from "./claims.ts";
 import { grantOf, type Petitioner, refusal, requirePermission, vetModelUse } from "./petitioner.ts";
-import { awaitsRun, queuesEvent, startsTurn, usesSession, wakesSession } from "./vet-sessions.ts";
+import { awaitsRun, queuesEvent, startsTurn, usesSession, wakesSession } from "./sessions.ts";
 
 /** Throws to refuse a call. It may also replace the arguments. */
 type Check = (petitioner: Petitioner, args: never) => Awaitable<void>;
@@ -66,7 +66,7 @@ function invokesTool(petitioner: Petitioner, args: [string, unknown, InvokeOptio
 
 /** A request that is awaited holds up something of the gateway's, such as a tool call or the binding of a chat. */
 async function answersRequest(petitioner: Petitioner, [id, answer]: [string, string]): Promise<void> {
-  const { isAwaited } = await (await import("../../approvals/desk.ts")).deskOf(petitioner.host).requirePending(id);
+  const { isAwaited } = await (await import("../../../approvals/desk.ts")).deskOf(petitioner.host).requirePending(id);
   if (isAwaited && answer !== "deny") throw refusal(petitioner, "approve what the gateway is waiting on");
 }
 
@@ -80,7 +80,7 @@ function forOwnChannel(position: number): Check {
 }
 
 async function handsInMessage(petitioner: Petitioner, [arrival]: [Arrival]): Promise<void> {
-  await (await import("../../channels/confine.ts")).confineArrival(petitioner, arrival);
+  await (await import("../../../channels/confine.ts")).confineArrival(petitioner, arrival);
   requireKnownChannel(petitioner, arrival.conversation.channel);
 }
 

@@ -1,8 +1,8 @@
 import { constants } from "node:os";
-import { detailsOf, messageOf, Problem } from "../../core/errors.ts";
-import type { Logger } from "../../core/log.ts";
-import type { Scope } from "../../core/scope.ts";
-import { memoize } from "../../core/values.ts";
+import { detailsOf, messageOf, Problem } from "../../../core/errors.ts";
+import type { Logger } from "../../../core/log.ts";
+import type { Scope } from "../../../core/scope.ts";
+import { memoize } from "../../../core/values.ts";
 import { culpritOf } from "./culprit.ts";
 import { removeListenersAtUnload } from "./leftovers.ts";
 

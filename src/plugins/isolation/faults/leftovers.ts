@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
-import { currentScope, type Scope } from "../../core/scope.ts";
-import type { Fields } from "../../core/values.ts";
+import { currentScope, type Scope } from "../../../core/scope.ts";
+import type { Fields } from "../../../core/values.ts";
 import { isOwnListener } from "./culprit.ts";
 
 type Timer = NodeJS.Timeout & { _destroyed?: boolean };

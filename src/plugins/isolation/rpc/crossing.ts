@@ -1,7 +1,7 @@
-import type { Hook } from "../../core/hooks.ts";
-import type { Contributions, Kind } from "../../core/registry.ts";
-import type { Route } from "../../gateway/endpoints.ts";
-import { type ExchangeHandler, receivingExchanges, sendingExchanges } from "./rpc/http.ts";
+import type { Hook } from "../../../core/hooks.ts";
+import type { Contributions, Kind } from "../../../core/registry.ts";
+import type { Route } from "../../../gateway/endpoints.ts";
+import { type ExchangeHandler, receivingExchanges, sendingExchanges } from "./http.ts";
 
 /** How an item is changed as it leaves the plugin's process, and changed back as it reaches the gateway. */
 interface Crossing<Item, Sent> {

@@ -1,4 +1,4 @@
-import { Problem } from "../../core/errors.ts";
+import { Problem } from "../../../core/errors.ts";
 
 /** The kernel's name for each architecture, and its numbers for `symlinkat`, `io_uring_setup` and any `symlink`. */
 const ARCHITECTURES: Partial<Record<NodeJS.Architecture, { id: number; banned: number[] }>> = {

@@ -1,6 +1,6 @@
-import { formatDuration, waitAtMost } from "../../core/deadline.ts";
-import type { Host } from "../../host/host.ts";
-import { pluginsOf } from "../manager.ts";
+import { formatDuration, waitAtMost } from "../../../core/deadline.ts";
+import type { Host } from "../../../host/host.ts";
+import { pluginsOf } from "../../manager.ts";
 import { holdLostGuards } from "./lost-guards.ts";
 
 const PATIENCE_MS = 8000;

@@ -1,8 +1,8 @@
-import { formatDuration } from "../../core/deadline.ts";
-import type { Scope } from "../../core/scope.ts";
-import { memoize } from "../../core/values.ts";
-import type { Host } from "../../host/host.ts";
-import { pluginsOf } from "../manager.ts";
+import { formatDuration } from "../../../core/deadline.ts";
+import type { Scope } from "../../../core/scope.ts";
+import { memoize } from "../../../core/values.ts";
+import type { Host } from "../../../host/host.ts";
+import { pluginsOf } from "../../manager.ts";
 
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 60_000;

@@ -1,6 +1,6 @@
-import type { Wake } from "../../agent/heartbeat/beats.ts";
-import { type RunTarget, separateFolder } from "../../agent/run-target.ts";
-import { randomId } from "../../core/values.ts";
+import type { Wake } from "../../../agent/heartbeat/beats.ts";
+import { type RunTarget, separateFolder } from "../../../agent/run-target.ts";
+import { randomId } from "../../../core/values.ts";
 import { ownsChannel } from "./claims.ts";
 import { grantOf, type Petitioner, refusal, vetModelUse } from "./petitioner.ts";
 
@@ -45,7 +45,7 @@ export function startsTurn(petitioner: Petitioner, args: [RunTarget]): void {
 }
 
 export async function awaitsRun(petitioner: Petitioner, [runId]: [string]): Promise<void> {
-  const run = (await import("../../agent/subagents/runs.ts")).subagentsOf(petitioner.host).find(runId);
+  const run = (await import("../../../agent/subagents/runs.ts")).subagentsOf(petitioner.host).find(runId);
   if (run && run.parent.grant?.pluginId !== petitioner.pluginId)
     throw refusal(petitioner, "wait for another's subagent");
 }

@@ -1,5 +1,5 @@
-import { listOf } from "../../core/values.ts";
-import type { SentRoute } from "./crossing.ts";
+import { listOf } from "../../../core/values.ts";
+import type { SentRoute } from "../rpc/crossing.ts";
 
 const POLICY = "content-security-policy";
 const SANDBOX = "sandbox allow-scripts allow-forms allow-popups allow-modals allow-downloads";

@@ -1,17 +1,17 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import type { Paths } from "../../config/paths.ts";
-import { Problem } from "../../core/errors.ts";
-import { realPathOf } from "../../core/files.ts";
-import { DIST_DIR } from "../../host/dist.ts";
-import type { Host } from "../../host/host.ts";
-import type { PluginPlan } from "../plan.ts";
-import type { Restrictions } from "./child/guards.ts";
-import { variablesOf } from "./claims.ts";
-import { type FileAccess, INSTALL_DIR, moduleFoldersOf, prepareFileAccess, realPaths } from "./file-access.ts";
-import { permissionFlags } from "./node-flags.ts";
-import { PERMISSIONS } from "./permissions.ts";
-import { hasSandbox, inSandbox } from "./sandbox.ts";
+import type { Paths } from "../../../config/paths.ts";
+import { Problem } from "../../../core/errors.ts";
+import { realPathOf } from "../../../core/files.ts";
+import { DIST_DIR } from "../../../host/dist.ts";
+import type { Host } from "../../../host/host.ts";
+import type { PluginPlan } from "../../plan.ts";
+import type { Restrictions } from "../child/guards.ts";
+import { PERMISSIONS } from "../permissions.ts";
+import { hasSandbox, inSandbox } from "../sandbox/bubblewrap.ts";
+import { type FileAccess, INSTALL_DIR, moduleFoldersOf, prepareFileAccess, realPaths } from "../sandbox/file-access.ts";
+import { permissionFlags } from "../sandbox/node-flags.ts";
+import { variablesOf } from "../vetting/claims.ts";
 
 /** How to start one plugin's process, and what it is then told of its surroundings. */
 export interface Launch {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readlinkSync, statSync } from "node:fs";
 import path from "node:path";
-import { isInside } from "../../core/files.ts";
+import { isInside } from "../../../core/files.ts";
 import { type FileAccess, foldersAbove, isInAny, realPaths } from "./file-access.ts";
 
 export const OWN_DEVICES = ["--proc", "/proc", "--dev", "/dev"];

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
-import { Problem } from "../../core/errors.ts";
-import { HOOK_RULES } from "../../core/hook-rules.ts";
-import type { Hook } from "../../core/hooks.ts";
-import { entriesOf } from "../../core/registry.ts";
-import { Scope } from "../../core/scope.ts";
-import { memoize } from "../../core/values.ts";
-import type { Host } from "../../host/host.ts";
-import type { PluginStanding } from "../manager.ts";
-import type { PluginPackage } from "../package.ts";
-import { pluginSettings } from "../settings.ts";
-import { faults, type Guard, type KnownGuards, knownGuards } from "./faults.ts";
+import { Problem } from "../../../core/errors.ts";
+import { HOOK_RULES } from "../../../core/hook-rules.ts";
+import type { Hook } from "../../../core/hooks.ts";
+import { entriesOf } from "../../../core/registry.ts";
+import { Scope } from "../../../core/scope.ts";
+import { memoize } from "../../../core/values.ts";
+import type { Host } from "../../../host/host.ts";
+import type { PluginStanding } from "../../manager.ts";
+import type { PluginPackage } from "../../package.ts";
+import { pluginSettings } from "../../settings.ts";
+import { faults, type Guard, type KnownGuards, knownGuards } from "./notes.ts";
 
 const guardOf = ({ name, label, only }: Hook): Guard[] =>
   HOOK_RULES[name].guard ? [{ name, label, ...(only && { only }) }] : [];

@@ -1,9 +1,9 @@
-import type { Grant } from "../../core/caller.ts";
-import { Problem } from "../../core/errors.ts";
-import { entriesOf } from "../../core/registry.ts";
-import type { Asker } from "../../host/plugin-calls.ts";
-import type { PluginPlan } from "../plan.ts";
-import { denial, type Permission } from "./permissions.ts";
+import type { Grant } from "../../../core/caller.ts";
+import { Problem } from "../../../core/errors.ts";
+import { entriesOf } from "../../../core/registry.ts";
+import type { Asker } from "../../../host/plugin-calls.ts";
+import type { PluginPlan } from "../../plan.ts";
+import { denial, type Permission } from "../permissions.ts";
 
 /** A restricted plugin that is asking the gateway for something. */
 export interface Petitioner extends Asker, Grant {

@@ -1,10 +1,10 @@
-import type { Paths } from "../../config/paths.ts";
-import type { Config } from "../../config/setting.ts";
-import type { LogLevel } from "../../core/log.ts";
-import type { Kind } from "../../core/registry.ts";
-import type { Fields } from "../../core/values.ts";
-import type { PluginPackage } from "../package.ts";
-import type { Restrictions } from "./child/guards.ts";
+import type { Paths } from "../../../config/paths.ts";
+import type { Config } from "../../../config/setting.ts";
+import type { LogLevel } from "../../../core/log.ts";
+import type { Kind } from "../../../core/registry.ts";
+import type { Fields } from "../../../core/values.ts";
+import type { PluginPackage } from "../../package.ts";
+import type { Restrictions } from "../child/guards.ts";
 
 /** The child's end of the socket that joins it to the gateway. */
 export const LINE_FD = 3;

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { Paths } from "../../config/paths.ts";
-import { visibleEntries } from "../../core/files.ts";
-import type { Hook } from "../../core/hooks.ts";
+import type { Paths } from "../../../config/paths.ts";
+import { visibleEntries } from "../../../core/files.ts";
+import type { Hook } from "../../../core/hooks.ts";
 
 /** Why a plugin is no longer trusted to share the gateway's process. It lasts until `plugins enable`. */
 export interface Fault {
