@@ -24,9 +24,9 @@ export function enablePluginInConfig(
   const { enabled, allow, deny } = pluginSettings(config);
   if (!enabled) return { config, enabled, pluginId: id, reason: "plugins disabled" };
   if (deny.includes(id)) return { config, enabled: false, pluginId: id, reason: "blocked by denylist" };
-  const next = withValue(config, ["plugins", "entries", id, "enabled"], true);
-  const isLeftOut = allow.length > 0 && !allow.includes(id);
-  return { config: isLeftOut ? withValue(next, ["plugins", "allow"], [...allow, id]) : next, enabled, pluginId: id };
+  if (allow.length > 0 && !allow.includes(id))
+    return { config, enabled: false, pluginId: id, reason: "blocked by allowlist" };
+  return { config: withValue(config, ["plugins", "entries", id, "enabled"], true), enabled, pluginId: id };
 }
 
 /** An alias that the user has set stays. */
