@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import { defineConfig, type OutputOptions, type RolldownOptions } from "rolldown";
+import { defineConfig, type OutputOptions, type Plugin, type RolldownOptions } from "rolldown";
 import packageJson from "./package.json" with { type: "json" };
 import { cacheableChunks } from "./scripts/cacheable-chunks.ts";
 import { dashboardBuild } from "./scripts/dashboard-build.ts";
@@ -19,8 +19,10 @@ const OUTPUT: OutputOptions = {
   comments: false,
 };
 
+const SQLITE = "@photostructure/sqlite";
+
 /**
- * Installed beside the bundle are packages with native code, and parsers that synchronous code loads only if it needs
+ * Installed beside the bundle are the native compiler, and parsers that synchronous code loads only if it needs
  * them. The rest are optional add-ons of `ws` and `pg`.
  */
 const EXTERNAL = [...Object.keys(packageJson.dependencies), "bufferutil", "utf-8-validate", "pg-native"];
@@ -35,6 +37,15 @@ function entriesIn(folder: string, prefix: string): Record<string, string> {
 
 const failOnMissingImport: RolldownOptions["onLog"] = (_level, log, report) => {
   if (log.code === "UNRESOLVED_IMPORT") report("error", log);
+};
+
+/**
+ * SQLite's wrapper looks for its native builds in the folder above its own. Installed as a package, it would take
+ * longer to find, and bring 11 MB of C sources.
+ */
+const sqliteBuilds: Plugin = {
+  name: "sqlite-builds",
+  writeBundle: () => cpSync(`node_modules/${SQLITE}/prebuilds`, "dist/prebuilds", { recursive: true }),
 };
 
 const launcher: RolldownOptions = {
@@ -58,7 +69,7 @@ const host: RolldownOptions = {
   transform: { define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" } },
   onLog: failOnMissingImport,
   output: { ...OUTPUT, dir: "dist", codeSplitting: { groups: START_CHUNKS } },
-  plugins: [lazyExports, cacheableChunks, licenceNotices],
+  plugins: [lazyExports, cacheableChunks, sqliteBuilds, licenceNotices],
 };
 
 /** A built-in plugin is packaged like any other: its manifest, its own code, and the SDK left for the host to supply. */
@@ -69,7 +80,7 @@ function builtIn(name: string): RolldownOptions {
   return {
     input: path.join(from, "index.ts"),
     platform: "node",
-    external: [...EXTERNAL, /^openclaw\//],
+    external: [...EXTERNAL, SQLITE, /^openclaw\//],
     onLog: failOnMissingImport,
     output: { ...OUTPUT, dir: to },
     plugins: [{ name: "copy-manifest", writeBundle: copyManifest }, licenceNotices],

@@ -40,6 +40,7 @@ export const START_CHUNKS: CodeSplittingGroup[] = [
   chunk("json-schema", ["core/json-schema"]),
   chunk("config", ["config/live-config", "host/settings", "plugins/plan", "plugins/record"]),
   chunk("program", ["cli/program", "cli/context"]),
+  chunk("sqlite", ["plugins/loader/supplied/@photostructure/sqlite"]),
   shared,
   chunk("host", ["host/open", "plugins/manager"]),
   chunk("start", ["cli/commands/start"]),

@@ -47,9 +47,9 @@ export function findProgram(command: string, searchPath = process.env.PATH ?? ""
 }
 
 /** Nobody reads half of a file that is written this way. For the start, which `write-file-atomic` would slow. */
-export function replaceFile(file: string, data: string | Buffer, options?: { flush: boolean }): void {
+export function replaceFile(file: string, data: string | Buffer, { flush = false, folderMode = 0o700 } = {}): void {
   const draft = `${file}.${process.pid}`;
-  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, data, options);
+  mkdirSync(path.dirname(file), { recursive: true, mode: folderMode });
+  writeFileSync(draft, data, { flush });
   renameSync(draft, file);
 }

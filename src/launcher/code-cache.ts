@@ -23,7 +23,7 @@ function evaluate(module: NodeJS.Module, filename: string): void {
   const script = compileScript(
     `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`,
     { filename, cachedData: attempt(() => readFileSync(cacheFile)) },
-    (bytecode) => attempt(() => replaceFile(cacheFile, bytecode, { flush: true })),
+    (bytecode) => attempt(() => replaceFile(cacheFile, bytecode, { flush: true, folderMode: 0o755 })),
   );
   script.runInThisContext()(module.exports, requireFromChunk, module, filename, CHUNKS_DIR);
 }

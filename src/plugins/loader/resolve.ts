@@ -30,7 +30,7 @@ const isPath = (specifier: string): boolean =>
 export function resolveRequire(specifier: string, importer: Importer): Target {
   if (isBuiltin(specifier)) return { type: "builtin", id: specifier };
   // Node 20 has no SQLite of its own, and the store's library has the same interface.
-  if (specifier === "node:sqlite") return { type: "builtin", id: "@photostructure/sqlite" };
+  if (specifier === "node:sqlite") return { type: "supplied", file: suppliedFile("@photostructure/sqlite") as string };
   const part = sdkPartOf(specifier);
   if (part) return sdkTarget(part, specifier, importer);
   if (isPath(specifier)) return pathTarget(specifier, importer);
