@@ -1,4 +1,5 @@
-import { rm } from "node:fs/promises";
+// Unlike `node:fs/promises`, this costs the start nothing.
+import { promises as fs } from "node:fs";
 import path from "node:path";
 import type { Conversation } from "../core/caller.ts";
 import type { Message } from "../core/messages.ts";
@@ -160,7 +161,7 @@ export class Sessions {
   async #delete(query: Query): Promise<number> {
     const rows = await this.#db.all<SessionRow>(query);
     for (const { id, agent_id } of rows)
-      await rm(path.join(transcriptsDirOf(this.#stateDir, agent_id), `${id}.jsonl`), { force: true });
+      await fs.rm(path.join(transcriptsDirOf(this.#stateDir, agent_id), `${id}.jsonl`), { force: true });
     return rows.length;
   }
 

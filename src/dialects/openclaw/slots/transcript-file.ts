@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { appendFile, mkdir, readFile } from "node:fs/promises";
+import { existsSync, promises as fs } from "node:fs";
 import path from "node:path";
 import type { Message } from "../../../core/messages.ts";
 import { type Fields, randomId } from "../../../core/values.ts";
@@ -12,7 +11,7 @@ export type AppendMessages = (messages: Message[]) => Promise<void>;
  */
 export async function openTranscriptFile(file: string, sessionId: string, history: Message[]): Promise<AppendMessages> {
   const write = (entries: Fields[]): Promise<void> =>
-    appendFile(file, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""), { mode: 0o600 });
+    fs.appendFile(file, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""), { mode: 0o600 });
   let lastId: string | null = null;
   const entryOf = (message: Message): Fields => {
     const parentId = lastId;
@@ -21,10 +20,10 @@ export async function openTranscriptFile(file: string, sessionId: string, histor
   };
 
   if (existsSync(file)) {
-    const ids = (await readFile(file, "utf8")).matchAll(/^\{"type":"(?!session")\w+","id":"([^"]+)"/gm);
+    const ids = (await fs.readFile(file, "utf8")).matchAll(/^\{"type":"(?!session")\w+","id":"([^"]+)"/gm);
     lastId = [...ids].at(-1)?.[1] ?? null;
   } else {
-    await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
+    await fs.mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
     await write([
       { type: "session", version: 3, id: sessionId, timestamp: new Date().toISOString() },
       ...history.map(entryOf),
