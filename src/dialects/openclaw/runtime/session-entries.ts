@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { promises as fs } from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { agentIdOfSessionKey, listAgents, requireAgent } from "../../../agent/agents.ts";
@@ -97,7 +97,7 @@ async function commit({ host }: PluginLink, file: string, changes: Change[]): Pr
     const notes = new Map<string, Fields | undefined>(Object.entries(notesIn(file)));
     for (const [key, before = {}, after] of changes)
       notes.set(key, after && withChanges(notes.get(key), before, after));
-    await mkdir(path.dirname(file), { recursive: true });
+    await fs.mkdir(path.dirname(file), { recursive: true });
     await writeFileAtomic(file, JSON.stringify(Object.fromEntries(notes), null, 2), { mode: 0o600 });
   });
 }
