@@ -20,7 +20,7 @@ afterEach(() => vi.useRealTimers());
 /** A chat that holds one draft, and the steps by which an answer can reach it. */
 function chatWithDraft({ editFails = false, sendFails = false, canEdit = true, retains = false } = {}) {
   const messages = new Map([["draft", "Work…"]]);
-  const draft = { id: () => "draft", flush: async () => {}, clear: async () => messages.delete("draft") };
+  const draft = { id: () => "draft", flush: async () => {}, clear: async () => void messages.delete("draft") };
   const adapter = {
     buildFinalEdit: (text) => (canEdit ? text : undefined),
     editFinal: async (id, text) => (editFails ? Promise.reject(new Error("no edit")) : void messages.set(id, text)),

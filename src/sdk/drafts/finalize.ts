@@ -209,7 +209,7 @@ export function createLivePreviewLifecycle<Payload, Id>(options: LifecycleOption
     try {
       const outcome = await deliverWithFinalizableLivePreviewAdapter({
         ...answer,
-        draft: own.isDraftKept ? undefined : options.draft,
+        draft: own.isDraftKept || endedAs("delivered") ? undefined : options.draft,
         keepsDraft: answer.isError && options.retainOnError,
         onCleanupFailure: options.onCleanupFailure,
         onPromoted: () => Object.assign(own, { isDraftKept: true }),

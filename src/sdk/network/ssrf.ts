@@ -26,7 +26,11 @@ export class SsrFBlockedError extends Problem {
   }
 }
 
-export const isBlockedHostnameOrIp = (host: string): boolean => isPrivateHost(host.trim().toLowerCase());
+/** As a URL reads the host, to which `0x7f.1` is 127.0.0.1. */
+const canonicalHost = (host: string): string =>
+  URL.parse(`http://${host.trim()}`)?.hostname ?? host.trim().toLowerCase();
+
+export const isBlockedHostnameOrIp = (host: string): boolean => isPrivateHost(canonicalHost(host));
 
 export const normalizeHostname = (host: string): string =>
   host
@@ -36,7 +40,7 @@ export const normalizeHostname = (host: string): string =>
     .replace(/^\[(.*)\]$/, "$1");
 
 export const isPrivateIpAddress = (address: string): boolean =>
-  isIP(address.replace(/^\[(.*)\]$/, "$1")) > 0 && isBlockedHostnameOrIp(address);
+  isIP(normalizeHostname(canonicalHost(address))) > 0 && isBlockedHostnameOrIp(address);
 
 /** Reads a flag, a policy or an account's config. */
 export function isPrivateNetworkOptInEnabled(input: unknown): boolean {
