@@ -51,10 +51,10 @@ export async function answer(
 ): Promise<Reply[]> {
   if (signal.aborted) return [];
   onProgress?.({ type: "start" });
-  const progress = onProgress && followTurn(host, onProgress);
   const { conversation, text, attachments, isAuthorized } = inbound;
   const caller = callerOf(host, inbound);
   const line = await findLine(host, conversation.channel, conversation.accountId);
+  const progress = onProgress && followTurn(host, onProgress, (preview) => withPrefix(host, line, preview));
   const stopTyping = line && keepTyping(line, conversation);
   try {
     if (line && isChoice(line, inbound) && (await offerPress(host, line, inbound, caller, beforeActing))) return [];
@@ -144,18 +144,22 @@ async function offerToBoundPlugin(
   return verdict.reply ? [verdict.reply] : [];
 }
 
+function withPrefix(host: Host, line: Line | undefined, text: string): string {
+  const prefix = line?.settings.responsePrefix ?? messageSettings(host.config.current).responsePrefix;
+  return prefix ? `${prefix} ${text}` : text;
+}
+
 /** Readies the replies to a message for the outbox. A reply whose files are refused still gets its text through. */
-export async function parcelsOf(host: Host, inbound: Inbound, replies: Reply[]): Promise<Parcel[]> {
+export async function parcelsOf(host: Host, inbound: Inbound, replies: Reply[], isUncut?: boolean): Promise<Parcel[]> {
   const [to, context] = [inbound.conversation, callerOf(host, inbound)];
   const line = await findLine(host, to.channel, to.accountId);
-  const prefix = line?.settings.responsePrefix ?? messageSettings(host.config.current).responsePrefix;
   const parcels: Parcel[] = [];
   for (const given of replies) {
-    const reply = prefix && given.text ? { ...given, text: `${prefix} ${given.text}` } : given;
-    const packed = await pack(host, { to, reply, context, line }).catch(async (error: unknown) => {
+    const reply = given.text ? { ...given, text: withPrefix(host, line, given.text) } : given;
+    const packed = await pack(host, { to, reply, context, line, isUncut }).catch(async (error: unknown) => {
       const sorry = apology(host, context, error).text;
       const plain = reply.mediaUrls?.length ? withoutFiles(reply) : { text: sorry };
-      return pack(host, { to, reply: plain, context, line }).catch(() => []);
+      return pack(host, { to, reply: plain, context, line, isUncut }).catch(() => []);
     });
     for (const parcel of packed) parcels.push(parcel);
   }

@@ -13,6 +13,7 @@ import { type Query, sql } from "../store/database.ts";
 import type { Deliver, Part, SendFailure, SendOutcome } from "./channel.ts";
 import { findLine, isUsable } from "./find.ts";
 import { Lanes } from "./lanes.ts";
+import { sendInPieces } from "./pack.ts";
 import { whoElseSends } from "./sender.ts";
 
 const SENDS_AT_ONCE = 8;
@@ -32,6 +33,8 @@ export interface Parcel {
   context: HookContext;
   /** On the last part of a message: all of its text, for those who watch what was sent. */
   wholeText?: string;
+  /** Its text was left whole for a callback, and is cut if it has to go the channel's own way. */
+  isUncut?: boolean;
 }
 
 export interface Delivery {
@@ -45,6 +48,8 @@ export interface Delivery {
 export interface Callback {
   scope: Scope;
   deliver: Deliver;
+  /** Set by a plugin that shows the answer as it grows, and would show again what came after a first part. */
+  takesWholeText?: boolean;
 }
 
 export interface PostOptions {
@@ -171,12 +176,14 @@ class Outbox {
     });
   }
 
-  async #attempt(row: Row, { to, part }: Parcel): Promise<SendOutcome> {
+  async #attempt(row: Row, { to, part, isUncut }: Parcel): Promise<SendOutcome> {
     const line = await findLine(this.#host, to.channel, to.accountId);
     const send = line && isUsable(line) ? line.channel.send : undefined;
     let way = this.#watchers.get(row.delivery_id)?.callback;
-    if (line && send && (!way || way.scope.closed || isLate(row)))
-      way = { scope: line.scope, deliver: (it) => send(to, it) };
+    if (line && send && (!way || way.scope.closed || isLate(row))) {
+      const own: Deliver = (it) => send(to, it);
+      way = { scope: line.scope, deliver: isUncut ? (it) => sendInPieces(line, it, own) : own };
+    }
     if (!way || way.scope.closed) {
       return line && isUsable(line)
         ? { failure: "rejected", error: `channel "${to.channel}" has no outbound adapter` }

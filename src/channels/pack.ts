@@ -3,7 +3,7 @@ import type { Conversation } from "../core/caller.ts";
 import type { HookContext } from "../core/hooks.ts";
 import type { Reply } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
-import type { Part } from "./channel.ts";
+import type { Deliver, Part, SendOutcome } from "./channel.ts";
 import { chunkMarkdown, paragraphsOf } from "./chunk.ts";
 import { callChannel, type Line } from "./find.ts";
 import type { Parcel } from "./outbox.ts";
@@ -17,23 +17,27 @@ interface Letter {
   context: HookContext;
   /** Absent when a plugin hands in messages without having registered a channel. */
   line?: Line;
+  /** Leaves the text in one part, for a plugin that cuts it itself. */
+  isUncut?: boolean;
 }
 
 /** Passes a reply through the sending hooks and cuts it into parts that the channel takes. Cancelled, it has none. */
 export async function pack(host: Host, letter: Letter): Promise<Parcel[]> {
-  const { to, context, line } = letter;
+  const { to, context, line, isUncut } = letter;
   const given = line?.channel.showsButtons ? letter.reply : spellOutButtons(letter.reply);
   const reply = await applySendingHooks(host, { ...context, conversation: to }, given);
   if (!reply) return [];
   const parts = await partsOf(host, { ...letter, reply });
   return parts.map((part, index) =>
-    index < parts.length - 1 ? { to, context, part } : { to, context, part, wholeText: reply.text ?? "" },
+    index < parts.length - 1
+      ? { to, context, part, isUncut }
+      : { to, context, part, isUncut, wholeText: reply.text ?? "" },
   );
 }
 
-export async function partsOf(host: Host, { to, reply, context, line }: Letter): Promise<Part[]> {
+export async function partsOf(host: Host, { to, reply, context, line, isUncut }: Letter): Promise<Part[]> {
   const { text = "", mediaUrls = [], buttons, channelData, ...shared } = reply;
-  const parts: Part[] = (await split(text, line))
+  const parts: Part[] = (isUncut ? [text] : await split(text, line))
     .filter((chunk) => chunk.trim())
     .map((chunk) => ({ ...shared, text: chunk }));
   if (parts.length === 0 && mediaUrls.length === 0 && channelData) parts.push({ ...shared, text: "" });
@@ -48,6 +52,18 @@ export async function partsOf(host: Host, { to, reply, context, line }: Letter):
     }
   }
   return parts.map((part, index) => (index < parts.length - 1 ? part : { ...part, buttons, channelData }));
+}
+
+/** Cuts a part that was left whole, and sends its pieces. Once one has arrived, a failure must not repeat it. */
+export async function sendInPieces(line: Line, part: Part, send: Deliver): Promise<SendOutcome> {
+  const texts = part.mediaUrls?.length ? [] : (await split(part.text ?? "", line)).filter((text) => text.trim());
+  const pieces = [...texts.slice(0, -1).map((text) => ({ text })), { ...part, text: texts.at(-1) ?? part.text }];
+  let outcome: SendOutcome = {};
+  for (const [index, piece] of pieces.entries()) {
+    outcome = await send(piece);
+    if (outcome.failure) return index > 0 ? { ...outcome, failure: "uncertain" } : outcome;
+  }
+  return outcome;
 }
 
 /** Where nothing can be pressed, the reader is told what to type. */

@@ -51,7 +51,7 @@ export async function dispatch(
   arrival: Arrival,
   deliver: Deliver,
   tell: (progress: Progress) => Promise<void>,
-  signal?: AbortSignal,
+  { signal, takesWholeText }: { signal?: AbortSignal; takesWholeText?: boolean },
 ): Promise<Answered> {
   const { host, scope } = asker;
   const { channel, accountId } = arrival.conversation;
@@ -64,7 +64,7 @@ export async function dispatch(
     guard,
     { ...onLine(line, arrival), isAuthorized },
     {
-      callback: { scope, deliver },
+      callback: { scope, deliver, takesWholeText },
       signal,
       onProgress: (progress) =>
         void scope.run(() => tell(progress)).catch((error: unknown) => scope.log.debug(messageOf(error))),

@@ -17,6 +17,7 @@ export type Progress =
 export function followTurn(
   host: Host,
   tell: (progress: Progress) => void,
+  dress: (preview: string) => string,
 ): { onEvent(event: TurnEvent): Awaitable<void>; finish(): void } {
   let shown = "";
   let timer: NodeJS.Timeout | undefined;
@@ -25,7 +26,7 @@ export function followTurn(
     clearTimeout(timer);
     timer = undefined;
     const text = previewOf(stream.streamed());
-    if (text && text !== shown) tell({ type: "preview", text });
+    if (text && text !== shown) tell({ type: "preview", text: dress(text) });
     shown = text;
   }
 

@@ -113,8 +113,9 @@ class Queue {
 
   async #close(rows: Queued[], inbound: Inbound, replies: Reply[], error?: string): Promise<number> {
     const waiters = rows.flatMap(({ id }) => this.#waiting.get(id) ?? []);
-    const parcels = await parcelsOf(this.#host, inbound, replies);
-    const options = { callback: waiters.at(-1)?.callback, alongWith: this.inbox.closing(rows, error) };
+    const callback = waiters.at(-1)?.callback;
+    const parcels = await parcelsOf(this.#host, inbound, replies, callback?.takesWholeText);
+    const options = { callback, alongWith: this.inbox.closing(rows, error) };
     const posted = await outboxOf(this.#host).post(parcels, options);
     for (const { id } of rows) this.#waiting.delete(id);
     waiters.pop()?.resolve(posted.delivery.then((delivery) => ({ parts: parcels.length, delivery })));

@@ -23,7 +23,7 @@ export default function (api) {
   api.registerChannel({
     id: "room",
     config: { listAccountIds: () => ["default"], resolveAccount: () => ({}), isConfigured: () => true },
-    outbound: { sendText },
+    outbound: { sendText, textChunkLimit: 100 },
     gateway: { startAccount: ({ abortSignal }) => waitUntilAbort((accountSignal = abortSignal), () => api.logger.info("account stopped")) },
   });
   const press = createChannelInteractiveDispatcher({ channel: "room", interactiveKey: "tap" });
@@ -47,6 +47,7 @@ export default function (api) {
       });
       return { seen, parts: result.counts.final };
     },
+    start: (given) => void actions.say(given),
     abort: () => turn.abort(),
     sent: () => sent.splice(0),
     notice: ({ text }) => sendText({ to: "ann", text }),
@@ -98,9 +99,9 @@ beforeEach(() => {
 afterAll(() => Promise.all([home.dispose(), signing.dispose(), model.close()]));
 
 /** Makes the model wait. Resolves, once it has been asked, to the function that lets it answer. */
-const holdModel = () =>
+const holdModel = (text = "late") =>
   new Promise((asked) => {
-    model.script = () => new Promise((answer) => asked(() => answer({ text: "late" })));
+    model.script = () => new Promise((answer) => asked(() => answer({ text })));
   });
 
 test("a channel is told of tools and of the answer so far, and then gets the reply", async () => {
@@ -123,6 +124,16 @@ test.each([
   model.script = () => ({ text });
   const { seen } = await ask(home, "say", { text: "hello" });
   expect(seen.findLast(([kind]) => kind === "partial")?.[1]).toBe(shown);
+});
+
+test("a channel that shows previews gets a long answer whole, as the last preview had it", async () => {
+  const text = "word ".repeat(60).trim();
+  model.script = () => ({ text });
+  const { seen } = await ask(home, "say", { text: "hello" });
+  expect(seen.slice(-2)).toEqual([
+    ["partial", text],
+    ["final", text],
+  ]);
 });
 
 test("abortSignal stops the turn, and the chat goes on", async () => {
@@ -158,6 +169,17 @@ test("the hook runner puts what a channel sends by itself through the sending ho
   await ask(signing, "notice", { text: "secret" });
   await ask(signing, "notice", { text: "back soon" });
   expect(await ask(signing, "sent")).toEqual(["back soon!"]);
+});
+
+test("an answer that was left whole is cut to size when its plugin has been reloaded meanwhile", async () => {
+  const asked = holdModel("word ".repeat(30).trim());
+  await ask(home, "start", { text: "slow" });
+  const release = await asked;
+  expect((await home.cli(["plugins", "reload", "room"])).code).toBe(0);
+  release();
+  const sent = [];
+  await expect.poll(async () => sent.push(...(await ask(home, "sent")))).toBe(2);
+  expect(sent.map((text) => text.trim().length)).toEqual([99, 49]);
 });
 
 test("a turn that follows its account's signal is still answered when the account stops", async () => {

@@ -145,8 +145,9 @@ export async function dispatchReplyFromConfig(
     return outcomeOf(() => asDelivery(() => send(payloadOf(part))));
   };
   const stop = wishToStop(replyOptions?.abortSignal, accountRunsOf(link).get(arrival.conversation.accountId));
+  const wishes = { signal: stop?.signal, takesWholeText: replyOptions?.onPartialReply !== undefined };
   const { parts } = await link.host.channels
-    .dispatch(arrival, deliver, async (step) => progress.tell(step), stop?.signal)
+    .dispatch(arrival, deliver, async (step) => progress.tell(step), wishes)
     .finally(stop?.detach);
   await progress.settled();
   const outcome = hasFailed ? "failed" : "completed";
