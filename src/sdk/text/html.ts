@@ -14,15 +14,19 @@ export interface HtmlTag {
 const TAG = /<(\/?)([a-z][a-z\d-]*)(?:\s(?:[^<>"']|"[^"<]*"|'[^'<]*')*|\/)?>/gi;
 
 /** The tags that Markdown would pass through as HTML. */
-export const tokenizeHtmlTags = (text: string): HtmlTag[] =>
-  Array.from(text.matchAll(TAG), ({ 0: raw, 1: slash, 2: name = "", index: start }) => ({
-    raw,
-    start,
-    end: start + raw.length,
-    name: name.toLowerCase(),
-    closing: slash === "/",
-    selfClosing: !slash && raw.endsWith("/>"),
-  }));
+export function* tokenizeHtmlTags(text: string): Generator<HtmlTag> {
+  for (const { 0: raw, 1: slash, 2: name = "", index: start } of text.matchAll(TAG)) {
+    const closing = slash === "/";
+    yield {
+      raw,
+      start,
+      end: start + raw.length,
+      name: name.toLowerCase(),
+      closing,
+      selfClosing: !closing && raw.endsWith("/>"),
+    };
+  }
+}
 
 /** Whether a link was made of a file's name, such as `README.md`, because it ends like a country's domain. */
 export const isAutoLinkedFileRef = (href: string, label: string): boolean =>
