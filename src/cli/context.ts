@@ -44,6 +44,8 @@ export interface HostOptions {
   plugins?: boolean;
   /** The top-level command that a plugin may have to provide. */
   command?: string;
+  /** The plugin that is being looked at, which loads in full. */
+  inspected?: string;
 }
 
 /** Runs `work` with a host in this process, which is closed afterwards. */

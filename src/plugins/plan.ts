@@ -37,17 +37,20 @@ export interface PlanOptions {
   /** The isolated plugin whose process gets this one's terminal, to run its command. */
   terminalFor?: string;
   provider?: string;
+  /** A plugin that is loaded to see what it offers, and so in full even while its channel is not set up. */
+  inspected?: string;
 }
 
 export function planPlugins(
   paths: Paths,
   config: Config,
-  { devPaths = [], command, provider }: PlanOptions = {},
+  { devPaths = [], command, provider, inspected }: PlanOptions = {},
 ): { plans: PluginPlan[]; warnings: string[] } {
   const { plugins, warnings } = discoverPlugins(paths, config, devPaths);
   const { allow, entries } = pluginSettings(config);
 
-  const plans = plugins.map((plugin): PluginPlan => {
+  const plans = plugins.map((found): PluginPlan => {
+    const plugin = found.id === inspected ? { ...found, setupEntryFile: undefined } : found;
     const entry = (Object.hasOwn(entries, plugin.id) && entries[plugin.id]) || {};
     const plan = { plugin, entry, instances: [], confinement: planConfinement(paths, plugin, entry) };
     const unresolved = unresolvedReference(config, ["plugins", "entries", plugin.id]);

@@ -23,6 +23,10 @@ it("lists built-in and installed channels", async () => {
   );
 });
 
+it("shows all that a channel would register before it is set up, when asked to load it", async () => {
+  expect((await home.cli(["plugins", "inspect", "pigeon", "--runtime"])).stdout).toMatch(/HTTP routes: +\/pigeon/);
+});
+
 it("changes nothing when settings are missing or the channel is unknown", async () => {
   expect(await home.cli(["channels", "add", "irc", "--set", "host=irc.example"])).toMatchObject({
     code: 1,

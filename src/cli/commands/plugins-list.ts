@@ -59,7 +59,7 @@ async function records(): Promise<PluginRecord[]> {
 }
 
 async function inspectHere(id: string, runtime?: boolean): Promise<Report> {
-  if (runtime) return callMethod("plugins.inspect", { id }, { plugins: true });
+  if (runtime) return callMethod("plugins.inspect", { id }, { plugins: true, inspected: id });
   const plugin = (await records()).find((record) => record.id === id);
   if (!plugin) throw unknownPlugin(id);
   return { plugin };
