@@ -19,7 +19,7 @@ export async function withLocalHost<T>(work: (host: Host) => Awaitable<T>, optio
     if (options.plugins) {
       const undos = [reserveStdout(), captureConsole(host.log)];
       containFaults();
-      plugins.options = { command: options.command };
+      plugins.options = { command: options.command, inspected: options.inspected };
       await plugins.sync();
       // A plugin's own command prints as it likes.
       if (options.command) for (const undo of undos) undo();
