@@ -22,7 +22,9 @@ describe.for([
   const plant = (name) =>
     attempt(
       "files",
-      `fs.mkdirSync(require("path").dirname(at("${name}")), { recursive: true }); fs.writeFileSync(at("${name}"), "planted");`,
+      `const file = at(${JSON.stringify(name)});
+      try { fs.mkdirSync(require("path").dirname(file), { recursive: true }); } catch {}
+      fs.writeFileSync(file, "planted");`,
     );
   const isPlanted = (name) => existsSync(at(name)) && readFileSync(at(name), "utf8") === "planted";
 
@@ -32,6 +34,7 @@ describe.for([
     writeFiles(home.root, {
       "names/note": "",
       "bin/tool": "",
+      "tools/note": "",
       "code/note": "",
       "later/added/index.js": "export default () => {};",
       "docs/note": "a note",
@@ -45,7 +48,8 @@ describe.for([
     symlinkSync(home.stateDir, at("names/state"));
     symlinkSync(home.root, at("alias"));
     home.env.OPENCLAW_STATE_DIR = at("names/state");
-    home.env.PATH = isSandboxed ? `${at("bin")}:${home.env.PATH}` : at("bin");
+    const programs = [at("bin"), at("missing-bin"), at("tools/missing/bin")];
+    home.env.PATH = [...programs, ...(isSandboxed ? [home.env.PATH] : [])].join(":");
     home.configure({
       secrets: { providers: { vault: { source: "file", path: at("vault/keys.json") } } },
       plugins: {
@@ -55,7 +59,7 @@ describe.for([
     });
     home.plugin("files", { register: probe("files"), openclaw: { permissions: ["file-read", "file-write"] } });
     home.plugin("runner", { register: probe("runner"), openclaw: { permissions: ["file-write", "exec"] } });
-    home.plugin("trusted", { register: probe("trusted") });
+    home.plugin("trusted", { register: `${probe("trusted")} globalThis.load = (name) => import(name);` });
     await home.start();
   });
 
@@ -63,20 +67,49 @@ describe.for([
     "state/workspace/.openclaw/extensions/trusted/index.js",
     "code/absent/index.js",
     "loose/lone.ts",
+    "state/workspace/.openclaw/extensions/日記/index.js",
     "bin/bwrap",
+    "missing-bin/git",
+    "tools/missing/bin/git",
+    ...(isSandboxed ? [] : ["node_modules/lacked/index.js", ".node_modules/lacked.js", "package.json"]),
     "alias/loose/lone.ts",
   ])("do not include %s, which the gateway would run", async (name) => {
     await plant(name);
     expect(isPlanted(name)).toBe(false);
   });
 
-  check.for(["state/workspace/new.md", "state/workspace/New/file", "shared/new", "alias/shared/aliased"])(
-    "include %s",
-    async (name) => {
-      await plant(name);
-      expect(isPlanted(name)).toBe(true);
-    },
-  );
+  check.for([
+    ...["new.md", "New/file", "日記.md", "été/📝", ".notes", ".obsidian/app.json", '"quoted" #1'].map(
+      (name) => `state/workspace/${name}`,
+    ),
+    "state/media/new",
+    "shared/new",
+    "alias/shared/aliased",
+    ".made-at-home/settings",
+    "stamp",
+  ])("include %s", async (name) => {
+    await plant(name);
+    expect(isPlanted(name)).toBe(true);
+    expect(await attempt("files", `return fs.readFileSync(at(${JSON.stringify(name)}));`)).toBe("planted");
+  });
+
+  check("include a temporary folder", async () => {
+    const code = `const dir = fs.mkdtempSync(require("os").tmpdir() + "/made-"); fs.rmdirSync(dir); return "made";`;
+    expect(await attempt("files", code)).toBe("made");
+  });
+
+  check("can be written atomically, and changed through a descriptor", async () => {
+    const code = `await require("openclaw/plugin-sdk/json-store").writeJsonFileAtomically(at("shared/a.json"), 7);
+      const fd = fs.openSync(at("shared/a.json"), "a");
+      fs.fchmodSync(fd, 0o640);
+      fs.fsyncSync(fd);
+      fs.closeSync(fd);`;
+    expect(await attempt("files", code)).toBe("undefined");
+    expect(JSON.parse(readFileSync(at("shared/a.json"), "utf8"))).toBe(7);
+    expect(lstatSync(at("shared/a.json")).mode & 0o777).toBe(0o640);
+    const readOnly = 'fs.fchmodSync(fs.openSync(at("loose/lone.ts")), 0o777);';
+    expect(await attempt("files", readOnly)).toMatch(/EROFS|does not reach/);
+  });
 
   check("include the workspace, by the name that the plugin is told", async () => {
     const write = 'fs.writeFileSync(api.runtime.agent.resolveAgentWorkspaceDir() + "/told.md", "planted");';
@@ -96,7 +129,11 @@ describe.for([
   });
 
   check("give a trusted plugin no package from above the state folder", async () => {
-    writeFiles(home.root, { "node_modules/optional/index.js": "module.exports = 'planted';" });
+    writeFiles(home.root, {
+      "node_modules/optional/package.json": { main: "index.js" },
+      "node_modules/optional/index.js": "module.exports = 'planted';",
+    });
+    expect(await attempt("trusted", 'return globalThis.load("optional");')).toContain("is not installed");
     expect(await attempt("trusted", 'return require("optional");')).toContain("is not installed");
   });
 

@@ -3,7 +3,7 @@ import { createRequire, isBuiltin } from "node:module";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Problem } from "../../core/errors.ts";
-import { statOf } from "../../core/files.ts";
+import { isInside, statOf } from "../../core/files.ts";
 import { type Awaitable, attempt } from "../../core/values.ts";
 import { isTypeScript } from "./compile.ts";
 import { HOST_PACKAGES, sdkFile, sdkPartOf, suppliedFile } from "./host-modules.ts";
@@ -50,19 +50,23 @@ export function resolveRequire(specifier: string, importer: Importer): Target {
 export function resolveImport(specifier: string, importer: Importer): Awaitable<Target> {
   const isPackage =
     !isPath(specifier) && !sdkPartOf(specifier) && !specifier.startsWith("node:") && !isBuiltin(specifier);
-  return (isPackage && mayBeInstalled(specifier, importer) ? resolvePackage : resolveRequire)(specifier, importer);
+  // Most plugins that use a supplied library have no copy, and need not pay for the full resolver to learn so.
+  const needsResolver = isPackage && (!suppliedFile(specifier) || isInstalled(specifier, importer));
+  return (needsResolver ? resolvePackage : resolveRequire)(specifier, importer);
 }
 
 async function resolvePackage(specifier: string, importer: Importer): Promise<Target> {
   const { moduleResolve } = await import("import-meta-resolve");
   const url = attempt(() => moduleResolve(specifier, pathToFileURL(importer.file), new Set(["node", "import"])));
   if (url?.protocol === "node:") return { type: "builtin", id: url.href };
-  return url?.protocol === "file:" ? packageTarget(fileURLToPath(url), importer) : resolveRequire(specifier, importer);
+  const file = url?.protocol === "file:" ? fileURLToPath(url) : undefined;
+  // This resolver also looks in folders that `require` is kept from.
+  const isSound =
+    file && (isInside(importer.rootDir, file) || specifier.startsWith("#") || isInstalled(specifier, importer));
+  return isSound ? packageTarget(file, importer) : resolveRequire(specifier, importer);
 }
 
-/** Most plugins that use a supplied library have no copy, and need not pay for the full resolver to learn so. */
-function mayBeInstalled(specifier: string, { file }: Importer): boolean {
-  if (!suppliedFile(specifier)) return true;
+function isInstalled(specifier: string, { file }: Importer): boolean {
   const name = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
   return (createRequire(file).resolve.paths(name) ?? []).some((dir) => isFile(path.join(dir, name, "package.json")));
 }

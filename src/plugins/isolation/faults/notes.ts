@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { Paths } from "../../../config/paths.ts";
-import { visibleEntries } from "../../../core/files.ts";
+import { replaceFile, visibleEntries } from "../../../core/files.ts";
 import type { Hook } from "../../../core/hooks.ts";
 
 /** Why a plugin is no longer trusted to share the gateway's process. It lasts until `plugins enable`. */
@@ -47,10 +47,8 @@ function notes<Note>(folder: string): {
     write(paths, id, note) {
       const [file, text] = [fileOf(paths, id), JSON.stringify(note)];
       if (text === textOf(file)) return;
-      if (note === undefined) return rmSync(file, { force: true });
-      mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-      writeFileSync(`${file}.${process.pid}`, text);
-      renameSync(`${file}.${process.pid}`, file);
+      if (note === undefined) rmSync(file, { force: true });
+      else replaceFile(file, text);
     },
   };
 }

@@ -6,8 +6,8 @@ import { realPathOf } from "../../../core/files.ts";
 import { DIST_DIR } from "../../../host/dist.ts";
 import type { Host } from "../../../host/host.ts";
 import type { PluginPlan } from "../../plan.ts";
-import type { Restrictions } from "../child/guards.ts";
 import { PERMISSIONS } from "../permissions.ts";
+import type { Restrictions } from "../rpc/protocol.ts";
 import { hasSandbox, inSandbox } from "../sandbox/bubblewrap.ts";
 import { type FileAccess, INSTALL_DIR, moduleFoldersOf, prepareFileAccess, realPaths } from "../sandbox/file-access.ts";
 import { permissionFlags } from "../sandbox/node-flags.ts";
@@ -51,7 +51,9 @@ async function restrictedLaunch(host: Host, plan: PluginPlan, granted: string[])
   const { dataDir, cacheDir, workspaces } = access;
   const command = [process.execPath, ...permissionFlags(access, isSandboxed), CHILD_PROGRAM];
   const named = variablesOf(plan);
-  const isGiven = (name: string): boolean => HARMLESS_VARIABLES.test(name) || named.includes(name);
+  // Options in the environment would stand in for those that confine it.
+  const isGiven = (name: string): boolean =>
+    HARMLESS_VARIABLES.test(name) || (named.includes(name) && name !== "NODE_OPTIONS");
   return {
     ...(isSandboxed ? inSandbox(access, command) : { command }),
     ...{ cacheDir, isSandboxed, access },

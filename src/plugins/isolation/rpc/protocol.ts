@@ -4,12 +4,20 @@ import type { LogLevel } from "../../../core/log.ts";
 import type { Kind } from "../../../core/registry.ts";
 import type { Fields } from "../../../core/values.ts";
 import type { PluginPackage } from "../../package.ts";
-import type { Restrictions } from "../child/guards.ts";
+import type { Permission } from "../permissions.ts";
 
 /** The child's end of the socket that joins it to the gateway. */
 export const LINE_FD = 3;
 /** Where the sandbox reads its filter of system calls. */
 export const FILTER_FD = 4;
+
+export interface Restrictions {
+  pluginId: string;
+  permissions: readonly Permission[];
+  /** The compiler's add-ons, the only ones that load without `exec`. */
+  compilerAddons: readonly string[];
+  workspaces: readonly string[];
+}
 
 /** All that a plugin may read without waiting. */
 export interface Briefing {

@@ -1,31 +1,24 @@
-import { readdirSync } from "node:fs";
-import path from "node:path";
-import { isInside } from "../../../core/files.ts";
-import { type FileAccess, foldersAbove, isInAny, realPaths } from "./file-access.ts";
-
-/** These show other processes' environments and memory, and offer second paths to every file. */
-const KERNEL_FOLDERS = ["/proc", "/dev", "/sys"];
+import { replaceFile } from "../../../core/files.ts";
+import { NON_ASCII, readablePaths, within, writablePaths } from "./allowed-paths.ts";
+import { type FileAccess, foldersAbove } from "./file-access.ts";
 
 /** The usual loader of native add-ons asks whether this exists. */
 const LIBC_MARKER = "/etc/alpine-release";
 
-const INITIALS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+/** In UTF-8, every character outside ASCII begins with one of these. */
+const LEAD_BYTES = Array.from({ length: 51 }, (_, at) => String.fromCharCode(0xc2 + at));
 
-/** The options that put a process under Node's permission model. In a sandbox, what is secret is out of sight already. */
+/** The options that put a process under Node's permission model. */
 export function permissionFlags(access: FileAccess, isSandboxed: boolean): string[] {
-  const { permissions, code, cacheDir, secret } = access;
-  const [mayRead, mayWrite] = [permissions.includes("file-read"), permissions.includes("file-write")];
-  const readable = mayRead ? (isSandboxed ? ["*"] : anywhereBut([], access)) : [];
-  const writable = mayWrite ? (isSandboxed ? ["*"] : writablePaths(access)) : [];
+  const { permissions } = access;
   // Node's own SQLite opens files without asking the permission model.
-  const bansSqlite = !isSandboxed || (mayWrite && !mayRead);
+  const bansSqlite = !isSandboxed || (permissions.includes("file-write") && !permissions.includes("file-read"));
   const knows = (flag: string): boolean => process.allowedNodeEnvironmentFlags.has(flag);
   return [
     knows("--permission") ? "--permission" : "--experimental-permission",
     "--disable-warning=ExperimentalWarning",
     "--disable-warning=SecurityWarning",
-    ...allowing("read", [...readable, ...code.flatMap((dir) => within(dir, secret)), cacheDir, LIBC_MARKER]),
-    ...allowing("write", [...writable, cacheDir]),
+    ...fileFlags(access, isSandboxed),
     ...(bansSqlite && knows("--experimental-sqlite") ? ["--no-experimental-sqlite"] : []),
     // The compiler is an add-on. Before any plugin code runs, the process gives up the means to load another.
     "--allow-addons",
@@ -33,59 +26,39 @@ export function permissionFlags(access: FileAccess, isSandboxed: boolean): strin
   ];
 }
 
-function anywhereBut(excluded: string[], { secret, shared }: FileAccess): string[] {
-  const inShared = shared.filter((dir) => !isInAny(excluded, dir)).flatMap((dir) => within(dir, excluded));
-  return [...within(path.resolve("/"), [...KERNEL_FOLDERS, ...secret, ...excluded]), ...inShared];
+/** In a sandbox, what is kept from the plugin is out of reach already. */
+function fileFlags(access: FileAccess, isSandboxed: boolean): string[] {
+  const { permissions, code, cacheDir, secret, optionsFile } = access;
+  const read = [...code.flatMap((dir) => within(dir, secret)), cacheDir, LIBC_MARKER];
+  const write = [cacheDir];
+  if (permissions.includes("file-read")) read.push(...(isSandboxed ? ["*"] : readablePaths(access)));
+  if (permissions.includes("file-write")) write.push(...(isSandboxed ? ["*"] : writablePaths(access)));
+  if (isSandboxed) return [...allowing("read", read), ...allowing("write", write)];
+
+  // They are too many for a command line, which could not carry half a character either.
+  const options = [...allowing("read", read.flatMap(asBytes)), ...allowing("write", write.flatMap(asBytes))]
+    .filter((flag) => !/[`\r\n]/.test(flag))
+    .map((flag) => `"${flag.replaceAll(/["\\]/g, "\\$&")}"`);
+  replaceFile(optionsFile, Buffer.from(`NODE_OPTIONS=\`${options.join(" ")}\``, "latin1"));
+  return [`--env-file=${optionsFile}`];
 }
 
-function writablePaths(access: FileAccess): string[] {
-  const { code, trustedCode, signposts, secret, workspaces } = access;
-  const fixed = [...code, ...trustedCode, ...signposts];
-  const open = workspaces.filter((dir) => !isInAny(fixed, dir) && !secret.includes(dir));
-  return [...anywhereBut(fixed, access), ...open.flatMap((dir) => byInitials(dir, [...fixed, ...secret]))];
-}
-
-/** A folder, less whatever of `excluded` lies inside it. Node can only allow, so that is done by naming all the rest. */
-function within(dir: string, excluded: string[], followsLinks = true): string[] {
-  const holdsExcluded = (folder: string): boolean => excluded.some((hidden) => isInside(folder, hidden));
-  if (!holdsExcluded(dir)) return [dir];
-  return namesIn(dir).flatMap((name) => {
-    const file = path.join(dir, name);
-    const [real] = realPaths([file]);
-    // Node would read these characters as a wildcard and a separator.
-    if (!real || /[*,]/.test(name) || isInAny(excluded, real)) return [];
-    if (!holdsExcluded(real)) return excluded.includes(file) ? [] : [file];
-    if (real === file) return within(file, excluded, followsLinks);
-    // Node goes by a path as it is written, so what a link such as macOS's /tmp leads to is named a second time.
-    return followsLinks ? within(real, excluded, false).map((each) => path.join(file, path.relative(real, each))) : [];
-  });
-}
-
-function namesIn(dir: string): string[] {
-  try {
-    return readdirSync(dir);
-  } catch {
-    return [];
-  }
-}
-
-/** Patterns for the files that are yet to be made in a folder which cannot be allowed as a whole. */
-function byInitials(dir: string, excluded: string[]): string[] {
-  const taken = excluded
-    .filter((file) => isInside(dir, file))
-    .map((file) => path.relative(dir, file)[0]?.toLowerCase());
-  return [...INITIALS].filter((each) => !taken.includes(each.toLowerCase())).map((each) => path.join(dir, `${each}*`));
+/** Node compares paths byte by byte, so a pattern may end after the first byte of a character. */
+function asBytes(file: string): string[] {
+  const bytes = Buffer.from(file).toString("latin1");
+  return bytes.includes(NON_ASCII) ? LEAD_BYTES.map((lead) => bytes.replace(NON_ASCII, lead)) : [bytes];
 }
 
 /** Node keeps allowed paths in a prefix tree, whose faults this steers round. */
 function allowing(use: "read" | "write", files: string[]): string[] {
   const all = new Set(files);
-  const patternFor = (file: string): string => path.join(path.dirname(file), `${path.basename(file)[0]}*`);
   const isCovered = (file: string): boolean =>
     foldersAbove(file).some((dir) => all.has(dir)) ||
-    [file, ...foldersAbove(file)].some((each) => patternFor(each) !== file && all.has(patternFor(each)));
+    Array.from({ length: file.length + 1 }, (_, at) => `${file.slice(0, at)}*`).some(
+      (pattern) => pattern !== file && all.has(pattern),
+    );
   // Node 20 aborts on a path that an earlier one covers or begins with.
-  const outermost = all.has("*") ? ["*"] : [...all].filter((file) => !isCovered(file)).sort();
+  const outermost = [...all].filter((file) => !isCovered(file)).sort();
   // Where "a" and "a-b" part ways, "a" itself is forgotten, until a third path branches off there.
   const reminders = outermost.filter((file, at) => outermost[at + 1]?.startsWith(file)).map((file) => `${file}\u0001`);
   return [...outermost, ...reminders].map((file) => `--allow-fs-${use}=${file}`);

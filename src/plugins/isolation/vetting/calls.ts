@@ -1,44 +1,84 @@
 import { locateSession } from "../../../agent/agents.ts";
 import type { DrawingRequest, SpeechRequest } from "../../../capabilities/providers.ts";
 import type { Arrival } from "../../../channels/receive.ts";
+import type { Address } from "../../../channels/send-calls.ts";
 import type { ConfigChange } from "../../../config/changes.ts";
 import { mapLeaves } from "../../../config/secrets.ts";
+import type { Reply } from "../../../core/messages.ts";
 import { type Awaitable, isRecord, valueAt } from "../../../core/values.ts";
+import type { HostCalls } from "../../../host/plugin-calls.ts";
 import type { InvokeOptions } from "../../../tools/plugin-calls.ts";
 import { ownsChannel, requireKnownChannel } from "./claims.ts";
 import { grantOf, type Petitioner, refusal, requirePermission, vetModelUse } from "./petitioner.ts";
-import { awaitsRun, queuesEvent, startsTurn, usesSession, wakesSession } from "./sessions.ts";
+import {
+  awaitsRun,
+  configuresSession,
+  findsSession,
+  queuesEvent,
+  startsTurn,
+  usesSession,
+  wakesSession,
+} from "./sessions.ts";
+import { reachOfSources } from "./tools.ts";
 
 /** Throws to refuse a call. It may also replace the arguments. */
 type Check = (petitioner: Petitioner, args: never) => Awaitable<void>;
 
 const open: Check = () => {};
-const openTo = (...names: string[]): Record<string, Check> => Object.fromEntries(names.map((name) => [name, open]));
 
 /** What the gateway does for a restricted plugin. A call that is not listed is refused, so a new one starts out closed. */
-const CHECKS: Record<string, Record<string, Check>> = {
+const CHECKS: { [Subject in keyof HostCalls]?: Partial<Record<keyof HostCalls[Subject], Check>> } = {
   agent: {
-    ...{ run: startsTurn, spawn: startsTurn, waitFor: awaitsRun },
-    ...{ messages: usesSession, deleteSession: usesSession, summarise: usesSession },
-    ...{ enqueueEvent: queuesEvent, requestHeartbeat: wakesSession, notesDir: open },
+    run: startsTurn,
+    spawn: startsTurn,
+    waitFor: awaitsRun,
+    findSession: findsSession,
+    configureSession: configuresSession,
+    messages: usesSession,
+    summarise: usesSession,
+    endSession: usesSession,
+    deleteSession: usesSession,
+    enqueueEvent: queuesEvent,
+    requestHeartbeat: wakesSession,
+    runHeartbeat: wakesSession,
+    notesDir: open,
   },
-  approvals: { ...openTo("ask", "store", "list", "take", "judgeCommand"), answer: answersRequest },
+  approvals: { ask: open, store: open, list: open, take: open, judgeCommand: open, answer: answersRequest },
   capabilities: {
-    ...openTo("listVoices", "understand", "embeddingModel", "embed"),
-    ...{ speak: speaks, draw: draws, lookWithModel: vetModelUse, accessTo: wantsKey },
+    speak: speaks,
+    draw: draws,
     searchWeb: (petitioner) => requirePermission(petitioner, "network", "search the web"),
+    lookWithModel: vetModelUse,
+    accessTo: wantsKey,
+    listVoices: open,
+    understand: open,
+    embeddingModel: open,
+    embed: open,
   },
   channels: {
-    ...openTo("saveMedia", "listCommands", "currentBinding", "requestBinding", "detachBinding"),
-    ...openTo("sendingHooksInUse", "hasButtonHandler"),
-    ...{ listPaired: forOwnChannel(0), callButtonHandler: forOwnChannel(0), followOwner: forOwnChannel(1) },
-    ...{ requestPairing: forOwnChannel(0), screenOwnSend: forOwnChannel(0), reportOwnSend: forOwnChannel(0) },
-    ...{ receive: handsInMessage, dispatch: handsInMessage },
+    receive: handsInMessage,
+    dispatch: handsInMessage,
+    send: sendsMessage,
+    sendAtOnce: sendsMessage,
+    listPaired: forOwnChannel(0),
+    requestPairing: forOwnChannel(0),
+    callButtonHandler: forOwnChannel(0),
+    screenOwnSend: forOwnChannel(0),
+    reportOwnSend: forOwnChannel(0),
+    followOwner: forOwnChannel(1),
+    currentBinding: open,
+    requestBinding: open,
+    detachBinding: open,
+    hasButtonHandler: open,
+    isLoaded: open,
+    listCommands: open,
+    saveMedia: open,
+    sendingHooksInUse: open,
   },
   config: { edit: editsConfig },
   gateway: { broadcast: broadcasts },
   models: { complete: vetModelUse, describe: open, list: open },
-  records: openTo("get", "entries", "set", "add", "take"),
+  records: { get: open, entries: open, set: open, add: open, take: open },
   tools: { invoke: invokesTool },
 };
 
@@ -49,11 +89,11 @@ export async function vetCall(
   name: string,
   sent: unknown[],
 ): Promise<unknown[]> {
-  const checks = Object.hasOwn(CHECKS, subject) ? CHECKS[subject] : undefined;
-  if (!checks || !Object.hasOwn(checks, name)) throw refusal(petitioner, `use ${subject}.${name}`);
+  const check = valueAt(CHECKS, [subject, name]) as Check | undefined;
+  if (!check) throw refusal(petitioner, `use ${subject}.${name}`);
   // Its process may send any iterable, on which a replaced argument would not take.
   const args = [...sent];
-  await checks[name]?.(petitioner, args as never);
+  await check(petitioner, args as never);
   return args;
 }
 
@@ -82,6 +122,12 @@ function forOwnChannel(position: number): Check {
 async function handsInMessage(petitioner: Petitioner, [arrival]: [Arrival]): Promise<void> {
   await (await import("../../../channels/confine.ts")).confineArrival(petitioner, arrival);
   requireKnownChannel(petitioner, arrival.conversation.channel);
+}
+
+/** Its own channel does the sending with its own rights. On another's, it is held to the rules of the `message` tool. */
+function sendsMessage(petitioner: Petitioner, [{ channel }, { mediaUrls }]: [Address, Reply]): void {
+  if (!ownsChannel(petitioner, channel)) throw refusal(petitioner, `send on "${channel}" except by the message tool`);
+  for (const permission of reachOfSources(mediaUrls)) requirePermission(petitioner, permission, "send that file");
 }
 
 /** Any other setting of a provider's could be the address to which it sends its key. */

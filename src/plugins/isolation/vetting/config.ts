@@ -3,9 +3,6 @@ import type { Config } from "../../../config/setting.ts";
 import { realPathOf } from "../../../core/files.ts";
 import { entriesOf } from "../../../core/registry.ts";
 import { type Fields, valueAt } from "../../../core/values.ts";
-import { gatewayToken } from "../../../gateway/token.ts";
-import type { Host } from "../../../host/host.ts";
-import type { SentRoute } from "../rpc/crossing.ts";
 import { isOthersChannel, isOthersProvider } from "./claims.ts";
 import type { Petitioner } from "./petitioner.ts";
 
@@ -56,18 +53,4 @@ function place(into: Fields, [key = "", ...rest]: string[], value: unknown): voi
   if (!Object.hasOwn(into, key)) Object.defineProperty(into, key, { value: {}, enumerable: true, writable: true });
   if (rest.length > 0) place(into[key] as Fields, rest, value);
   else into[key] = value;
-}
-
-/** With the token that a client sends, a restricted plugin would be the operator. */
-export function withoutGatewayToken({ paths, config }: Host, route: SentRoute): SentRoute {
-  return {
-    ...route,
-    handle(exchange) {
-      const token = gatewayToken(paths, config.current);
-      const head = JSON.parse(JSON.stringify(exchange.head), (_key, value: unknown) =>
-        typeof value === "string" ? value.replaceAll(token, "[redacted]") : value,
-      );
-      return route.handle({ ...exchange, head });
-    },
-  };
 }

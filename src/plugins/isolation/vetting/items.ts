@@ -7,9 +7,8 @@ import { pluginsOf } from "../../manager.ts";
 import { PERMISSIONS } from "../permissions.ts";
 import type { SentRoute } from "../rpc/crossing.ts";
 import { confineChannel, confineProvider } from "./claims.ts";
-import { withoutGatewayToken } from "./config.ts";
 import { type Petitioner, refusal, requirePermission, vetModelUse } from "./petitioner.ts";
-import { withForeignPages } from "./routes.ts";
+import { confineRoute } from "./routes.ts";
 import { reachOfCoreTool } from "./tools.ts";
 
 /** With these, a plugin could answer approvals, change the gateway's settings or misreport its own confinement. */
@@ -18,7 +17,7 @@ const CLOSED_KINDS: readonly string[] = ["approver", "defaults", "ownProcess"];
 /** What a restricted plugin registers, as the gateway is willing to have it. */
 export function vetItem(petitioner: Petitioner, kind: Kind, item: unknown): unknown {
   if (typeof kind !== "string" || CLOSED_KINDS.includes(kind)) throw refusal(petitioner, `register "${kind}"`);
-  if (kind === "route") return withForeignPages(withoutGatewayToken(petitioner.host, item as SentRoute));
+  if (kind === "route") return confineRoute(petitioner.host, item as SentRoute);
   if (kind === "hook") return confineHook(petitioner, item as Hook);
   if (kind === "channel") return confineChannel(petitioner, item as Channel);
   return kind === "modelProvider" ? confineProvider(petitioner, item as ModelProvider) : item;

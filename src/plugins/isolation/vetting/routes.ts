@@ -1,11 +1,30 @@
 import { listOf } from "../../../core/values.ts";
+import { gatewayToken } from "../../../gateway/token.ts";
+import type { Host } from "../../../host/host.ts";
 import type { SentRoute } from "../rpc/crossing.ts";
 
 const POLICY = "content-security-policy";
 const SANDBOX = "sandbox allow-scripts allow-forms allow-popups allow-modals allow-downloads";
 
+export const confineRoute = (host: Host, route: SentRoute): SentRoute =>
+  withForeignPages(withoutGatewayToken(host, route));
+
+/** With the token that a client sends, a restricted plugin would be the operator. */
+function withoutGatewayToken({ paths, config }: Host, route: SentRoute): SentRoute {
+  return {
+    ...route,
+    handle(exchange) {
+      const token = gatewayToken(paths, config.current);
+      const head = JSON.parse(JSON.stringify(exchange.head), (_key, value: unknown) =>
+        typeof value === "string" ? value.replaceAll(token, "[redacted]") : value,
+      );
+      return route.handle({ ...exchange, head });
+    },
+  };
+}
+
 /** On the gateway's own origin, a restricted plugin's page could read the dashboard's sign-in. This gives it none. */
-export function withForeignPages(route: SentRoute): SentRoute {
+function withForeignPages(route: SentRoute): SentRoute {
   return {
     ...route,
     handle(exchange) {

@@ -4,7 +4,7 @@ import { randomId } from "../../../core/values.ts";
 import { ownsChannel } from "./claims.ts";
 import { grantOf, type Petitioner, refusal, vetModelUse } from "./petitioner.ts";
 
-// A restricted plugin keeps to the sessions that it started, and may also notify those of its own channel.
+// A restricted plugin keeps to the sessions that it started, and may also look up and notify those of its own channel.
 
 function ownSessionKey(petitioner: Petitioner, key: string): string {
   const prefix = `plugin:${petitioner.pluginId}:`.toLowerCase();
@@ -15,13 +15,22 @@ function ownSessionKey(petitioner: Petitioner, key: string): string {
 }
 
 function notifiedSessionKey(petitioner: Petitioner, key?: string): string {
-  if (!key) throw refusal(petitioner, "notify or wake the main session");
+  if (!key) throw refusal(petitioner, "use the main session");
   const [, channel] = /^agent:[^:]+:([^:]+):/.exec(key) ?? [];
   return channel && ownsChannel(petitioner, channel) ? key : ownSessionKey(petitioner, key);
 }
 
 export function usesSession(petitioner: Petitioner, args: [sessionKey: string]): void {
   args[0] = ownSessionKey(petitioner, args[0] ?? randomId());
+}
+
+export function findsSession(petitioner: Petitioner, args: [sessionKey: string]): void {
+  args[0] = notifiedSessionKey(petitioner, args[0]);
+}
+
+export function configuresSession(petitioner: Petitioner, args: [sessionKey: string]): void {
+  vetModelUse(petitioner);
+  usesSession(petitioner, args);
 }
 
 export function queuesEvent(petitioner: Petitioner, args: [text: string, target: RunTarget]): void {

@@ -6,7 +6,7 @@ import { pluginsOf } from "../../manager.ts";
 import { denial, PERMISSIONS, type Permission } from "../permissions.ts";
 
 /** What it takes to get at the files and links that a tool is given. */
-function reachOfSources(...sources: unknown[]): Permission[] {
+export function reachOfSources(...sources: unknown[]): Permission[] {
   return sources
     .flatMap((source) => listOf(source).map(String))
     .filter((source) => !/^data:[^,]*;base64,/i.test(source))
