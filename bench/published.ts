@@ -24,6 +24,7 @@ const PACKAGES = {
 const LOOPBACK_ONLY = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
 
 export default async function (): Promise<void> {
+  // Set below, for the second run.
   const installedIn = process.env.BENCH_PACKAGES_DIR;
   if (installedIn) {
     const folders = Object.keys(PACKAGES).map((name) => path.join(installedIn, "node_modules", name));

@@ -34,7 +34,7 @@ const CODE_FILE =
 /** File tools write nothing in these. */
 const CLOSED_FOLDERS = [".git", ".openclaw", "node_modules"];
 const WORD = /(?:\$\{[\w-]+\}|[^\s'"`;&|()<>={},])+|[;&|\n]/g;
-const QUOTED = /(?<=(['"]))[^'"\n]* [^'"\n]*(?=\1)/g;
+const QUOTED = /(?<=(['"]))[^'"\n ]* [^'"\n]*(?=\1)/g;
 
 const isNamedLikeCode = (file: string): boolean => CODE_FILE.test(path.basename(file));
 const isExecutable = (file: string): boolean => ((statOf(file)?.mode ?? 0) & 0o111) !== 0;

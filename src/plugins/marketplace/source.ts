@@ -42,7 +42,7 @@ export const marketplaceSource: Source = {
   accepts(spec) {
     const [, , marketplace] = ENTRY_SPEC.exec(spec) ?? [];
     // A version does not depend on what Claude's list holds, or on whether it can be read.
-    if (!marketplace || /^(latest|[\^~]?\d+(\.\d+.*)?)$/.test(marketplace)) return spec.startsWith(PREFIX);
+    if (!marketplace || /^(latest|[\^~]?\d+(\.\d.*)?)$/.test(marketplace)) return spec.startsWith(PREFIX);
     return spec.startsWith(PREFIX) || findMarketplace(resolvePaths(), marketplace) !== undefined;
   },
 

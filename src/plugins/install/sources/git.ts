@@ -11,7 +11,7 @@ const GIT_SPEC = /^(?:git[:+@]|github:|(?:https?|ssh|file):\/\/)/;
 function parseGitSpec(spec: string): { url: string; ref?: string } {
   const bare = spec.replace(/^(?:git\+|git:(?!\/\/)|github:)/, "");
   const [, location = bare, ref] =
-    /^(.+?)#(.+)$/.exec(bare) ?? /^(.+\/[^/@:]+(?<!:\/\/[^/]*))@([^:]+)$/.exec(bare) ?? [];
+    /^(.+?)#(.+)$/s.exec(bare) ?? /^(.+\/[^/@:]+(?<!:\/\/[^/]*))@([^:]+)$/.exec(bare) ?? [];
   if (/^[\w.-]+@|^\/|^\w+:\/\//.test(location)) return { url: location, ref };
   return { url: `https://${location.split("/").length === 2 ? "github.com/" : ""}${location}`, ref };
 }
