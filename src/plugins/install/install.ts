@@ -51,7 +51,7 @@ export function updatePlugin(
 
 function builtInFor({ paths, config }: InstallHost, spec: string): PluginPackage | undefined {
   if (existsSync(spec) || /^[./~]/.test(spec)) return undefined;
-  const name = spec.replace(/(?<=.)@[^/]*$/, "");
+  const name = spec.replace(/(?<=.)@[^/@]*$/, "");
   return discoverPlugins(paths, config.current).plugins.find(
     ({ id, origin, manifest }) => origin === "bundled" && (id === spec || listOf(manifest.replaces).includes(name)),
   );
