@@ -8,9 +8,20 @@ const schema = { type: "object", properties: { intent: { type: "string" } }, req
 
 beforeAll(async () => {
   model = await startModel();
-  const config = { defaultProvider: "mock", defaultModel: "small", maxTokens: 800, allowedModels: ["mock/small"] };
+  const config = {
+    defaultProvider: "mock",
+    defaultModel: "small",
+    maxTokens: 800,
+    allowedModels: ["mock/small", "deep/thought"],
+  };
+  const deep = {
+    ...model.config.models.providers.mock,
+    api: "openai-responses",
+    models: [{ id: "thought", reasoning: true }],
+  };
   home = await Home.create(model.config, {
     agents: { defaults: { model: { fallbacks: ["mock/large"] } } },
+    models: { providers: { deep } },
     tools: { alsoAllow: ["llm-task"] },
     plugins: { entries: { "llm-task": { enabled: true, config } } },
   });
@@ -70,4 +81,11 @@ test("a model outside allowedModels is never asked, not even as a fallback", asy
 
 test("a silent model times out", async () => {
   expect((await ask([new Promise(() => {})], { timeoutMs: 100 })).details.error).toContain("did not answer in 100 ms");
+});
+
+test("a temperature reaches the model, or fails the task if the model takes none", async () => {
+  await ask([{ text: '{"intent":"help"}' }], { temperature: 0.3 });
+  expect(model.requests[0].temperature).toBe(0.3);
+  const { details } = await ask([], { model: "deep/thought", thinking: "high", temperature: 0.3 });
+  expect([details.error, model.requests]).toEqual([expect.stringContaining('does not take "temperature"'), []]);
 });

@@ -84,7 +84,7 @@ async function answer(task: Task, settings: TaskSettings, agentId: string, signa
     model: await chooseModel(task, settings, agentId),
     agentId,
     thinking,
-    temperature,
+    sampling: temperature === undefined ? undefined : { temperature },
     maxTokens,
     signal,
   };

@@ -44,6 +44,13 @@ function workflow(steps, rest = {}, name = `flow-${++fileCount}.lobster`) {
   return name;
 }
 
+test("a step can open its streams by name, and keeps its exit code", async () => {
+  const copy = { run: "cat /dev/stdin > /dev/stdout", stdin: "$s0.stdout" };
+  expect((await run(workflow([{ run: "echo 7 > /dev/stdout" }, copy]))).output).toEqual([7]);
+  const { error } = await run(workflow([{ run: "echo no paper > /dev/stderr; exit 3" }]));
+  expect(error.message).toContain("exited with code 3: no paper");
+});
+
 describe("pipelines", () => {
   const MAIL = `echo '[{"id":2,"from":"b","n":1},{"id":1,"from":"a","n":1},{"id":3,"from":null,"n":2}]'`;
 

@@ -6,6 +6,12 @@ import { signalTree, tether } from "./tether.ts";
 const DEFAULT_MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const GRACE_MS = 1000;
 
+/** Runs its arguments with a `cat` on each of the three streams, and exits with their code, which leaves by descriptor 4. */
+const BETWEEN_PIPES = `
+relay() { command -p cat; }
+exec 3>&1
+exit "$({ { { relay | exec "$@" 3>&- 4>&-; echo $? >&4; } | relay >&3; } 2>&1 | relay >&2; } 4>&1)"`;
+
 export interface StartOptions {
   cwd?: string;
   /** The whole environment. Absent means this process's. */
@@ -70,6 +76,15 @@ export async function startProgram(
   living.add(child);
   child.once("close", () => living.delete(child));
   return child;
+}
+
+/**
+ * A command line for a shell whose script may open `/dev/stdout` and its like. Node gives a child sockets for streams,
+ * which Linux cannot open by those names.
+ */
+export function shellCommand(shell: string, script: string): [command: string, args: string[]] {
+  const args = ["-c", "--", script];
+  return process.platform === "linux" ? ["/bin/sh", ["-c", BETWEEN_PIPES, "sh", shell, ...args]] : [shell, args];
 }
 
 /** Ends a program from `startProgram` and all that it started: politely, and after a second by force. */

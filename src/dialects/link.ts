@@ -17,6 +17,8 @@ export interface PluginState {
   keys(): string[];
   /** Tells of each key that another gateway has changed, once the new value can be read. */
   watch(listener: (key: string) => void): void;
+  /** Runs `work` on the stored value of `key`, and stores what it sets, before another gateway's work on that key starts. */
+  exclusively<T>(key: string, work: () => T | Promise<T>): Promise<T>;
 }
 
 /**

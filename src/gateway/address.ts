@@ -3,7 +3,6 @@ import path from "node:path";
 import { readText } from "../config/document.ts";
 import type { Paths } from "../config/paths.ts";
 import type { Undo } from "../core/scope.ts";
-import { attempt } from "../core/values.ts";
 
 /** Where the gateway of a state folder listens. A killed gateway leaves its note behind, so this is no proof of life. */
 export interface GatewayAddress {
@@ -21,9 +20,4 @@ export function publishAddress(paths: Paths, url: string): Undo {
 export function readAddress(paths: Paths): GatewayAddress | undefined {
   const text = readText(fileOf(paths));
   return text ? JSON.parse(text) : undefined;
-}
-
-export function isGatewayRunning(paths: Paths): boolean {
-  const address = readAddress(paths);
-  return address !== undefined && attempt(() => process.kill(address.pid, 0)) === true;
 }

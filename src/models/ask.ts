@@ -130,6 +130,9 @@ async function askOne(host: Host, ref: string, question: Question, retelling?: R
   };
   if (question.temperature !== undefined) params.temperature = question.temperature;
   if (question.maxTokens !== undefined) params.maxTokens = question.maxTokens;
+  if (params.maxTokens && model.api === "openai-codex-responses") {
+    host.scope.warn(`${refOf(model)} takes no limit on an answer's length, so it may answer with more than maxTokens.`);
+  }
   const thinking = thinkingLevelFor(host, model, agentId, question.thinking);
   const fixed = { systemPrompt, messages, tools, thinking, params, sampling, agentId, sessionId, signal, onDelta };
   for (let attemptsMade = 1; ; attemptsMade++) {

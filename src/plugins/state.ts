@@ -25,8 +25,10 @@ export class StateCache {
   }
 }
 
-/** State that is read from `cache`, and whose every change also goes to `save`. */
-export function stateOver(scope: Scope, cache: StateCache, save: PluginState["set"]): PluginState {
+export type HoldKey = (key: string, work: () => Promise<void>) => Promise<void>;
+
+/** State that is read from `cache`, and whose every change also goes to `save`. Only a shared store needs `hold`. */
+export function stateOver(scope: Scope, cache: StateCache, save: PluginState["set"], hold?: HoldKey): PluginState {
   const { title } = scope;
   return {
     get: (key) => structuredClone(cache.values.get(key)),
@@ -34,6 +36,14 @@ export function stateOver(scope: Scope, cache: StateCache, save: PluginState["se
     watch(listener) {
       cache.watchers.add(listener);
       scope.onClose("no longer following its state", () => cache.watchers.delete(listener));
+    },
+    async exclusively<T>(key: string, work: () => T | Promise<T>) {
+      if (!hold) return work();
+      let result: T | undefined;
+      await hold(key, async () => {
+        result = await work();
+      });
+      return result as T;
     },
     set(key, value) {
       const json: string | undefined = JSON.stringify(value);

@@ -8,7 +8,7 @@ import { memoize } from "../core/values.ts";
 import type { PluginState } from "../dialects/link.ts";
 import type { Host } from "../host/host.ts";
 import { Records } from "../store/records.ts";
-import { StateCache, stateOver } from "./state.ts";
+import { type HoldKey, StateCache, stateOver } from "./state.ts";
 
 const RETRY_MS = 1000;
 
@@ -51,6 +51,17 @@ class StoredState {
       if (this.#unsaved.get(key) === write) this.#unsaved.delete(key);
     });
   }
+
+  readonly hold: HoldKey = (key, work) => {
+    const name = `${this.#collection}:${key}`;
+    const held = async (lost: AbortSignal): Promise<void> => {
+      await this.refresh(key);
+      await work();
+      // The writes that the work made are ahead of this in the queue.
+      await this.#work.enqueue(this.#collection, async () => lost.throwIfAborted());
+    };
+    return this.#work.enqueue(name, () => this.#host.cluster.hold(name, held));
+  };
 
   /** Reads one key again, or all of them. */
   refresh(key?: string): Promise<void> {
@@ -100,5 +111,6 @@ export async function openPluginState(host: Host, scope: Scope): Promise<PluginS
   const state = states.get(collection) ?? new StoredState(host, collection, work);
   states.set(collection, state);
   await state.load();
-  return stateOver(scope, state.cache, (key, value) => state.save(key, value, scope.log));
+  const hold = host.cluster.isShared ? state.hold : undefined;
+  return stateOver(scope, state.cache, (key, value) => state.save(key, value, scope.log), hold);
 }

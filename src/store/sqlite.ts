@@ -17,8 +17,7 @@ export function openSqlite(file: string, migrations: readonly Migration[], isInU
     // Conversations are private, and SQLite gives its side files the mode of this one.
     closeSync(openSync(file, "a", 0o600));
     const connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
-    if (isInUse?.() && stepsAhead(connection, file, migrations).length > 0) throw inUseByOlder(file);
-    migrate(connection, file, migrations);
+    migrate(connection, file, migrations, isInUse);
     return new SqliteDatabase(connection, file);
   } catch (error) {
     if (isProblem(error)) throw error;
@@ -35,7 +34,12 @@ function stepsAhead(connection: DatabaseSyncInstance, file: string, migrations: 
   return pendingSteps(file, rows, migrations);
 }
 
-function migrate(connection: DatabaseSyncInstance, file: string, migrations: readonly Migration[]): void {
+function migrate(
+  connection: DatabaseSyncInstance,
+  file: string,
+  migrations: readonly Migration[],
+  isInUse?: () => boolean,
+): void {
   const pending = (): Migration[] => stepsAhead(connection, file, migrations);
   const isBehind = pending().length > 0;
   connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
@@ -43,7 +47,9 @@ function migrate(connection: DatabaseSyncInstance, file: string, migrations: rea
   inTransaction(connection, () => {
     connection.exec(MIGRATIONS_TABLE);
     // Asked again under the write lock, in case another process has just done the work.
-    for (const { name, statements } of pending()) {
+    const steps = pending();
+    if (steps.length > 0 && isInUse?.()) throw inUseByOlder(file);
+    for (const { name, statements } of steps) {
       connection.exec(statements({ serialKey: "INTEGER PRIMARY KEY AUTOINCREMENT" }));
       connection.prepare("INSERT INTO migrations VALUES (?, ?)").run(name, Date.now());
     }

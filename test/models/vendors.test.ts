@@ -283,6 +283,14 @@ describe("Codex", () => {
     });
     expect(await home.say("/usage", { user: "openai-codex/gpt-5.4" })).toContain("plus, 5h 12% used");
   });
+
+  it("says that it cannot limit an answer", async () => {
+    vendor.next(responsesText("Hello."));
+    const request = { model: "openclaw", max_tokens: 50, messages: [{ role: "user", content: "Hi" }] };
+    const headers = { "x-openclaw-model": "openai-codex/gpt-5.4" };
+    expect((await home.request("/v1/chat/completions", request, { headers })).status).toBe(200);
+    await expect.poll(() => home.log).toContain("openai-codex/gpt-5.4 takes no limit on an answer's length");
+  });
 });
 
 describe("Ollama", () => {

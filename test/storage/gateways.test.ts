@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { existsSync, rmSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
-import { merged, toolSource, writeFiles } from "../support/home.ts";
+import { SIGN_IN_PATH } from "../../src/dashboard/place.ts";
+import { merged, TOKEN, toolSource, writeFiles } from "../support/home.ts";
 import { startModel, textIn } from "../support/mock-model.ts";
 import { ask, gatewayPidOf, signalBoth, startFleet, storm } from "./fleet.ts";
 import { hasPostgres, query, startPostgres } from "./postgres-server.ts";
@@ -9,6 +11,15 @@ const stateTools = (prefix) => `
   const { state } = api.runtime;
   const notes = state.openSyncKeyedStore({ namespace: "notes" });
   ${toolSource(`${prefix}_set`, 'notes.register(params.key, params.value); return "ok";')}
+  const tickets = state.openKeyedStore({ namespace: "tickets" });
+  const files = state.openBlobStore({ namespace: "files" });
+  const moves = {
+    claim: () => tickets.registerIfAbsent("one", 0),
+    count: () => tickets.update("one", (count) => count + 1),
+    consume: () => tickets.consume("one"),
+    upload: () => files.registerIfAbsent("one", new Uint8Array(1), {}),
+  };
+  ${toolSource(`${prefix}_move`, "return String(await moves[params.move]());")}
   ${toolSource(`${prefix}_list`, "return notes.entries().map(({ key, value }) => key + '=' + value).join() || 'none';")}`;
 
 const GUARD = `
@@ -127,6 +138,28 @@ describe.skipIf(!hasPostgres)("three gateways on PostgreSQL", () => {
     await expect.poll(() => a.toolText(`${prefix}_list`)).toBe("x=2");
   });
 
+  it.each(["near", "far"])("keeps the keyed calls of the %s plugin atomic across gateways", async (prefix) => {
+    async function race(move) {
+      const answers = await Promise.all([a, b, c, a, b, c].map((home) => home.toolText(`${prefix}_move`, { move })));
+      return answers.filter((answer) => answer !== "false" && answer !== "undefined");
+    }
+    for (let round = 0; round < 5; round++) {
+      expect(await race("claim")).toEqual(["true"]);
+      await race("count");
+      expect(await race("consume")).toEqual(["6"]);
+    }
+    expect(await race("upload")).toEqual(["true"]);
+  });
+
+  it("ends a browser's connection to one gateway when it signs out at another", async () => {
+    const { pass } = (await a.request(SIGN_IN_PATH, { token: TOKEN })).body;
+    const { socket } = await b.connect({ auth: { dashboardPass: pass } });
+    const closed = once(socket, "close");
+    await c.request(SIGN_IN_PATH, { pass }, { method: "DELETE" });
+    await closed;
+    await expect(b.connect({ auth: { dashboardPass: pass } })).rejects.toThrow();
+  });
+
   it("answers each webhook through its own callback, and a repeat only once", async () => {
     const gate = holdBack("one");
     const posts = [];
@@ -140,6 +173,28 @@ describe.skipIf(!hasPostgres)("three gateways on PostgreSQL", () => {
     expect(fleet.pigeon.sent.map(({ text, via }) => `${text} by ${via}`)).toEqual(
       ["one", "two", "three"].map((text) => `you said: ${text} by callback`),
     );
+  });
+
+  it("tells a chat of a subagent that was lost with its gateway, and not of one that runs on another", async () => {
+    const gate = holdBack("endless errand");
+    const script = model.script;
+    const spawn = { tool: "sessions_spawn", args: '{"task":"endless errand","label":"digger"}' };
+    model.script = (request) => (textIn(request.messages.at(-1)).endsWith("delegate") ? spawn : script(request));
+    const notices = () => fleet.pigeon.textsTo("flo").filter((text) => text.includes('"digger" did not finish'));
+    await fleet.post(a, "flo", "delegate");
+    await reached(gate);
+    await b.stop();
+    await b.start();
+    await b.say("ready?");
+    expect(notices()).toEqual([]);
+    // A gateway looks when it starts, and every minute after.
+    await Promise.all([a.stop("SIGKILL"), b.stop()]);
+    await b.start();
+    await expect.poll(notices).toHaveLength(1);
+    await a.start();
+    await a.say("ready?");
+    expect(notices()).toHaveLength(1);
+    fleet.pigeon.sent.length = 0;
   });
 
   it("serves an account's webhook on every gateway, and asks for a retry while the account moves", async () => {

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { installPigeon } from "../channels/pigeon.ts";
 import { Home, toolSource, writeFiles } from "../support/home.ts";
@@ -45,6 +46,19 @@ describe("one gateway on SQLite", () => {
     await home.stop("SIGKILL");
     await home.start();
     expect(await home.toolText("count")).toBe("1");
+  });
+
+  it("leaves the schema of an older gateway's store alone until that gateway stops", async () => {
+    const home = await (await newHome()).start();
+    const store = new DatabaseSync(`${home.stateDir}/pulseclaw.db`, { timeout: 5000 });
+    onTestFinished(() => store.close());
+    store.exec("DROP TABLE media; DELETE FROM migrations WHERE name = 'media-1'");
+    const isUpgraded = () => store.prepare("SELECT 1 FROM migrations WHERE name = 'media-1'").all().length > 0;
+    expect((await home.cli(["storage", "prune"])).stderr).toContain("in use by an older Pulseclaw");
+    expect((await home.cli(["gateway", "run", "--port", "0"])).code).toBe(1);
+    expect([(await home.cli(["backup", "create"])).code, isUpgraded()]).toEqual([0, false]);
+    await home.stop();
+    expect([(await home.cli(["storage", "prune"])).code, isUpgraded()]).toEqual([0, true]);
   });
 
   it("loads no PostgreSQL code", async () => {

@@ -1,4 +1,4 @@
-import { Problem, runProgram } from "openclaw/plugin-sdk/plugin-kit";
+import { Problem, runProgram, shellCommand } from "openclaw/plugin-sdk/plugin-kit";
 import { bindScript, bindWords } from "../language/shell.ts";
 import { type Context, tooMuchOutput } from "./context.ts";
 
@@ -27,5 +27,5 @@ export function runWords(words: string[], input: string, context: Context): Prom
 export function runScript(source: string, input: string, context: Context): Promise<string> {
   const { script, env } = bindScript(source, context.values);
   const shell = context.env.LOBSTER_SHELL || "/bin/sh";
-  return runArgv([shell, "-c", script], input, { ...context, env: { ...context.env, ...env } });
+  return runArgv(shellCommand(shell, script).flat(), input, { ...context, env: { ...context.env, ...env } });
 }

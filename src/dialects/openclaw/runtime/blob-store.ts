@@ -34,10 +34,12 @@ export interface BlobStore {
 const isExpired = ({ expiresAt }: BlobInfo): boolean => expiresAt !== undefined && expiresAt <= Date.now();
 
 /** Bytes stay in the store until they are asked for. An expired entry's description waits for its owner to collect it. */
-export function openBlobStore({ host: { records } }: PluginLink, options: BlobStoreOptions): BlobStore {
+export function openBlobStore({ host: { records }, state }: PluginLink, options: BlobStoreOptions): BlobStore {
   const { namespace, maxEntries = 50_000, maxBytesPerEntry = 100 * MIB, maxBytesPerNamespace = 512 * MIB } = options;
   const [infos, bodies] = [`blob-info:${namespace}`, `blob:${namespace}`];
   const writes = new KeyedQueue();
+  const inTurn = <T>(write: () => Promise<T>): Promise<T> =>
+    writes.enqueue(namespace, () => state.exclusively(infos, write));
   const infoOf = (key: string) => records.get(infos, key) as Promise<BlobInfo | undefined>;
   const all = async (): Promise<BlobInfo[]> =>
     (await records.entries(infos)).map(([, info]) => info as BlobInfo).sort((a, b) => a.createdAt - b.createdAt);
@@ -76,15 +78,14 @@ export function openBlobStore({ host: { records } }: PluginLink, options: BlobSt
   };
 
   const removeKey = (key: string, when: (info: BlobInfo) => boolean): Promise<BlobInfo | undefined> =>
-    writes.enqueue(namespace, async () => {
+    inTurn(async () => {
       const info = await infoOf(key);
       return info && when(info) ? (await remove([info]))[0] : undefined;
     });
 
   return {
-    register: (...args) => writes.enqueue(namespace, () => put(...args)),
-    registerIfAbsent: (...args) =>
-      writes.enqueue(namespace, async () => !(await infoOf(args[0])) && put(...args).then(() => true)),
+    register: (...args) => inTurn(() => put(...args)),
+    registerIfAbsent: (...args) => inTurn(async () => !(await infoOf(args[0])) && put(...args).then(() => true)),
     async lookup(key) {
       const [info, body] = await Promise.all([infoOf(key), records.get(bodies, key)]);
       return info && typeof body === "string" ? { ...info, bytes: Buffer.from(body, "base64") } : undefined;
@@ -92,7 +93,7 @@ export function openBlobStore({ host: { records } }: PluginLink, options: BlobSt
     entries: async () => (await all()).filter((info) => !isExpired(info)),
     delete: async (key) => (await removeKey(key, () => true)) !== undefined,
     deleteExpiredKey: (key) => removeKey(key, isExpired),
-    deleteExpired: () => writes.enqueue(namespace, async () => remove((await all()).filter(isExpired))),
-    clear: () => writes.enqueue(namespace, async () => void (await remove(await all()))),
+    deleteExpired: () => inTurn(async () => remove((await all()).filter(isExpired))),
+    clear: () => inTurn(async () => void (await remove(await all()))),
   };
 }

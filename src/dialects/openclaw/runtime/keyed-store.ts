@@ -191,13 +191,20 @@ export type KeyedStore<Value> = {
   ) => Promise<ReturnType<SyncKeyedStore<Value>[Name]>>;
 };
 
-/** The same data behind promises. Plugins spread and wrap a store, so its methods are its own. */
+/**
+ * The same data behind promises, which lets each call on one key be atomic across gateways. Plugins spread and wrap a
+ * store, so its methods are its own.
+ */
 export function openKeyedStore<Value>(link: PluginLink, options: KeyedStoreOptions): KeyedStore<Value> {
   const store = new SyncKeyedStore<Value>(link, options);
   const names = Object.getOwnPropertyNames(SyncKeyedStore.prototype).filter((name) => name !== "constructor");
   const methods = names.map((name) => [
     name,
-    async (...args: unknown[]) => Reflect.apply(Reflect.get(store, name), store, args),
+    async (...args: unknown[]) => {
+      const [key] = args;
+      const call = (): unknown => Reflect.apply(Reflect.get(store, name), store, args);
+      return typeof key === "string" ? link.state.exclusively(keyPrefixOf(options.namespace) + key, call) : call();
+    },
   ]);
   return Object.fromEntries(methods);
 }
