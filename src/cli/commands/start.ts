@@ -29,16 +29,28 @@ interface StartOptions {
 
 export function define(command: Command): void {
   command
-    .option("--port <number>", "listen on this port, in place of gateway.port", parsePort)
+    .option("--port <number>", "listen on this port, in place of OPENCLAW_GATEWAY_PORT and gateway.port", parsePort)
     .option("--plugin-dev <folder...>", "load a plugin from this folder, and reload it on every save", addFolder)
     .option("--debug", "log in detail")
     .option("--verbose", "the same as --debug")
     .action(run);
 }
 
+const isPort = (text: string): boolean => /^\d+$/.test(text) && Number(text) <= 65_535;
+
 function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  if (isPort(text)) return Number(text);
   throw new InvalidArgumentError("It must be a number up to 65535.");
+}
+
+/** Compose files also give it as `HOST:PORT`. Kubernetes sets it to a URL for a service of that name, which must not stop the start. */
+function portInEnvironment({ scope }: Host): number | undefined {
+  const written = process.env.OPENCLAW_GATEWAY_PORT?.trim();
+  if (!written) return undefined;
+  const port = written.replace(/^(\[.+\]|[^:]+):/, "");
+  if (isPort(port)) return Number(port);
+  scope.warn(`OPENCLAW_GATEWAY_PORT is "${written}", which is not a port, so gateway.port is used.`);
+  return undefined;
 }
 
 function addFolder(folder: string, earlier: string[] = []): string[] {
@@ -71,7 +83,7 @@ async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Prom
   host.config.onChange(setLevel);
   protectGateway(host);
   pluginsOf(host).options = { devPaths: pluginDev };
-  const gateway = await host.scope.run(() => startGateway(host, { port }));
+  const gateway = await host.scope.run(() => startGateway(host, { port: port ?? portInEnvironment(host) }));
   await greet(host, gateway.url);
   setTimeout(settle, SETTLE_AFTER_MS, host).unref();
 

@@ -54,7 +54,7 @@ async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSi
   let additions: Promise<unknown>[] | undefined = [];
   const link: PluginLink = {
     ...{ plugin, instance, paths, cacheDir, log },
-    state: stateOver(scope, stateCache, gateway.setState),
+    state: stateOver(scope, stateCache, gateway.setState, briefing.isStateShared ? gateway.holdState : undefined),
     host: hostCallsOver(gateway.call),
     config: () => config,
     pluginConfig: () => pluginConfig,

@@ -53,6 +53,7 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
       config: config(),
       pluginConfig: link.pluginConfig(),
       state: new Map(link.state.keys().map((key) => [key, link.state.get(key)])),
+      isStateShared: host.cluster.isShared,
     },
     {
       async add(kind, sent) {
@@ -68,6 +69,7 @@ export async function activateIsolated(host: Host, plan: PluginPlan, scope: Scop
         return (link.host as unknown as Calls)[subject]?.[name]?.(...args);
       },
       setState: link.state.set,
+      holdState: link.state.exclusively,
       log: (level, message) => LOG_LEVELS.includes(level) && link.log[level](String(message)),
       warn: (text) => link.warn(String(text)),
       reportStray: (what, error) => reportStray(scope, what, error),

@@ -4,6 +4,7 @@ import type { LogLevel } from "../../../core/log.ts";
 import type { Kind } from "../../../core/registry.ts";
 import type { Fields } from "../../../core/values.ts";
 import type { PluginPackage } from "../../package.ts";
+import type { HoldKey } from "../../state.ts";
 import type { Permission } from "../permissions.ts";
 
 /** The child's end of the socket that joins it to the gateway. */
@@ -30,6 +31,7 @@ export interface Briefing {
   config: Config;
   pluginConfig: Fields;
   state: Map<string, unknown>;
+  isStateShared: boolean;
   restrictions?: Restrictions;
   /** A gateway ends the programs that plugins start when it ends. A command leaves them be. */
   tethersChildren: boolean;
@@ -40,6 +42,7 @@ export interface GatewaySide {
   add(kind: Kind, item: unknown): Promise<() => unknown>;
   call(subject: string, name: string, args: unknown[]): Promise<unknown>;
   setState(key: string, value: unknown): void;
+  holdState: HoldKey;
   log(level: LogLevel, message: string): void;
   warn(text: string): void;
   reportStray(what: string, error: unknown): void;
