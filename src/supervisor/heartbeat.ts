@@ -1,7 +1,7 @@
 import { createHook, executionAsyncResource } from "node:async_hooks";
 import { currentScope, type Scope, watchScopes } from "../core/scope.ts";
 import { SUPERVISED_VARIABLE } from "./needed.ts";
-import { type Incident, writeBeat, writeRunning } from "./pulse.ts";
+import { type Handover, type Incident, writeBeat, writeRunning } from "./pulse.ts";
 import { BEAT_MS } from "./stall.ts";
 
 /**
@@ -18,15 +18,17 @@ let beatenAt = Number.POSITIVE_INFINITY;
 
 /** Starts telling the supervisor, if there is one, how this gateway is. Answers what ended the gateway before it. */
 export function startHeartbeat(): Incident | undefined {
-  const incident = process.env[SUPERVISED_VARIABLE];
-  if (incident === undefined) return undefined;
+  const handover = process.env[SUPERVISED_VARIABLE];
+  if (handover === undefined) return undefined;
+  const { supervisorPid, incident }: Handover = JSON.parse(handover);
   delete process.env[SUPERVISED_VARIABLE];
   beat();
   watchScopes(name);
   createHook({ before: beforeCallback }).enable();
-  setInterval(beat, BEAT_MS).unref();
+  // A supervisor that is killed just as it starts this process has had no time to tether it.
+  setInterval(() => (process.ppid === supervisorPid ? beat() : process.exit(1)), BEAT_MS).unref();
   process.on("exit", () => writeRunning("", false));
-  return JSON.parse(incident) ?? undefined;
+  return incident;
 }
 
 /** For each plugin that loads, because a long start may never get round to a timer. */

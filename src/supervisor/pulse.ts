@@ -22,6 +22,12 @@ export interface Incident {
   isAtLoad: boolean;
 }
 
+/** What a gateway is started with. */
+export interface Handover {
+  supervisorPid: number;
+  incident?: Incident;
+}
+
 export const PULSE_FD = 3;
 
 const BEAT_BYTES = 4;

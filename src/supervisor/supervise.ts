@@ -3,7 +3,7 @@ import { closeSync } from "node:fs";
 import { formatEntry } from "../core/log.ts";
 import { markDescendants } from "../core/tether.ts";
 import { SUPERVISED_VARIABLE } from "./needed.ts";
-import { createPulseFile, type Incident, type Pulse, readPulse } from "./pulse.ts";
+import { createPulseFile, type Handover, type Incident, type Pulse, readPulse } from "./pulse.ts";
 import { describeExit, spawnTethered } from "./spawn.ts";
 import { BEAT_MS, readMainThread, StallJudge } from "./stall.ts";
 
@@ -35,9 +35,10 @@ export async function supervise(): Promise<void> {
   let restarts: number[] = [];
   for (let incident: Incident | undefined; ; ) {
     const pulse = createPulseFile();
+    const handover: Handover = { supervisorPid: process.pid, incident };
     gateway = spawnTethered(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
       stdio: ["inherit", "inherit", "inherit", pulse],
-      env: { ...process.env, [SUPERVISED_VARIABLE]: JSON.stringify(incident ?? null) },
+      env: { ...process.env, [SUPERVISED_VARIABLE]: JSON.stringify(handover) },
     });
     markDescendants(gateway);
     const ending = await watch(gateway, pulse);
