@@ -1,8 +1,7 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { isInside } from "../../../core/files.ts";
 import { attempt } from "../../../core/values.ts";
-import { type FileAccess, isInAny, realPaths } from "./file-access.ts";
+import { type FileAccess, foldersAbove, isInAny, realPaths } from "./file-access.ts";
 
 // Node's permission model can only allow. With no sandbox to hide a place, it is left out by naming all the rest.
 
@@ -11,10 +10,12 @@ const KERNEL_FOLDERS = ["/proc", "/dev", "/sys"];
 
 /** In a pattern, it stands for any character outside ASCII. */
 export const NON_ASCII = "\0";
-const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._- ";
-const INITIALS = `${LETTERS}!"#$%&'()+;=@[]^{}~${NON_ASCII}`;
-/** Each letter more costs a pattern for every letter that could follow it. */
-const LETTERS_COMPARED = 5;
+const SMALL = "abcdefghijklmnopqrstuvwxyz0123456789._- ";
+const CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/** What can tell a new name from an excluded one, at each position. Every character here costs the process memory. */
+const TELLING = [`${SMALL}${CAPITALS}!"#$%&'()+;=@[]^{}~${NON_ASCII}`, SMALL + CAPITALS, SMALL, SMALL, SMALL];
+/** After a capital, fewer positions are compared. */
+const TELLING_AFTER_CAPITAL = 3;
 
 export const readablePaths = (access: FileAccess): string[] => anywhereBut([], access);
 
@@ -29,26 +30,30 @@ function anywhereBut(excluded: string[], { secret, shared, everyday }: FileAcces
 }
 
 /** A folder, less whatever of `excluded` lies inside it. Folders in `growing` also allow names that are yet to be made. */
-export function within(dir: string, excluded: string[], growing: string[] = [], followsLinks = true): string[] {
-  const holdsExcluded = (folder: string): boolean => excluded.some((hidden) => isInside(folder, hidden));
-  if (!holdsExcluded(dir)) return [dir];
-  const taken = excluded.filter((file) => isInside(dir, file)).map((file) => path.relative(dir, file));
-  const existing = (attempt(() => readdirSync(dir)) ?? []).flatMap((name) => {
-    const file = path.join(dir, name);
-    const [real] = realPaths([file]);
-    const isOpen = real !== undefined && !isInAny(excluded, real) && !excluded.includes(file);
-    const isWhole = isOpen && !holdsExcluded(real);
-    if (!isWhole) taken.push(name);
-    // Node would read these characters as a wildcard and a separator.
-    if (!isOpen || /[*,]/.test(name)) return [];
-    if (isWhole) return [file];
-    if (real === file) return within(file, excluded, growing, followsLinks);
-    // Node goes by a path as it is written, so what a link such as macOS's /tmp leads to is named a second time.
-    const beyond = followsLinks ? within(real, excluded, growing, false) : [];
-    return beyond.map((each) => file + each.slice(real.length));
-  });
-  const future = growing.includes(dir) ? beginningsUnlike(taken) : [];
-  return [...existing, ...future.map((beginning) => path.join(dir, `${beginning}*`))];
+export function within(top: string, excluded: string[], growing: string[] = []): string[] {
+  const shut = new Set(excluded);
+  const isShut = (file: string): boolean => [file, ...foldersAbove(file)].some((each) => shut.has(each));
+  const ways = new Set(excluded.flatMap((file) => [file, ...foldersAbove(file)]));
+
+  function walk(dir: string, followsLinks: boolean): string[] {
+    if (!ways.has(dir)) return [dir];
+    const taken = [...ways].filter((way) => path.dirname(way) === dir).map((way) => path.basename(way));
+    const existing = (attempt(() => readdirSync(dir)) ?? []).flatMap((name) => {
+      const file = path.join(dir, name);
+      const [real] = realPaths([file]);
+      const isOpen = real !== undefined && !isShut(real) && !shut.has(file);
+      if (!isOpen || ways.has(real)) taken.push(name);
+      // Node would read these characters as a wildcard and a separator.
+      if (!isOpen || /[*,]/.test(name)) return [];
+      if (!ways.has(real)) return [file];
+      if (real === file) return walk(file, followsLinks);
+      // Node goes by a path as it is written, so what a link such as macOS's /tmp leads to is named a second time.
+      return followsLinks ? walk(real, false).map((each) => path.join(file, each.slice(real.length))) : [];
+    });
+    const future = growing.includes(dir) ? beginningsUnlike(taken) : [];
+    return [...existing, ...future.map((beginning) => path.join(dir, `${beginning}*`))];
+  }
+  return walk(top, true);
 }
 
 /** The shortest beginnings that none of `names` has, even on a disk that ignores letter case and how accents are written. */
@@ -57,11 +62,11 @@ function beginningsUnlike(names: string[]): string[] {
     .flatMap((name) => [name.normalize("NFC"), name.normalize("NFD")])
     .map((name) => name.toLowerCase().replace(/^\P{ASCII}/u, NON_ASCII));
   const extend = (start: string): string[] =>
-    [...(start ? LETTERS : INITIALS)].flatMap((letter) => {
+    [...(TELLING[start.length] ?? "")].flatMap((letter) => {
       const beginning = start + letter;
       if (!taken.some((name) => name.startsWith(beginning.toLowerCase()))) return beginning;
-      const goesOn = letter !== NON_ASCII && !/[A-Z]/.test(beginning.slice(1)) && beginning.length < LETTERS_COMPARED;
-      return goesOn ? extend(beginning) : [];
+      const isLast = letter === NON_ASCII || (/[A-Z]/.test(beginning) && beginning.length >= TELLING_AFTER_CAPITAL);
+      return isLast ? [] : extend(beginning);
     });
   return extend("");
 }

@@ -52,10 +52,10 @@ function asBytes(file: string): string[] {
 /** Node keeps allowed paths in a prefix tree, whose faults this steers round. */
 function allowing(use: "read" | "write", files: string[]): string[] {
   const all = new Set(files);
+  const stemLengths = [...new Set(files.filter((file) => file.endsWith("*")).map((file) => file.length - 1))];
   const isCovered = (file: string): boolean =>
-    foldersAbove(file).some((dir) => all.has(dir)) ||
-    Array.from({ length: file.length + 1 }, (_, at) => `${file.slice(0, at)}*`).some(
-      (pattern) => pattern !== file && all.has(pattern),
+    [...foldersAbove(file), ...stemLengths.map((length) => `${file.slice(0, length)}*`)].some(
+      (wider) => wider !== file && all.has(wider),
     );
   // Node 20 aborts on a path that an earlier one covers or begins with.
   const outermost = [...all].filter((file) => !isCovered(file)).sort();
