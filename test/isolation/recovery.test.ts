@@ -99,6 +99,14 @@ describe.concurrent("the supervisor", () => {
     await expect.poll(() => pids.filter(isRunning)).toEqual([]);
   });
 
+  test("leaves no gateway behind when it is killed in the middle of a restart", async ({ expect, onTestFinished }) => {
+    const home = await (await homeWith(onTestFinished, {})).start();
+    home.child.stderr.on("data", (text) => text.includes("Starting it again") && home.child.kill("SIGKILL"));
+    process.kill(Number(await home.toolText("pid")), "SIGKILL");
+    // A gateway that lived on would hold the pipes open.
+    expect(await home.exited).toEqual([null, "SIGKILL"]);
+  });
+
   test.skipIf(process.platform !== "linux").for(["supervisor", "gateway"])(
     "leaves no daemon behind when the %s is killed",
     async (victim, { expect, onTestFinished }) => {
