@@ -3,7 +3,7 @@ import { type ReactNode, useCallback, useRef, useState } from "react";
 import type { RecentSession } from "../../src/dashboard/sessions.ts";
 import { formatWhen } from "../format.ts";
 import { call } from "../gateway/connection.ts";
-import { useAction, useQuery } from "../gateway/hooks.ts";
+import { SETUP_CHANGES, useAction, useQuery } from "../gateway/hooks.ts";
 import { ProviderSetup } from "../pages/provider-setup.tsx";
 import { goTo, linkTo, type PageProps } from "../route.ts";
 import { ApprovalCard, useApprovals } from "../ui/approval.tsx";
@@ -18,7 +18,7 @@ import { EntryView } from "./entry-view.tsx";
 const SESSIONS_A_PAGE = 40;
 
 export function ChatPage({ parts: [name = "main"] }: PageProps): ReactNode {
-  const status = useQuery("models.status", {}, ["config.changed", "plugins.changed"]);
+  const status = useQuery("models.status", {}, SETUP_CHANGES);
   if (status.data && !status.data.defaultModel) {
     return (
       <Page title="Welcome to Pulseclaw" lead="Choose where your models come from, and you can start to chat.">

@@ -7,6 +7,9 @@ import { call, connection, listen } from "./connection.ts";
 /** Events come in bursts, and one question serves them all. */
 const GATHER_MS = 150;
 
+/** The events after which anything that follows from the config and the plugins may differ. */
+export const SETUP_CHANGES: (keyof Events)[] = ["config.changed", "plugins.changed"];
+
 export function useEvent<Name extends keyof Events>(name: Name, hear: (payload: Events[Name]) => void): void {
   const hearLatest = useEffectEvent(hear);
   useEffect(() => listen(name, (payload) => hearLatest(payload)), [name]);

@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { capitalized } from "../format.ts";
 import { call } from "../gateway/connection.ts";
-import { useAction, useQuery } from "../gateway/hooks.ts";
+import { SETUP_CHANGES, useAction, useQuery } from "../gateway/hooks.ts";
 import { Select } from "../ui/controls.tsx";
 import { Answered, Outcome } from "../ui/feedback.tsx";
 import { Page, Row, Section } from "../ui/layout.tsx";
 
 export default function CapabilitiesPage(): ReactNode {
-  const owners = useQuery("capabilities.status", {}, ["config.changed", "plugins.changed"]);
-  const slots = useQuery("slots.status", {}, ["config.changed", "plugins.changed"]);
+  const owners = useQuery("capabilities.status", {}, SETUP_CHANGES);
+  const slots = useQuery("slots.status", {}, SETUP_CHANGES);
   const choosing = useAction();
   const save = (change: Promise<unknown>): Promise<void> => choosing.run(() => change.then(() => "Saved and applied."));
 

@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { call } from "../gateway/connection.ts";
-import { useAction, useQuery } from "../gateway/hooks.ts";
+import { SETUP_CHANGES, useAction, useQuery } from "../gateway/hooks.ts";
 import { Select } from "../ui/controls.tsx";
 import { Answered, Badge, Notices, Outcome } from "../ui/feedback.tsx";
 import { Page, Row, Section } from "../ui/layout.tsx";
 import { ProviderSetup } from "./provider-setup.tsx";
 
 export default function ModelsPage(): ReactNode {
-  const status = useQuery("models.status", {}, ["config.changed", "plugins.changed"]);
-  const models = useQuery("models.list", {}, ["config.changed", "plugins.changed"]).data?.models ?? [];
+  const status = useQuery("models.status", {}, SETUP_CHANGES);
+  const models = useQuery("models.list", {}, SETUP_CHANGES).data?.models ?? [];
   const choosing = useAction();
   const choose = (model: string): Promise<void> =>
     choosing.run(() => call("models.set", { model }).then(() => `The default model is now ${model}.`));

@@ -3,12 +3,12 @@ import type { Fields } from "../../src/core/values.ts";
 import type { ConfigForm } from "../../src/dashboard/plugin-config.ts";
 import SchemaForm from "../forms/schema-form.tsx";
 import { call, isRefusal } from "../gateway/connection.ts";
-import { useAction, useQuery } from "../gateway/hooks.ts";
+import { SETUP_CHANGES, useAction, useQuery } from "../gateway/hooks.ts";
 import { Answered, Notice, Outcome } from "../ui/feedback.tsx";
 import { Section } from "../ui/layout.tsx";
 
 export default function Settings({ id }: { id: string }): ReactNode {
-  const query = useQuery("plugins.config.get", { id }, ["config.changed", "plugins.changed"]);
+  const query = useQuery("plugins.config.get", { id }, SETUP_CHANGES);
   // A form stays up while the file is unreadable for a moment, so that what was typed is not lost.
   const [lastRead, setLastRead] = useState(query.data);
   if (query.data && query.data !== lastRead) setLastRead(query.data);

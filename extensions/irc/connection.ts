@@ -6,6 +6,7 @@ import type {
   ReceivedMessage,
 } from "openclaw/plugin-sdk/channel-contract";
 import { KeyedAsyncQueue } from "openclaw/plugin-sdk/keyed-async-queue";
+import { escapeRegExp } from "openclaw/plugin-sdk/text-utility-runtime";
 import type { IrcAccount } from "./account.ts";
 
 /** Servers drop a client that runs far ahead of them, so this many lines are sent and then confirmed. */
@@ -88,7 +89,8 @@ export function connect(context: ChannelGatewayContext<IrcAccount>): Promise<voi
       lastComplaint = subject ? `${subject}: ${reason}` : reason;
       if (subject?.toLowerCase() === pending?.target.toLowerCase())
         pending?.reject(Object.assign(new Error(lastComplaint), { status: 404 }));
-      log.warn(`The server says: ${lastComplaint}`);
+      // A server answers QUIT with an error too.
+      if (!abortSignal.aborted) log.warn(`The server says: ${lastComplaint}`);
     });
     client.on("nick in use", () => reject(new Error(`the nick ${account.nick} is in use`)));
     client.on("nick invalid", () => reject(new Error(`the server does not accept the nick ${account.nick}`)));
@@ -124,7 +126,7 @@ function messageOf(
 ): ReceivedMessage {
   const isGroup = client.network.isChannelName(target);
   const text = printable(message);
-  const me = client.user.nick.replaceAll(/\W/g, "\\$&");
+  const me = escapeRegExp(client.user.nick);
   return {
     senderId: `${nick}!${ident}@${hostname}`.toLowerCase(),
     senderAliases: account.dangerouslyAllowNameMatching ? [nick] : [],

@@ -42,6 +42,7 @@ test("a dry run shows the steps, and neither runs nor trusts the file", async ()
 test("a run halts, resumes in another process, and is on record", async () => {
   const halted = await workflows("run", "greet.lobster", "--args-json", '{"who":"you"}');
   expect([halted.code, halted.stdout]).toEqual([2, ""]);
+  expect(halted.stderr).toContain("hello you");
   const resumed = await workflows("resume", /resume (\S+) --approve/.exec(halted.stderr)[1], "--approve");
   expect([resumed.code, resumed.stdout]).toEqual([0, "HELLO YOU\n"]);
 

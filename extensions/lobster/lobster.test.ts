@@ -47,6 +47,7 @@ function workflow(steps, rest = {}, name = `flow-${++fileCount}.lobster`) {
 test("a step can open its streams by name, and keeps its exit code", async () => {
   const copy = { run: "cat /dev/stdin > /dev/stdout", stdin: "$s0.stdout" };
   expect((await run(workflow([{ run: "echo 7 > /dev/stdout" }, copy]))).output).toEqual([7]);
+  expect((await run("echo 7 | tee /dev/stderr")).output).toEqual([7]);
   const { error } = await run(workflow([{ run: "echo no paper > /dev/stderr; exit 3" }]));
   expect(error.message).toContain("exited with code 3: no paper");
 });

@@ -1,5 +1,6 @@
 import type { CallbackQuery, Chat, Message, MessageOrigin, Update, User, UserFromGetMe } from "grammy/types";
 import type { ReceivedMessage } from "openclaw/plugin-sdk/channel-contract";
+import { readResponseWithLimit } from "openclaw/plugin-sdk/response-limit-runtime";
 import { type Client, GENERAL_TOPIC } from "./client.ts";
 
 export interface Bot extends Client {
@@ -91,12 +92,6 @@ async function fetchFile(
   const { file_path = "" } = await api.getFile(file.file_id);
   const response = await download(file_path);
   if (!response.ok) throw new Error(`Telegram answered ${response.status} instead of the file`);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge;
-    chunks.push(chunk);
-  }
-  return { buffer: Buffer.concat(chunks), contentType: file.mime_type, fileName: file.file_name };
+  const buffer = await readResponseWithLimit(response, maxBytes, { onOverflow: () => tooLarge });
+  return { buffer, contentType: file.mime_type, fileName: file.file_name };
 }

@@ -1,15 +1,13 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { Update } from "grammy/types";
 import type { ChannelGatewayContext } from "openclaw/plugin-sdk/channel-contract";
+import { safeEqualSecret } from "openclaw/plugin-sdk/security-runtime";
 import { readJsonWebhookBodyOrReject, registerPluginHttpRoute } from "openclaw/plugin-sdk/webhook-ingress";
 import type { TelegramAccount } from "./account.ts";
 
 const LARGEST_UPDATE_BYTES = 1024 * 1024;
 const USUAL_PORT = 8787;
-
-const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
 
 /** Takes Telegram's posts, on the gateway's port or one of the account's own, and resolves to a way to stop. */
 export async function serveWebhook(
@@ -22,8 +20,7 @@ export async function serveWebhook(
     throw new Error('A webhook needs channels.telegram.webhookSecret: up to 256 letters, digits, "_" or "-".');
   }
   async function handler(req: IncomingMessage, res: ServerResponse): Promise<void> {
-    const given = String(req.headers["x-telegram-bot-api-secret-token"] ?? "");
-    if (!timingSafeEqual(digestOf(given), digestOf(secret))) return void res.writeHead(401).end();
+    if (!safeEqualSecret(req.headers["x-telegram-bot-api-secret-token"], secret)) return void res.writeHead(401).end();
     const body = await readJsonWebhookBodyOrReject({ req, res, maxBytes: LARGEST_UPDATE_BYTES });
     if (!body.ok) return;
     const update = body.value as Update | null;

@@ -1,5 +1,5 @@
 import { Problem } from "../core/errors.ts";
-import type { Fields } from "../core/values.ts";
+import { type Fields, trimmedText } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { tooLarge } from "../media/download.ts";
 import { askOwner, ownersOf, type Wishes } from "./owners.ts";
@@ -25,7 +25,7 @@ const UNDERSTANDING = {
 };
 
 function requireText(text: unknown, what: string): void {
-  if (typeof text !== "string" || !text.trim()) throw new Problem("BAD_INPUT", `${what} is missing or empty.`);
+  if (!trimmedText(text)) throw new Problem("BAD_INPUT", `${what} is missing or empty.`);
 }
 
 export async function speak(host: Host, request: SpeechRequest & Wishes): From<Speech> {

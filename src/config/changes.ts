@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isRecord, valueAt } from "../core/values.ts";
-import type { KeyPath } from "./document.ts";
+import type { KeyPath } from "./key-path.ts";
 
 /** Sets one key, or removes it when the value is `undefined`. */
 export interface ConfigChange {

@@ -5,10 +5,11 @@ import { Problem } from "../core/errors.ts";
 import { withFileLock } from "../core/file-lock.ts";
 import { valueAt } from "../core/values.ts";
 import { type ConfigChange, changesBetween } from "./changes.ts";
-import { formatPath, readText } from "./document.ts";
+import { readText } from "./document.ts";
+import { formatPath } from "./key-path.ts";
 import type { Paths } from "./paths.ts";
 import { type ConfigReading, inspectConfig, invalidConfig } from "./read.ts";
-import { REDACTED, redactSecrets } from "./secrets.ts";
+import { REDACTED, redactSecrets } from "./redact.ts";
 import type { Config, Declaration } from "./setting.ts";
 import { applyChange } from "./splice.ts";
 

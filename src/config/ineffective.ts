@@ -1,5 +1,5 @@
 import { valueAt } from "../core/values.ts";
-import { formatPath, type KeyPath, startsWith } from "./document.ts";
+import { formatPath, type KeyPath, startsWith } from "./key-path.ts";
 import { isSlipFor } from "./misspellings.ts";
 import type { Finding } from "./references.ts";
 import type { Config, Declaration } from "./setting.ts";

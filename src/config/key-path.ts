@@ -1,6 +1,7 @@
 import { Problem } from "../core/errors.ts";
 import { MOST_LEVELS } from "../core/nesting.ts";
-import type { KeyPath } from "./document.ts";
+
+export type KeyPath = readonly (string | number)[];
 
 const STEP =
   /\[(\d+)\]|\[(?:("(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u\p{AHex}{4})*")|'([^']*)'|([^\]"']+))\]|(?:^|(?<!^)\.)((?:[^.[\]\\]|\\.)+)/guy;
@@ -18,3 +19,14 @@ export function parseKeyPath(text: string): KeyPath {
     index ? Number(index) : json ? JSON.parse(json) : (quoted ?? bare ?? dotted.replaceAll(/\\(.)/g, "$1")),
   );
 }
+
+/** A path as `config get` takes it: `agents.list[0].id`, `plugins.entries["my.plugin"]`. */
+export function formatPath(path: KeyPath): string {
+  const parts = path.map((key) =>
+    /^[^.[\]\s"']+$/.test(key as string) && key !== Number(key) ? `.${key}` : `[${JSON.stringify(key)}]`,
+  );
+  return parts.join("").replace(/^\./, "");
+}
+
+export const startsWith = (path: KeyPath, prefix: KeyPath): boolean =>
+  prefix.length <= path.length && prefix.every((key, index) => key === "*" || String(key) === String(path[index]));

@@ -6,7 +6,7 @@ import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { Log } from "../core/log.ts";
 import { LiveConfig } from "./live-config.ts";
 import { unresolvedReference } from "./read.ts";
-import { redactSecrets } from "./secrets.ts";
+import { redactSecrets } from "./redact.ts";
 import { setting, textList } from "./setting.ts";
 
 const SETTINGS = [

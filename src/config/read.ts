@@ -1,12 +1,14 @@
 import { Problem } from "../core/errors.ts";
 import { type Fields, isRecord, lazy, valueAt } from "../core/values.ts";
-import { formatPath, type KeyPath, lineOf, parseDocument, readText, startsWith, syntaxTree } from "./document.ts";
+import { parseDocument, readText } from "./document.ts";
 import { type Environment, envFileOf, environmentFor, exportVariables } from "./environment.ts";
 import { expandIncludes } from "./includes.ts";
+import { formatPath, type KeyPath, startsWith } from "./key-path.ts";
 import type { Paths } from "./paths.ts";
 import { type Finding, resolveReferences } from "./references.ts";
-import { isSecretName } from "./secrets.ts";
+import { isSecretName } from "./secret-names.ts";
 import type { Config, Declaration } from "./setting.ts";
+import { lineOf, syntaxTree } from "./syntax-tree.ts";
 import { findFaults, findUndeclared } from "./validate.ts";
 
 export interface ConfigReading {

@@ -1,8 +1,9 @@
 import { messageOf } from "../core/errors.ts";
 import { type Fields, isRecord } from "../core/values.ts";
-import type { KeyPath } from "./document.ts";
 import { type Environment, interpolate } from "./environment.ts";
-import { isSecretName, isSecretPath, isSecretRef, resolveSecret } from "./secrets.ts";
+import type { KeyPath } from "./key-path.ts";
+import { isSecretName, isSecretPath } from "./secret-names.ts";
+import { isSecretRef, resolveSecret } from "./secrets.ts";
 
 /** Something wrong at one key. The text follows the key's name in a sentence. */
 export interface Finding {

@@ -1,14 +1,11 @@
 import * as v from "valibot";
 import { messageOf, Problem } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
-import { isRecord, valueAt } from "../core/values.ts";
-import { type KeyPath, parseDocument, readText, startsWith } from "./document.ts";
+import { isRecord, trimmedText, valueAt } from "../core/values.ts";
+import { parseDocument, readText } from "./document.ts";
 import type { Environment } from "./environment.ts";
 import { resolveUserPath } from "./paths.ts";
-import { isSecretName } from "./secret-names.ts";
 import type { Config } from "./setting.ts";
-
-export const REDACTED = "[redacted]";
 
 /** A secret that is kept elsewhere, by a provider under `secrets.providers`. */
 export interface SecretRef {
@@ -16,12 +13,6 @@ export interface SecretRef {
   provider?: string;
   id: string;
 }
-
-export { isSecretName };
-
-/** The items of a list go by the name of the list. */
-export const isSecretPath = (path: KeyPath): boolean =>
-  isSecretName(path.findLast((key) => typeof key === "string") ?? "");
 
 export function isSecretRef(value: unknown): value is SecretRef {
   if (!isRecord(value) || typeof value.id !== "string") return false;
@@ -34,11 +25,11 @@ export function isSecretRef(value: unknown): value is SecretRef {
  * are resolved already; `config` is where any other finds its provider.
  */
 export function resolveSecret(value: unknown, config: Config = {}, env: Environment = process.env): string | undefined {
-  if (!isSecretRef(value)) return (typeof value === "string" && value.trim()) || undefined;
+  if (!isSecretRef(value)) return trimmedText(value);
   const name = value.provider ?? String(valueAt(config, ["secrets", "defaults", value.source]) ?? "default");
   const provider = valueAt(config, ["secrets", "providers", name]);
-  const secret = SOURCES[value.source]({ id: value.id, name, provider, env });
-  if (typeof secret === "string" && secret.trim()) return secret.trim();
+  const secret = trimmedText(SOURCES[value.source]({ id: value.id, name, provider, env }));
+  if (secret) return secret;
   const lack = value.source === "env" ? "is not set in the environment" : `is not known to the provider "${name}"`;
   throw new Problem("NOT_CONFIGURED", `the secret ${value.id} ${lack}`);
 }
@@ -112,37 +103,3 @@ const SOURCES: Record<SecretRef["source"], (lookup: Lookup) => unknown> = {
     }
   },
 };
-
-/** A copy with each plain value, and each secret reference, changed. */
-export function mapLeaves(
-  value: unknown,
-  change: (leaf: unknown, path: KeyPath) => unknown,
-  path: KeyPath = [],
-): unknown {
-  if (Array.isArray(value)) return value.map((item, index) => mapLeaves(item, change, [...path, index]));
-  if (!isRecord(value) || isSecretRef(value)) return change(value, path);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapLeaves(item, change, [...path, key])]));
-}
-
-/** Whether the value itself is there to be read. A reference, such as a bare `${NAME}`, gives nothing away. */
-export const isGivenOutright = (leaf: unknown): leaf is string | number =>
-  typeof leaf === "string" ? !/^(\$\{\w+\})?$/.test(leaf) : typeof leaf === "number";
-
-const PASSWORDS_IN_URLS = [
-  /(?<=[?&]\w*password=)[^\s&]+/gi,
-  /(?<=:\/\/[^\s:/@]*:)[^\s/@]+(?=@)/,
-  // A database's password is often pasted in without escaping.
-  /(?<=^\s*postgres(?:ql)?:\/\/[^:/]*:).+(?=@)/i,
-];
-
-/** A copy that is safe to show. `at` is where in the config the value sits, and `also` has more paths to hide. */
-export function redactSecrets<Value>(value: Value, at: KeyPath = [], also: KeyPath[] = []): Value {
-  const redact = (leaf: unknown, path: KeyPath): unknown => {
-    if (!isGivenOutright(leaf)) return leaf;
-    if (also.some((hidden) => startsWith(path, hidden))) return REDACTED;
-    if (typeof leaf === "number") return leaf;
-    const isHidden = isSecretPath(path) || path[0] === "env";
-    return isHidden ? REDACTED : PASSWORDS_IN_URLS.reduce((text, password) => text.replace(password, REDACTED), leaf);
-  };
-  return mapLeaves(value, redact, at) as Value;
-}

@@ -1,16 +1,9 @@
 import type { DocumentNode, Node, Token, ValueNode } from "@humanwhocodes/momoa";
 import { Problem } from "../core/errors.ts";
 import type { ConfigChange } from "./changes.ts";
-import {
-  type Container,
-  formatPath,
-  holdsNoValue,
-  type Item,
-  itemAt,
-  itemsOf,
-  type KeyPath,
-  syntaxTree,
-} from "./document.ts";
+import { holdsNoValue } from "./document.ts";
+import { formatPath, type KeyPath } from "./key-path.ts";
+import { type Container, type Item, itemAt, itemsOf, syntaxTree } from "./syntax-tree.ts";
 
 /** Makes one change in JSON5 text. Every character outside the value, and the comma that goes with it, stays. */
 export function applyChange(text: string, change: ConfigChange): string {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { describeIssue } from "../core/input.ts";
 import { isRecord, valueAt } from "../core/values.ts";
-import type { KeyPath } from "./document.ts";
+import type { KeyPath } from "./key-path.ts";
 import type { Finding } from "./references.ts";
 import { isSecretRef } from "./secrets.ts";
 import type { Config, Declaration } from "./setting.ts";

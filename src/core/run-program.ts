@@ -1,6 +1,7 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams } from "node:child_process";
 import { timerDelay, waitAtMost } from "./deadline.ts";
 import { messageOf, Problem, systemCodeOf } from "./errors.ts";
+import { findProgram } from "./files.ts";
 import { signalTree, tether } from "./tether.ts";
 
 const DEFAULT_MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
@@ -26,6 +27,8 @@ export interface RunOptions extends StartOptions {
   maxOutputBytes?: number;
   /** What passing `maxOutputBytes` does: `stop` the program (the default), or `truncate` its output and let it run. */
   onOverflow?: "stop" | "truncate";
+  /** Lets it open `/dev/stdout` and its like, which Linux refuses for the sockets that Node gives a child. */
+  hasRealPipes?: boolean;
   input?: string | Uint8Array;
   signal?: AbortSignal;
   onOutput?(text: string, stream: "stdout" | "stderr"): void;
@@ -78,15 +81,6 @@ export async function startProgram(
   return child;
 }
 
-/**
- * A command line for a shell whose script may open `/dev/stdout` and its like. Node gives a child sockets for streams,
- * which Linux cannot open by those names.
- */
-export function shellCommand(shell: string, script: string): [command: string, args: string[]] {
-  const args = ["-c", "--", script];
-  return process.platform === "linux" ? ["/bin/sh", ["-c", BETWEEN_PIPES, "sh", shell, ...args]] : [shell, args];
-}
-
 /** Ends a program from `startProgram` and all that it started: politely, and after a second by force. */
 export async function endProcessTree(child: ChildProcess): Promise<void> {
   const closed = living.has(child) ? new Promise((resolve) => child.once("close", resolve)) : Promise.resolve();
@@ -108,7 +102,12 @@ export async function runProgram(
   const result: ProgramResult = { stdout: "", stderr: "", code: null, signal: null };
   if (signal?.aborted) return { ...result, stopped: "aborted" };
 
-  const child = await startProgram(command, args, options);
+  // A missing program is started directly, for the better error.
+  const isRelayed =
+    options.hasRealPipes && process.platform === "linux" && findProgram(command, options.env?.PATH, options.cwd);
+  const child = await (isRelayed
+    ? startProgram("/bin/sh", ["-c", BETWEEN_PIPES, "sh", command, ...args], options)
+    : startProgram(command, args, options));
   let ending: Promise<void> | undefined;
   const stop = (reason: StopReason): void => {
     result.stopped ??= reason;

@@ -9,6 +9,10 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 }
 
+/** Text without the space around it, or nothing for a blank or any other value. */
+export const trimmedText = (value: unknown): string | undefined =>
+  (typeof value === "string" && value.trim()) || undefined;
+
 /** One value, several or none, as a list. */
 export function listOf<T>(value: T | readonly T[] | null | undefined): T[] {
   if (value === null || value === undefined) return [];

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { changesBetween } from "../config/changes.ts";
-import { formatPath } from "../config/document.ts";
 import { editConfig } from "../config/edit.ts";
+import { formatPath } from "../config/key-path.ts";
 import { inspectConfig } from "../config/read.ts";
 import type { Config } from "../config/setting.ts";
 import { Problem } from "../core/errors.ts";

@@ -1,4 +1,4 @@
-import { isGivenOutright, mapLeaves, redactSecrets } from "../config/secrets.ts";
+import { isGivenOutright, mapLeaves, redactSecrets } from "../config/redact.ts";
 import { Problem } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import type { Section } from "../plugins/config-sections.ts";

@@ -7,7 +7,7 @@ import { checkConfig, checkDiscovery, checkInstalls } from "./installs.ts";
 import { checkAllowedTools, checkHiddenTools, checkPlugins } from "./plugins.ts";
 import { checkMcpServers, checkSkills } from "./skills-and-servers.ts";
 
-/** One row an area. This list is loaded only when the doctor runs. */
+/** Findings of one level are shown in this order. The list is loaded only when the doctor runs. */
 export const CHECKS: Check[] = [
   checkAllowedTools,
   checkChannels,
@@ -21,5 +21,4 @@ export const CHECKS: Check[] = [
   checkOwners,
   checkPlugins,
   checkSkills,
-  // Findings of one level are shown in this order.
 ];

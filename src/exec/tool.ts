@@ -5,7 +5,7 @@ import { Problem } from "../core/errors.ts";
 import { findProgram } from "../core/files.ts";
 import type { ApprovalDemand } from "../core/hook-events.ts";
 import { fire } from "../core/hooks.ts";
-import { type ProgramResult, runProgram, shellCommand } from "../core/run-program.ts";
+import { type ProgramResult, runProgram } from "../core/run-program.ts";
 import type { Host } from "../host/host.ts";
 import { usableSkills } from "../skills/library.ts";
 import { variablesNamedIn } from "../skills/requirements.ts";
@@ -62,7 +62,8 @@ export async function runCommand(host: Host, params: ExecParams, { caller, signa
   // Skills are written for bash.
   const shell = findProgram("bash") ?? "sh";
   const output = new HeadAndTail();
-  const result = await runProgram(...shellCommand(shell, params.command), {
+  const result = await runProgram(shell, ["-c", "--", params.command], {
+    hasRealPipes: true,
     cwd: cwdOf(host, caller, params),
     env: await environmentFor(host, caller, params),
     timeoutMs: seconds * 1000,

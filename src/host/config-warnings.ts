@@ -1,5 +1,5 @@
-import { formatPath } from "../config/document.ts";
 import { findIneffective } from "../config/ineffective.ts";
+import { formatPath } from "../config/key-path.ts";
 import type { Host } from "./host.ts";
 import { SETTINGS } from "./settings.ts";
 

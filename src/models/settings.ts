@@ -64,7 +64,7 @@ export const retrySetting = setting(
   }),
 );
 
-export const modelSetting = agentSetting(
+const modelSetting = agentSetting(
   "model",
   v.optional(v.union([v.string(), v.object({ primary: optionalText, fallbacks: textList })])),
 );

@@ -1,5 +1,5 @@
-import type { KeyPath } from "../config/document.ts";
-import { isGivenOutright, mapLeaves } from "../config/secrets.ts";
+import type { KeyPath } from "../config/key-path.ts";
+import { isGivenOutright, mapLeaves } from "../config/redact.ts";
 import { type Fields, isRecord, valueAt } from "../core/values.ts";
 import { type Section, sectionsOf } from "./config-sections.ts";
 import type { PluginPlan } from "./plan.ts";

@@ -6,7 +6,7 @@ import { optionalText, textList } from "../config/setting.ts";
 import { messageOf, Problem } from "../core/errors.ts";
 import { isInside } from "../core/files.ts";
 import { parseInput } from "../core/input.ts";
-import { type Fields, isRecord, listOf } from "../core/values.ts";
+import { type Fields, isRecord, listOf, trimmedText } from "../core/values.ts";
 import { readBundle } from "../dialects/bundle/read.ts";
 import { blankPackage, type PluginOrigin, type PluginPackage } from "./package.ts";
 
@@ -90,8 +90,7 @@ function readObject(file: string): Fields | undefined {
 
 /** Fills `plugin` in step by step, so that a fault leaves all that could be read, and above all the id. */
 function describe(plugin: PluginPackage, manifest: Fields, packageFields: Fields, packageJson: Fields): void {
-  const text = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
-  const id = text(manifest.id) ?? text(packageJson.name)?.replace(/^@[^/]+\//, "") ?? plugin.id;
+  const id = trimmedText(manifest.id) ?? trimmedText(packageJson.name)?.replace(/^@[^/]+\//, "") ?? plugin.id;
   if (!isPluginId(id)) {
     throw new Problem("PLUGIN_INVALID", `The id "${id}" in ${plugin.rootDir} is not allowed`, {
       fix: "Use letters, digits, dots, dashes and underscores.",
@@ -102,8 +101,8 @@ function describe(plugin: PluginPackage, manifest: Fields, packageFields: Fields
   const declared = parseInput(Manifest, manifest, `The manifest in ${plugin.rootDir}`);
   const fields = parseInput(PackageFields, packageFields, `The "openclaw" field of ${plugin.rootDir}/package.json`);
   plugin.name = declared.name ?? fields.displayName ?? id;
-  plugin.version = text(packageJson.version) ?? declared.version;
-  plugin.description = declared.description ?? text(packageJson.description);
+  plugin.version = trimmedText(packageJson.version) ?? declared.version;
+  plugin.description = declared.description ?? trimmedText(packageJson.description);
   plugin.kinds = listOf(declared.kind ?? fields.type);
   plugin.configSchema = declared.configSchema ?? fields.configSchema;
   plugin.channels = [...new Set([...declared.channels, ...listOf(fields.channel?.id)])];
@@ -121,7 +120,7 @@ function describe(plugin: PluginPackage, manifest: Fields, packageFields: Fields
       ? Array.from({ length: entryCount }, (_, at) =>
           firstFile(rootDir, [fields.runtimeExtensions[at], fields.extensions[at]]),
         )
-      : [firstFile(rootDir, [text(packageJson.main), ...USUAL_ENTRIES])];
+      : [firstFile(rootDir, [trimmedText(packageJson.main), ...USUAL_ENTRIES])];
   if (fields.setupEntry ?? fields.runtimeSetupEntry) {
     plugin.setupEntryFile = firstFile(rootDir, [fields.runtimeSetupEntry, fields.setupEntry]);
   }

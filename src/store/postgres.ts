@@ -14,6 +14,14 @@ const OLDEST_SERVER = 14;
 /** The SQLSTATE `program_limit_exceeded`, which a key that is too long for an index gets. */
 const PAST_A_LIMIT = "54000";
 
+const PASSWORD_FIX = "Give the right user and password in the URL, or set PGPASSWORD.";
+/** By SQLSTATE. */
+const FIXES: Record<string, string> = {
+  "28P01": PASSWORD_FIX,
+  "3D000": "Make it first, with: createdb --owner USER DATABASE",
+  "42501": "Make that user the database's owner, or grant it CREATE on the database.",
+};
+
 /** Lends a connection to `work` alone. */
 export type Borrow = <T>(work: (client: pg.ClientBase) => Promise<T>) => Promise<T>;
 
@@ -49,10 +57,14 @@ export function storeFailure(url: string, cause: unknown): Problem {
       cause,
     });
   }
+  const { code = "" } = cause as NodeJS.ErrnoException;
+  // The driver has no code for this, and words it as a fault of its own.
+  if (messageOf(cause).includes("client password must be")) {
+    return new Problem("STORE_FAILED", `The store ${nameOf(url)} asks for a password`, { fix: PASSWORD_FIX, cause });
+  }
   // A refused connection to a name with several addresses has only a code.
-  const why = messageOf(cause) || (cause as NodeJS.ErrnoException).code;
-  return new Problem("STORE_FAILED", `The store ${nameOf(url)} failed: ${why}`, {
-    fix: "Check that PostgreSQL is running and has room, and that storage.url is right.",
+  return new Problem("STORE_FAILED", `The store ${nameOf(url)} failed: ${messageOf(cause) || code}`, {
+    fix: FIXES[code] ?? "Check that PostgreSQL is running and has room, and that the URL is right.",
     cause,
   });
 }

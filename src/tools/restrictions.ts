@@ -1,5 +1,5 @@
 import { type Agent, findAgent, listAgents } from "../agent/agents.ts";
-import { formatPath, type KeyPath } from "../config/document.ts";
+import { formatPath, type KeyPath } from "../config/key-path.ts";
 import type { Config } from "../config/setting.ts";
 import type { Caller } from "../core/caller.ts";
 import { type Fields, isRecord, listOf, memoize, valueAt } from "../core/values.ts";

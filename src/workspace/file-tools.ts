@@ -1,7 +1,7 @@
 import { mkdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { readText } from "../config/document.ts";
+import { encodingOf, readText } from "../config/document.ts";
 import { isSecretName } from "../config/secret-names.ts";
 import type { Caller } from "../core/caller.ts";
 import { Problem } from "../core/errors.ts";
@@ -46,8 +46,6 @@ async function bytesOf(file: string, given: string): Promise<Buffer> {
   if (stats.size > LARGEST_FILE_BYTES) throw new Problem("LIMIT_EXCEEDED", `${given} is larger than 64 MiB.`);
   return readFile(file);
 }
-
-const encodingOf = (bytes: Buffer): "utf16le" | "utf8" => (bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
 
 export async function read(host: Host, caller: Caller, params: ReadParams): Promise<ToolResult> {
   await mkdir(homeOf(host, caller), { recursive: true });

@@ -167,6 +167,16 @@ describe.skipIf(!hasPostgres)("with PostgreSQL", () => {
   });
   afterAll(() => postgres.dispose());
 
+  it("says how to make a database that is missing, or that its user may not write", async () => {
+    const [home, url] = [await newHome(), await postgres.newDatabase()];
+    await converse(await home.start(), "before");
+    await home.stop();
+    await query(url, "CREATE USER visitor");
+    const refusalOf = async (to) => (await home.cli(["storage", "migrate", "--to", to])).stderr;
+    expect(await refusalOf(`${url}_missing`)).toContain("createdb --owner");
+    expect(await refusalOf(url.replace("tester", "visitor"))).toContain("grant it CREATE");
+  });
+
   it("moves a store there and back", async () => {
     const [home, url] = [await (await newHome()).start(), await postgres.newDatabase()];
     const migrate = (to, ...flags) => home.cli(["storage", "migrate", "--to", to, ...flags]);

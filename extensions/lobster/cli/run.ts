@@ -38,14 +38,15 @@ export async function resume(token: string, options: ResumeOptions): Promise<voi
 async function follow(begin: (signal: AbortSignal) => Promise<Envelope>, { json }: OutputOptions): Promise<void> {
   let envelope = await interruptible(begin);
   while (envelope.ok && envelope.requiresApproval && !json && process.stdin.isTTY && process.stderr.isTTY) {
-    const token = envelope.requiresApproval.resumeToken;
-    const approve = await confirm(token);
+    const { resumeToken: token, prompt } = envelope.requiresApproval;
+    const approve = await confirm(token, prompt);
     envelope = await interruptible((signal) => resumeRun({ token, approve }, operatorCaller(), signal));
   }
   if (json) {
     printJson(envelope);
   } else {
     if (envelope.steps?.length) note(`${stepsTable(envelope.steps)}\nRun ${envelope.runId}`);
+    if (envelope.ok && envelope.requiresApproval) await showRequest(envelope.requiresApproval.resumeToken);
     printOutcome(envelope);
   }
   if (!envelope.ok) process.exitCode = 1;
@@ -66,12 +67,17 @@ async function interruptible(work: (signal: AbortSignal) => Promise<Envelope>): 
   }
 }
 
-async function confirm(token: string): Promise<boolean> {
+/** Shows what a person is asked to allow. */
+async function showRequest(token: string): Promise<void> {
   const request = (await listApprovals()).find(({ id }) => id === token);
   if (request?.description) note(request.description);
+}
+
+async function confirm(token: string, prompt: string): Promise<boolean> {
+  await showRequest(token);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  const answer = await Promise.race([terminal.question(`${request?.title} [y/N] `).catch(() => ""), closed]);
+  const answer = await Promise.race([terminal.question(`${prompt} [y/N] `).catch(() => ""), closed]);
   terminal.close();
   return /^y(es)?$/i.test(answer.trim());
 }

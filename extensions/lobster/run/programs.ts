@@ -1,4 +1,4 @@
-import { Problem, runProgram, shellCommand } from "openclaw/plugin-sdk/plugin-kit";
+import { Problem, runProgram } from "openclaw/plugin-sdk/plugin-kit";
 import { bindScript, bindWords } from "../language/shell.ts";
 import { type Context, tooMuchOutput } from "./context.ts";
 
@@ -7,9 +7,8 @@ const ERROR_TAIL_LENGTH = 2000;
 /** Resolves to what the program printed, and rejects unless it succeeded. */
 export async function runArgv([program = "", ...args]: string[], input: string, context: Context): Promise<string> {
   const { cwd, signal, maxStdoutBytes: maxOutputBytes } = context;
-  const result = await context.bridge.lend(context, (env) =>
-    runProgram(program, args, { cwd, env, input, signal, maxOutputBytes, timeoutMs: Number.POSITIVE_INFINITY }),
-  );
+  const options = { cwd, input, signal, maxOutputBytes, timeoutMs: Number.POSITIVE_INFINITY, hasRealPipes: true };
+  const result = await context.bridge.lend(context, (env) => runProgram(program, args, { ...options, env }));
   signal.throwIfAborted();
   if (result.stopped) throw tooMuchOutput("Its output", maxOutputBytes);
   if (result.code === 0) return result.stdout;
@@ -27,5 +26,5 @@ export function runWords(words: string[], input: string, context: Context): Prom
 export function runScript(source: string, input: string, context: Context): Promise<string> {
   const { script, env } = bindScript(source, context.values);
   const shell = context.env.LOBSTER_SHELL || "/bin/sh";
-  return runArgv(shellCommand(shell, script).flat(), input, { ...context, env: { ...context.env, ...env } });
+  return runArgv([shell, "-c", script], input, { ...context, env: { ...context.env, ...env } });
 }

@@ -88,10 +88,8 @@ export class Switchboard {
     const live = this.#live.get(callId);
     if (live) return live;
     const call = await this.#refuseIfElsewhere(callId);
-    throw new Problem(
-      "NOT_FOUND",
-      call ? `Call ${callId} has ended (${call.endReason}).` : `There is no call ${callId}.`,
-    );
+    if (!call) throw new Problem("NOT_FOUND", `There is no call ${callId}.`);
+    throw new Problem("NOT_FOUND", `Call ${callId} has ended (${call.endReason}). ${call.warning ?? ""}`.trim());
   }
 
   /** The line that waits for a media stream with this token. */

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { formatPath, type KeyPath, parseDocument, startsWith } from "../../config/document.ts";
+import { parseDocument } from "../../config/document.ts";
 import { exportVariables } from "../../config/environment.ts";
 import { findIneffective } from "../../config/ineffective.ts";
-import { parseKeyPath } from "../../config/key-path.ts";
+import { formatPath, type KeyPath, parseKeyPath, startsWith } from "../../config/key-path.ts";
 import { type ConfigReading, inspectConfig } from "../../config/read.ts";
-import { redactSecrets } from "../../config/secrets.ts";
+import { redactSecrets } from "../../config/redact.ts";
 import type { Config } from "../../config/setting.ts";
 import { findFaults } from "../../config/validate.ts";
 import { isProblem, messageOf, Problem } from "../../core/errors.ts";

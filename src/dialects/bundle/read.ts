@@ -1,7 +1,7 @@
 import path from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { statOf } from "../../core/files.ts";
-import type { Fields } from "../../core/values.ts";
+import { type Fields, trimmedText } from "../../core/values.ts";
 import type { BundleFormat } from "../../plugins/bundle.ts";
 import { blankPackage, type PluginOrigin, type PluginPackage } from "../../plugins/package.ts";
 import { readContents } from "./contents.ts";
@@ -30,8 +30,6 @@ const idFrom = (name: string): string =>
     .replaceAll(/[^a-z0-9._-]+/g, "-")
     .replaceAll(/^[._-]+|(?<![.-])[.-]+$/g, "");
 
-const textOf = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
-
 /** Reads a Codex, Claude or Cursor bundle, or gives nothing if the folder is none. It runs no code. */
 export function readBundle(dir: string, origin: PluginOrigin): PluginPackage | undefined {
   const format = markedFormatOf(dir) ?? (hasBareLayout(dir) ? "claude" : undefined);
@@ -46,12 +44,12 @@ export function readBundle(dir: string, origin: PluginOrigin): PluginPackage | u
 }
 
 function describe(rootDir: string, origin: PluginOrigin, manifest: Fields): PluginPackage {
-  const name = textOf(manifest.name) ?? path.basename(rootDir);
+  const name = trimmedText(manifest.name) ?? path.basename(rootDir);
   return {
     ...blankPackage(idFrom(name) || idFrom(path.basename(rootDir)) || "bundle", rootDir, origin),
-    name: textOf(manifest.displayName) ?? name,
-    version: textOf(manifest.version),
-    description: textOf(manifest.description),
+    name: trimmedText(manifest.displayName) ?? name,
+    version: trimmedText(manifest.version),
+    description: trimmedText(manifest.description),
     format: "bundle",
   };
 }

@@ -1,5 +1,5 @@
-import { formatPath } from "../../config/document.ts";
-import { isSecretName } from "../../config/secrets.ts";
+import { formatPath } from "../../config/key-path.ts";
+import { isSecretName } from "../../config/secret-names.ts";
 import { withDefaults } from "../../core/json-schema.ts";
 import { isRecord, listOf, valueAt } from "../../core/values.ts";
 import type { PluginPackage } from "../package.ts";

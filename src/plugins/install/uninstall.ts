@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import path from "node:path";
 import type { ConfigChange } from "../../config/changes.ts";
-import { formatPath } from "../../config/document.ts";
+import { formatPath } from "../../config/key-path.ts";
 import { resolveUserPath } from "../../config/paths.ts";
 import type { Config } from "../../config/setting.ts";
 import { Problem } from "../../core/errors.ts";

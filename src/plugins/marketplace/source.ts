@@ -53,7 +53,7 @@ export const marketplaceSource: Source = {
     const entry = marketplace.entries.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
     if (!entry) {
       throw new Problem("NOT_FOUND", `The marketplace "${marketplace.name}" has no plugin "${name}"`, {
-        fix: "See what it has with `pulseclaw plugins marketplace list MARKETPLACE`.",
+        fix: `See what it has with \`pulseclaw plugins marketplace list ${given}\`.`,
       });
     }
     const { dir, integrity } = await fetchEntry(marketplace, entry, job);

@@ -7,7 +7,7 @@ export { describeIssue, parseInput } from "../../core/input.ts";
 export { describeViolation, findViolation, type JsonSchema } from "../../core/json-schema.ts";
 export { type Message, textOf } from "../../core/messages.ts";
 export { isNestedTooDeeply, MOST_LEVELS } from "../../core/nesting.ts";
-export { runProgram, shellCommand } from "../../core/run-program.ts";
+export { runProgram } from "../../core/run-program.ts";
 export { decodeText } from "../../core/text-bytes.ts";
 export { type Awaitable, attempt, type Fields, isRecord, lazy, listOf, randomId, valueAt } from "../../core/values.ts";
 export type { ToolResult } from "../../tools/tool.ts";

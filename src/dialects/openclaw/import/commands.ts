@@ -1,6 +1,7 @@
 import path from "node:path";
 import { listAgents } from "../../../agent/agents.ts";
-import { type KeyPath, parseDocument } from "../../../config/document.ts";
+import { parseDocument } from "../../../config/document.ts";
+import type { KeyPath } from "../../../config/key-path.ts";
 import { type Fields, listOf, valueAt } from "../../../core/values.ts";
 import { execSettingsOf } from "../../../exec/settings.ts";
 import type { Plan } from "./plan.ts";

@@ -1,7 +1,8 @@
 import path from "node:path";
 import type { ConfigChange } from "../../../config/changes.ts";
-import { formatPath, type KeyPath, parseDocument, readText } from "../../../config/document.ts";
+import { parseDocument, readText } from "../../../config/document.ts";
 import { expandIncludes } from "../../../config/includes.ts";
+import { formatPath, type KeyPath } from "../../../config/key-path.ts";
 import { applyChange } from "../../../config/splice.ts";
 import { isProblem, Problem } from "../../../core/errors.ts";
 import { listOf, valueAt } from "../../../core/values.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
-import { formatPath } from "../../../config/document.ts";
 import { findIneffective } from "../../../config/ineffective.ts";
+import { formatPath } from "../../../config/key-path.ts";
 import type { Paths } from "../../../config/paths.ts";
 import { Problem } from "../../../core/errors.ts";
 import { isInside, realPathOf } from "../../../core/files.ts";

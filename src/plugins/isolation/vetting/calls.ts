@@ -3,7 +3,7 @@ import type { DrawingRequest, SpeechRequest } from "../../../capabilities/provid
 import type { Arrival } from "../../../channels/receive.ts";
 import type { Address } from "../../../channels/send-calls.ts";
 import type { ConfigChange } from "../../../config/changes.ts";
-import { mapLeaves } from "../../../config/secrets.ts";
+import { mapLeaves } from "../../../config/redact.ts";
 import type { Reply } from "../../../core/messages.ts";
 import { type Awaitable, isRecord, valueAt } from "../../../core/values.ts";
 import type { HostCalls } from "../../../host/plugin-calls.ts";
