@@ -66,6 +66,7 @@ const OTHER = `export default function (api) {
   api.registerInteractiveHandler({ channel: "room", namespace: "vote", async handler({ tap, respond }) {
     await respond.reply(tap.label + " " + tap.payload);
   } });
+  ${toolSource("telegram", 'await api.runtime.channel.telegram.sendMessageTelegram("1", "news");')}
   ${toolSource("ping", 'return "pong";')}
   ${toolSource(
     "post",
@@ -150,6 +151,7 @@ test("abortSignal stops the turn, and the chat goes on", async () => {
 test("another plugin sends through a channel's outbound adapter", async () => {
   expect(await home.toolText("post", {})).toBe('["m1",null]');
   expect(await ask(home, "sent")).toEqual(["news"]);
+  expect((await home.request("/tools/invoke", { tool: "telegram", args: {} })).text).toContain("which is not loaded");
 });
 
 test("a press reaches the plugin that has its namespace, once", async () => {

@@ -1,5 +1,6 @@
 import type { Awaitable, Fields } from "../../core/values.ts";
 import { currentLink, type PluginLink } from "../../dialects/link.ts";
+import { type DroppedMessage, recordDroppedChannelInboundHistory } from "../replies/history.ts";
 import type { MsgContext, ReplyPayload } from "./contract.ts";
 import {
   dispatchReplyWithBufferedBlockDispatcher,
@@ -11,7 +12,11 @@ import { createChannelReplyPipeline } from "./reply-pipeline.ts";
 interface Admission {
   kind: "dispatch" | "observeOnly" | "handled" | "drop";
   reason?: string;
+  /** Keeps a dropped message as context for the next one that is answered. */
+  recordHistory?: boolean;
 }
+
+type Preflight = DroppedMessage["preflight"] & { admission?: Admission };
 
 /** Lets a plugin's own queue know that the gateway has taken the message over. */
 export interface Adoption {
@@ -83,13 +88,13 @@ export async function dispatchChannelInboundReply(
 export interface InboundEventAdapter<Raw, Input> {
   ingest(raw: Raw): Awaitable<Input | null | undefined>;
   classify?(input: Input): Awaitable<{ kind: string; canStartAgentTurn: boolean }>;
-  preflight?(input: Input, eventClass: Fields): Awaitable<Admission | { admission?: Admission } | null | undefined>;
+  preflight?(input: Input, eventClass: Fields): Awaitable<Admission | Preflight | null | undefined>;
   resolveTurn(input: Input, eventClass: Fields, preflight: Fields): Awaitable<ChannelTurn>;
   onFinalize?(result: ChannelTurnResult): Awaitable<unknown>;
 }
 
 /** Takes one event of a platform through the plugin's adapter, and dispatches it if it comes to a turn. */
-export async function runChannelInboundEvent<Raw, Input>(
+export async function runChannelInboundEvent<Raw, Input extends DroppedMessage["input"]>(
   {
     raw,
     adapter,
@@ -103,8 +108,10 @@ export async function runChannelInboundEvent<Raw, Input>(
   if (!eventClass.canStartAgentTurn)
     return { admission: { kind: "handled", reason: `event:${eventClass.kind}` }, dispatched: false };
   const checked = (await adapter.preflight?.(input, eventClass)) ?? {};
-  const preflight = "kind" in checked ? { admission: checked } : checked;
+  const preflight: Preflight = "kind" in checked ? { admission: checked } : checked;
   const { admission } = preflight;
+  if (admission?.kind === "drop" && (admission.recordHistory || preflight.history?.recordOnDrop))
+    await recordDroppedChannelInboundHistory({ input, preflight });
   if (admission?.kind === "drop" || admission?.kind === "handled") return { admission, dispatched: false };
 
   const turn = await adapter.resolveTurn(input, eventClass, preflight);

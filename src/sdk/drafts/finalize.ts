@@ -9,7 +9,7 @@ import {
 
 // How an answer takes the place of its draft: by a last edit where that can be done, and else as a new message.
 
-interface Draft<Id> {
+export interface Draft<Id> {
   id(): Id | undefined;
   flush(): Promise<unknown>;
   seal?(): Promise<unknown>;
@@ -19,7 +19,7 @@ interface Draft<Id> {
 }
 
 /** What a sender resolves to. Nothing at all means that it was sent. */
-type Sent = Fields & { visibleReplySent?: boolean };
+export type Sent = Fields & { visibleReplySent?: boolean };
 
 export interface PreviewAdapter<Payload, Id, Edit> {
   draft?: Draft<Id>;
@@ -42,7 +42,7 @@ export interface PreviewAdapter<Payload, Id, Edit> {
   }): Awaitable<string | undefined>;
 }
 
-interface Answer<Payload, Id, Edit> {
+export interface Answer<Payload, Id, Edit> {
   kind: string;
   payload: Payload;
   adapter?: PreviewAdapter<Payload, Id, Edit>;
@@ -76,7 +76,9 @@ export const createPreviewMessageReceipt = ({
 }): MessageReceipt =>
   createMessageReceiptFromOutboundResults({ ...place, kind: "preview", results: [{ messageId: id }] });
 
-async function sendAnew<Payload>(answer: Omit<Answer<Payload, never, never>, "adapter">): Promise<PreviewOutcome> {
+export async function sendAnew<Payload>(
+  answer: Omit<Answer<Payload, never, never>, "adapter">,
+): Promise<PreviewOutcome> {
   const deliveryResult = sentFrom(await answer.deliverNormally(answer.payload));
   if (!deliveryResult.visibleReplySent) return { kind: "normal-skipped" };
   await answer.onNormalDelivered?.();
@@ -122,7 +124,7 @@ async function editInPlace<Payload, Id, Edit>(
 }
 
 /** A draft that stays behind is untidy, but it must not make an answer that arrived count as failed. */
-async function removeDraft({
+export async function removeDraft({
   draft,
   onCleanupFailure,
 }: {
@@ -160,103 +162,4 @@ export async function deliverFinalizableDraftPreview<Payload, Id, Edit>(
 ): Promise<Exclude<PreviewOutcome["kind"], "preview-retained">> {
   const { kind } = await deliverWithFinalizableLivePreviewAdapter(steps);
   return kind === "preview-retained" ? "normal-skipped" : kind;
-}
-
-interface LifecycleOptions<Id> {
-  draft?: Draft<Id>;
-  /** Keeps the draft beside an answer that reports an error. */
-  retainOnError?: boolean;
-  /** Deletes the draft of a turn that ended well with no answer. */
-  cleanupUndelivered?: boolean;
-  onFinalStarted?(): void;
-  onFinalDelivered?(): void;
-  onCleanupFailure?(error: unknown): void;
-}
-
-type Ending = "pending" | "sending" | "delivered" | "error" | "partial" | "failed" | "suppressed";
-
-/** Remembers what became of a turn's answer, so that its draft is deleted only when that loses nothing. */
-export function createLivePreviewLifecycle<Payload, Id>(options: LifecycleOptions<Id> = {}) {
-  const fresh = (): { ending: Ending; isDraftKept: boolean } => ({ ending: "pending", isDraftKept: false });
-  let turn = fresh();
-  const endedAs = (...endings: Ending[]): boolean => endings.includes(turn.ending);
-
-  function begin(): void {
-    if (turn.ending !== "pending") return;
-    turn.ending = "sending";
-    options.onFinalStarted?.();
-  }
-
-  /** A turn whose answer arrived stays so, whatever happens to a later part of it. */
-  function end(ending: Ending, of = turn): void {
-    if (of.ending === "delivered") return;
-    of.ending = ending;
-    if (ending === "delivered" && of === turn) options.onFinalDelivered?.();
-  }
-
-  async function cleanup({ failed = false } = {}): Promise<void> {
-    const own = turn;
-    await options.draft?.discardPending?.();
-    const isReplaced = endedAs("delivered") || (endedAs("error") && !options.retainOnError);
-    const isUnused = endedAs("pending", "suppressed") && options.cleanupUndelivered && !failed;
-    if (own === turn && !own.isDraftKept && (isReplaced || isUnused)) await removeDraft(options);
-  }
-
-  async function deliver<Edit>(answer: Answer<Payload, Id, Edit> & { isError?: boolean }): Promise<PreviewOutcome> {
-    if (answer.kind !== "final") return sendAnew(answer);
-    const own = turn;
-    begin();
-    try {
-      const outcome = await deliverWithFinalizableLivePreviewAdapter({
-        ...answer,
-        draft: own.isDraftKept || endedAs("delivered") ? undefined : options.draft,
-        keepsDraft: answer.isError && options.retainOnError,
-        onCleanupFailure: options.onCleanupFailure,
-        onPromoted: () => Object.assign(own, { isDraftKept: true }),
-      });
-      own.isDraftKept ||= outcome.kind === "preview-retained";
-      const arrived = answer.isError ? "error" : "delivered";
-      end(outcome.deliveryResult ? arrived : "suppressed", own);
-      return outcome;
-    } catch (error) {
-      end(own.isDraftKept || isChannelPartialDeliveryError(error) ? "partial" : "failed", own);
-      throw error;
-    }
-  }
-
-  return {
-    deliver,
-    cleanup,
-    /** For an answer that reached the chat by some other way. */
-    async observeDelivery({ visibleReplySent }: Sent): Promise<void> {
-      if (!visibleReplySent) return;
-      begin();
-      end("delivered");
-      await cleanup();
-    },
-    observeFailure(): void {
-      if (!endedAs("error", "partial")) end("failed");
-    },
-    retainPreview(): void {
-      turn.isDraftKept = true;
-    },
-    reset(): void {
-      turn = fresh();
-    },
-    get previewFinalized(): boolean {
-      return turn.isDraftKept || endedAs("delivered");
-    },
-    get finalStarted(): boolean {
-      return !endedAs("pending");
-    },
-    get finalDelivered(): boolean {
-      return endedAs("delivered", "error", "partial");
-    },
-    get finalSucceeded(): boolean {
-      return endedAs("delivered");
-    },
-    get finalFailed(): boolean {
-      return endedAs("failed", "partial");
-    },
-  };
 }

@@ -99,12 +99,20 @@ export const buildInboundHistoryFromEntries = ({
 export const resolvePromptHistoryLimit = (configured: unknown, byDefault = DEFAULT_GROUP_HISTORY_LIMIT): number =>
   resolveIntegerOption(configured, byDefault, { min: 0, max: MOST_IN_A_PROMPT });
 
+export interface DroppedMessage {
+  input: { id?: string; timestamp?: number; rawText?: string };
+  preflight: {
+    message?: { senderLabel?: string };
+    history?: Omit<Chat, "historyKey"> & { key: string; recordOnDrop?: boolean };
+  };
+}
+
 /** Keeps the text of a group message that was not for the assistant. */
-export async function recordDroppedChannelInboundHistory(dropped: {
-  input: { id?: string; timestamp?: number; rawText: string };
-  preflight: { message?: { senderLabel?: string }; history?: Omit<Chat, "historyKey"> & { key: string } };
-}): Promise<void> {
-  const [{ id: messageId, timestamp, rawText: body }, { message, history }] = [dropped.input, dropped.preflight];
+export async function recordDroppedChannelInboundHistory({
+  input,
+  preflight: { message, history },
+}: DroppedMessage): Promise<void> {
+  const { id: messageId, timestamp, rawText: body = "" } = input;
   const entry = { sender: message?.senderLabel ?? "unknown", body, timestamp, messageId };
   if (history && body.trim()) recordPendingHistoryEntry({ ...history, historyKey: history.key, entry });
 }

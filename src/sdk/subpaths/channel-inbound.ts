@@ -16,7 +16,10 @@ export {
   formatInboundEnvelope,
   resolveEnvelopeFormatOptions,
 } from "../channels/envelope.ts";
-export { buildChannelInboundEventContext } from "../channels/inbound-context.ts";
+export {
+  buildChannelInboundEventContext,
+  buildChannelInboundEventContext as buildChannelTurnContext,
+} from "../channels/inbound-context.ts";
 export {
   dispatchChannelInboundReply,
   dispatchChannelInboundReply as dispatchChannelInboundTurn,

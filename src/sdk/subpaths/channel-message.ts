@@ -1,4 +1,8 @@
 export {
+  hasFinalInboundReplyDispatch as hasFinalChannelTurnDispatch,
+  hasVisibleInboundReplyDispatch as hasVisibleChannelTurnDispatch,
+} from "../channels/dispatcher.ts";
+export {
   createChannelReplyPipeline as createChannelMessageReplyPipeline,
   createReplyPrefixOptions as createReplyPrefixContext,
   createReplyPrefixOptions,
@@ -7,15 +11,16 @@ export {
 export { sendDurableMessageBatch } from "../channels/sending.ts";
 export { resolveChannelMessageSourceReplyDeliveryMode } from "../channels/unused-features.ts";
 export {
-  createLivePreviewLifecycle,
   createPreviewMessageReceipt,
   defineFinalizableLivePreviewAdapter,
   deliverWithFinalizableLivePreviewAdapter,
 } from "../drafts/finalize.ts";
+export { createLivePreviewLifecycle } from "../drafts/preview-lifecycle.ts";
 export { DEFAULT_INGRESS_ADOPTION_STALL_MS, DEFAULT_INGRESS_RETRY_MAX_ATTEMPTS } from "../ingress/delivery.ts";
 export { bindIngressLifecycleToReplyOptions } from "../ingress/lifecycle.ts";
 export { createChannelIngressError, createChannelIngressMonitor } from "../ingress/monitor.ts";
 export type { ChannelIngressQueue } from "../ingress/queue.ts";
+export { dispatchInboundReplyWithBase as dispatchChannelMessageReplyWithBase } from "../ingress/turns.ts";
 export {
   logTypingFailure,
   resolveAgentOutboundIdentity,
@@ -28,6 +33,7 @@ export {
   defineChannelMessageAdapter,
   listMessageReceiptPlatformIds,
   type MessageReceipt,
+  resolveInboundReplyDispatchCounts as resolveChannelTurnDispatchCounts,
   resolveMessageReceiptPrimaryId,
   resolveOutboundSendDep,
 } from "../replies/results.ts";

@@ -1,2 +1,6 @@
-export { evaluateSupplementalContextVisibility, filterSupplementalContextItems } from "../access/senders.ts";
+export {
+  evaluateSupplementalContextVisibility,
+  filterSupplementalContextItems,
+  shouldIncludeSupplementalContext,
+} from "../access/senders.ts";
 export { resolveChannelContextVisibilityMode } from "../replies/feedback.ts";

@@ -20,6 +20,7 @@ export {
 export { type DiagnosticEventPayload, emitDiagnosticEvent, onDiagnosticEvent } from "../host/events.ts";
 export { isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
 export { areDiagnosticsEnabledForProcess, requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
+export { closeDispatcher, createPinnedDispatcher } from "../network/dispatchers.ts";
 export {
   fetchWithRuntimeDispatcher,
   fetchWithTimeout,
@@ -31,14 +32,16 @@ export {
   fetchWithSsrFGuard,
   isBlockedHostnameOrIp as isBlockedHostname,
   isBlockedHostnameOrIp,
+  normalizeHostname,
   resolvePinnedHostnameWithPolicy as resolvePinnedHostname,
   resolvePinnedHostnameWithPolicy,
   SsrFBlockedError,
   type SsrFPolicy,
   ssrfPolicyFromHttpBaseUrlAllowedHostname,
+  withTrustedEnvProxyGuardedFetchMode,
 } from "../network/ssrf.ts";
 export { resolveAgentOutboundIdentity } from "../replies/feedback.ts";
-export { createRuntimeOutboundDelegates } from "../replies/results.ts";
+export { createRuntimeOutboundDelegates, resolveOutboundSendDep } from "../replies/results.ts";
 export { generateSecureToken, generateSecureUuid } from "../secrets/tokens.ts";
 export { sanitizeForPlainText } from "../text/visible.ts";
 export { runTasksWithConcurrency } from "../values/concurrency.ts";

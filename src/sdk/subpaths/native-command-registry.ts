@@ -1,6 +1,9 @@
 export {
   buildCommandTextFromArgs,
   findCommandByNativeName,
+  listChatCommands,
+  listNativeCommandSpecs,
+  listNativeCommandSpecs as listNativeCommandSpecsForConfig,
   mergeNativeCommandSpecs,
   parseCommandArgs,
   serializeCommandArgs,

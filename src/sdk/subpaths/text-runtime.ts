@@ -5,8 +5,10 @@ export { fetchWithTimeout } from "../network/proxy.ts";
 export { redactSensitiveText } from "../secrets/redact.ts";
 export { redactIdentifier } from "../secrets/tokens.ts";
 export { findCodeRegions, isInsideCode } from "../text/code-regions.ts";
+export { isAutoLinkedFileRef } from "../text/html.ts";
 export { markdownToIR, markdownToIRWithMeta, stripMarkdown } from "../text/markdown.ts";
 export { renderMarkdownWithMarkers } from "../text/markers.ts";
+export { chunkItems } from "../text/styled-chunks.ts";
 export {
   parseInlineDirectives,
   sanitizeAssistantVisibleText as stripAssistantInternalScaffolding,
@@ -14,6 +16,7 @@ export {
 } from "../text/visible.ts";
 export { clamp, clamp as clampNumber } from "../values/numbers.ts";
 export { asNullableRecord, isRecord, readStringField, safeParseJson } from "../values/records.ts";
+export { resolveGlobalMap, resolveGlobalSingleton } from "../values/singletons.ts";
 export {
   escapeRegExp,
   lowercasePreservingWhitespace,

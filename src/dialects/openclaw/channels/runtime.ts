@@ -3,7 +3,7 @@ import { messageSettings } from "../../../channels/settings.ts";
 import type { Config } from "../../../config/setting.ts";
 import { memoize, valueAt } from "../../../core/values.ts";
 import { requireEntry } from "../../../host/dist.ts";
-import { removeAckReactionAfterReply, shouldAckReaction } from "../../../sdk/channels/acknowledge.ts";
+import * as reactions from "../../../sdk/channels/acknowledge.ts";
 import * as commands from "../../../sdk/channels/command-gate.ts";
 import { createInboundDebouncer, resolveInboundDebounceMs } from "../../../sdk/channels/debounce.ts";
 import * as dispatcher from "../../../sdk/channels/dispatcher.ts";
@@ -17,8 +17,10 @@ import { buildAgentSessionKey, type RouteInput, resolveAgentRoute } from "../../
 import { createRuntimeContexts } from "../../../sdk/channels/runtime-contexts.ts";
 import * as text from "../../../sdk/channels/text.ts";
 import type { RemoteMedia, SaveWishes } from "../../../sdk/files/downloads.ts";
+import { implicitMentionKindWhen, resolveInboundMentionDecision } from "../../../sdk/ingress/mentions.ts";
 import type { PluginLink } from "../../link.ts";
 import { receive } from "./receive.ts";
+import { sendersOf } from "./senders.ts";
 import { sessionsOf } from "./sessions.ts";
 
 /** `api.runtime.channel`. */
@@ -27,6 +29,7 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
     <Params, Result>(call: (params: Params, link: PluginLink) => Result) =>
     (params: Params): Result =>
       call(params, link);
+  const dispatch = linked(dispatchChannelInboundReply);
   const inbound = {
     buildContext: buildChannelInboundEventContext,
     get ingress() {
@@ -38,8 +41,13 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
       };
     },
     run: linked(runChannelInboundEvent),
-    dispatch: linked(dispatchChannelInboundReply),
-    dispatchReply: linked(dispatchChannelInboundReply),
+    dispatch,
+    dispatchReply: dispatch,
+    runPreparedReply: dispatch,
+    // The names that OpenClaw 2026.5 had for the same.
+    runAssembled: dispatch,
+    dispatchAssembled: dispatch,
+    runPrepared: dispatch,
   };
   return {
     receive: (message: Parameters<typeof receive>[1]) => receive(link, message),
@@ -47,8 +55,8 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
     turn: inbound,
     text: { ...text, hasControlCommand: commands.hasControlCommand },
     commands: { ...commands },
-    mentions: { ...mentions },
-    reactions: { shouldAckReaction, removeAckReactionAfterReply },
+    mentions: { ...mentions, implicitMentionKindWhen, resolveInboundMentionDecision },
+    reactions: { ...reactions },
     groups: { resolveGroupPolicy: resolveChannelGroupPolicy, resolveRequireMention: resolveChannelGroupRequireMention },
     debounce: { createInboundDebouncer, resolveInboundDebounceMs },
     routing: {
@@ -75,10 +83,7 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
     media: mediaOf(link),
     session: sessionsOf(link),
     activity: activityLog(),
-    outbound: {
-      loadAdapter: async (channel: string) =>
-        (await import("../../../sdk/channels/sending.ts")).loadOutboundAdapter(link, channel),
-    },
+    ...sendersOf(link),
     runtimeContexts: createRuntimeContexts(),
   };
 });

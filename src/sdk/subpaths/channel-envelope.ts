@@ -1,0 +1,1 @@
+export * from "../channels/envelope.ts";

@@ -1,0 +1,1 @@
+export { formatLocationText, toLocationContext } from "../ingress/labels.ts";

@@ -1,0 +1,1 @@
+export { logAckFailure, logInboundDrop, logTypingFailure } from "../replies/feedback.ts";

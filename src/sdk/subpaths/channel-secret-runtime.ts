@@ -1,0 +1,1 @@
+export * from "./channel-secret-basic-runtime.ts";

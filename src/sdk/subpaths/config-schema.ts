@@ -1,0 +1,1 @@
+export type { Config as OpenClawConfig } from "../../config/setting.ts";

@@ -1,0 +1,4 @@
+export {
+  createPreCryptoDirectDmAuthorizer,
+  resolveInboundDirectDmAccessWithRuntime,
+} from "../access/command-access.ts";
