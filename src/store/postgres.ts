@@ -64,7 +64,7 @@ export function storeFailure(url: string, cause: unknown): Problem {
   }
   // A refused connection to a name with several addresses has only a code.
   return new Problem("STORE_FAILED", `The store ${nameOf(url)} failed: ${messageOf(cause) || code}`, {
-    fix: FIXES[code] ?? "Check that PostgreSQL is running and has room, and that the URL is right.",
+    fix: FIXES[code] ?? "Check that PostgreSQL is running and has room, and that storage.url is right.",
     cause,
   });
 }
