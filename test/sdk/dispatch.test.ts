@@ -6,6 +6,7 @@ import { startModel } from "../support/mock-model.ts";
 const ROOM = `
 import { json } from "node:stream/consumers";
 import { sendDurableMessageBatch } from "openclaw/plugin-sdk/channel-outbound";
+import { getReplyFromConfig } from "openclaw/plugin-sdk/reply-runtime";
 import { waitUntilAbort } from "openclaw/plugin-sdk/channel-lifecycle";
 import { createChannelInteractiveDispatcher, getGlobalHookRunner } from "openclaw/plugin-sdk/plugin-runtime";
 
@@ -48,6 +49,7 @@ export default function (api) {
       return { seen, parts: result.counts.final };
     },
     start: (given) => void actions.say(given),
+    get: ({ text }) => getReplyFromConfig({ Provider: "room", To: "ann", Body: text }),
     abort: () => turn.abort(),
     sent: () => sent.splice(0),
     notice: ({ text }) => sendText({ to: "ann", text }),
@@ -146,6 +148,11 @@ test("abortSignal stops the turn, and the chat goes on", async () => {
   release();
   model.script = undefined;
   expect((await ask(home, "say", { text: "next" })).parts).toBe(1);
+});
+
+test("a plugin can ask for the answer instead of having it delivered", async () => {
+  expect(await ask(home, "get", { text: "hi" })).toMatchObject({ text: "you said: hi" });
+  expect(await ask(home, "sent")).toEqual([]);
 });
 
 test("another plugin sends through a channel's outbound adapter", async () => {

@@ -38,3 +38,13 @@ export function withAccount(
   const entry = asOptionalRecord(valueAt(section, ["accounts", key])) ?? {};
   return { ...section, accounts: { ...section?.accounts, [key]: change(entry) } };
 }
+
+/** The start of the path of an account's settings, for messages that name one. */
+export function resolveChannelAccountConfigBasePath(place: {
+  cfg: Config;
+  channelKey: string;
+  accountId: string;
+}): string {
+  const { cfg, channelKey, accountId } = place;
+  return `channels.${channelKey}.${sectionOf(cfg, channelKey)?.accounts?.[accountId] ? `accounts.${accountId}.` : ""}`;
+}

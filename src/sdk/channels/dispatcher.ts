@@ -178,13 +178,35 @@ export function dispatchReplyWithBufferedBlockDispatcher(
   return withReplyDispatcher({ dispatcher, run, onSettled: params.dispatcherOptions.onSettled });
 }
 
-export const dispatchReplyFromConfigWithSettledDispatcher = (params: {
-  ctxPayload: MsgContext;
+interface Settling {
   dispatcher: ReplyDispatcher;
   replyOptions?: ReplyOptions;
   onSettled?(): Awaitable<unknown>;
-}): Promise<DispatchResult> =>
-  withReplyDispatcher({ ...params, run: () => dispatchReplyFromConfig({ ...params, ctx: params.ctxPayload }) });
+}
+
+export const settleReplyDispatcher = (params: Settling): Promise<void> =>
+  withReplyDispatcher({ ...params, run: async () => {} });
+
+export const dispatchInboundMessage = (params: Settling & { ctx: MsgContext }): Promise<DispatchResult> =>
+  withReplyDispatcher({ ...params, run: () => dispatchReplyFromConfig(params) });
+
+export const dispatchReplyFromConfigWithSettledDispatcher = (
+  params: Settling & { ctxPayload: MsgContext },
+): Promise<DispatchResult> => dispatchInboundMessage({ ...params, ctx: params.ctxPayload });
+
+/** The answer to a message, for a plugin that sends it by itself. The gateway counts it as delivered. */
+export async function getReplyFromConfig(
+  ctx: MsgContext,
+  replyOptions?: ReplyOptions,
+): Promise<ReplyPayload | ReplyPayload[] | undefined> {
+  const payloads: ReplyPayload[] = [];
+  await dispatchReplyWithBufferedBlockDispatcher({
+    ctx,
+    replyOptions,
+    dispatcherOptions: { deliver: (payload) => payloads.push(payload) },
+  });
+  return payloads.length > 1 ? payloads : payloads[0];
+}
 
 export const hasFinalInboundReplyDispatch = (result?: Partial<DispatchResult> | null): boolean =>
   Boolean(result?.queuedFinal || result?.counts?.final);

@@ -1,1 +1,4 @@
-export { resolveInboundRouteEnvelopeBuilderWithRuntime } from "../ingress/turns.ts";
+export {
+  resolveInboundRouteEnvelopeBuilderWithRuntime,
+  resolveInboundRouteEnvelopeBuilderWithRuntime as resolveInboundRouteEnvelopeBuilder,
+} from "../ingress/turns.ts";

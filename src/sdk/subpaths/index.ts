@@ -2,6 +2,7 @@
 
 export { evaluateMatchedGroupAccessForPolicy, evaluateSenderGroupAccess } from "../access/group-policy.ts";
 export type { ChannelConfigSchema } from "../accounts/config-schema.ts";
+export { resolveChannelAccountConfigBasePath } from "../accounts/section.ts";
 export type { ChannelStatusIssue } from "../accounts/status.ts";
 export { MarkdownTableModeSchema } from "../accounts/zod-schemas.ts";
 export { transcribeOpenAiCompatibleAudio } from "../capabilities/speech.ts";

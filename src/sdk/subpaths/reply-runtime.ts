@@ -3,10 +3,15 @@ export { createInboundDebouncer, resolveInboundDebounceMs } from "../channels/de
 export {
   createReplyDispatcher,
   createReplyDispatcherWithTyping,
+  dispatchInboundMessage,
   dispatchReplyWithBufferedBlockDispatcher,
   dispatchReplyWithBufferedBlockDispatcher as dispatchReplyWithDispatcher,
+  dispatchReplyWithBufferedBlockDispatcher as dispatchInboundMessageWithBufferedDispatcher,
+  dispatchReplyWithBufferedBlockDispatcher as dispatchInboundMessageWithDispatcher,
+  getReplyFromConfig,
   type ReplyDispatcher,
   type ReplyDispatcherOptions,
+  settleReplyDispatcher,
 } from "../channels/dispatcher.ts";
 export { finalizeInboundContext } from "../channels/inbound-context.ts";
 export { type ChunkMode, chunkMarkdownText } from "../channels/text.ts";

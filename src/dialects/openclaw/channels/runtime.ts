@@ -70,8 +70,7 @@ export const createChannelRuntime = memoize((link: PluginLink) => {
       createReplyDispatcherWithTyping: dispatcher.createReplyDispatcherWithTyping,
       createReplyDispatcher: dispatcher.createReplyDispatcher,
       withReplyDispatcher: dispatcher.withReplyDispatcher,
-      settleReplyDispatcher: (params: { dispatcher: dispatcher.ReplyDispatcher }) =>
-        dispatcher.withReplyDispatcher({ ...params, run: async () => {} }),
+      settleReplyDispatcher: dispatcher.settleReplyDispatcher,
       dispatchReplyFromConfig: linked(dispatcher.dispatchReplyFromConfig),
       dispatchReplyWithBufferedBlockDispatcher: linked(dispatcher.dispatchReplyWithBufferedBlockDispatcher),
       resolveEffectiveMessagesConfig: (cfg: Config, _agentId?: string) => ({
