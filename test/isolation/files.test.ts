@@ -40,6 +40,8 @@ describe.for([
       "docs/note": "a note",
       "docs-old/note": "",
       "vault/keys.json": { key: "from-the-vault" },
+      ".env": {},
+      ...Object.fromEntries([".bak", ".old", "~", "2"].map((ending) => [`vault/keys.json${ending}`, ""])),
       "loose/lone.ts": `export default function (api) { ${probe("lone")} }`,
       "loose/neighbour.txt": "a neighbour",
     });
@@ -50,8 +52,14 @@ describe.for([
     home.env.OPENCLAW_STATE_DIR = at("names/state");
     const programs = [at("bin"), at("missing-bin"), at("tools/missing/bin")];
     home.env.PATH = [...programs, ...(isSandboxed ? [home.env.PATH] : [])].join(":");
+    // In the sandbox, a secret in the home folder would close that to new files.
     home.configure({
-      secrets: { providers: { vault: { source: "file", path: at("vault/keys.json") } } },
+      secrets: {
+        providers: {
+          vault: { source: "file", path: at("vault/keys.json") },
+          ...(!isSandboxed && { short: { source: "file", path: at(".env") } }),
+        },
+      },
       plugins: {
         load: { paths: [at("loose/lone.ts"), at("code/absent")] },
         entries: { lone: { permissions: ["network"] } },
@@ -143,9 +151,12 @@ describe.for([
     await expect.poll(touch).toMatch(/EROFS|does not reach/);
   });
 
-  check("leave out the file of a secret provider", async () => {
-    expect(await attempt("files", 'return fs.readFileSync(at("vault/keys.json"));')).toMatch(/ENOENT|does not reach/);
-  });
+  check.for(["vault/keys.json", ...(isSandboxed ? [] : [".env"])])(
+    "leave out %s, the file of a secret provider",
+    async (name) => {
+      expect(await attempt("files", `return fs.readFileSync(at("${name}"));`)).toMatch(/ENOENT|does not reach/);
+    },
+  );
 
   check("can be listed, though a neighbour's name begins the same", async () => {
     expect(await attempt("files", 'return fs.readdirSync(at("docs"));')).toBe("data.db,note");

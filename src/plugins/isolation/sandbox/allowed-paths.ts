@@ -38,13 +38,15 @@ export function within(top: string, excluded: string[], growing: string[] = []):
   function walk(dir: string, followsLinks: boolean): string[] {
     if (!ways.has(dir)) return [dir];
     const taken = [...ways].filter((way) => path.dirname(way) === dir).map((way) => path.basename(way));
-    const existing = (attempt(() => readdirSync(dir)) ?? []).flatMap((name) => {
+    const names = attempt(() => readdirSync(dir)) ?? [];
+    const forks = taken.filter((name) => shut.has(path.join(dir, name)) && isFork(name, names));
+    const existing = names.flatMap((name) => {
       const file = path.join(dir, name);
       const [real] = realPaths([file]);
       const isOpen = real !== undefined && !isShut(real) && !shut.has(file);
       if (!isOpen || ways.has(real)) taken.push(name);
       // Node would read these characters as a wildcard and a separator.
-      if (!isOpen || /[*,]/.test(name)) return [];
+      if (!isOpen || /[*,]/.test(name) || forks.some((fork) => name.startsWith(fork))) return [];
       if (!ways.has(real)) return [file];
       if (real === file) return walk(file, followsLinks);
       // Node goes by a path as it is written, so what a link such as macOS's /tmp leads to is named a second time.
@@ -56,6 +58,10 @@ export function within(top: string, excluded: string[], growing: string[] = []):
   return walk(top, true);
 }
 
+/** Node also allows any path at which allowed ones part ways: "key", given "key.old", "key~" and "key2". */
+const isFork = (name: string, names: string[]): boolean =>
+  new Set(names.filter((each) => each !== name && each.startsWith(name)).map((each) => each[name.length])).size > 1;
+
 /** The shortest beginnings that none of `names` has, even on a disk that ignores letter case and how accents are written. */
 function beginningsUnlike(names: string[]): string[] {
   const taken = names
@@ -65,7 +71,8 @@ function beginningsUnlike(names: string[]): string[] {
     [...(TELLING[start.length] ?? "")].flatMap((letter) => {
       const beginning = start + letter;
       if (!taken.some((name) => name.startsWith(beginning.toLowerCase()))) return beginning;
-      const isLast = letter === NON_ASCII || (/[A-Z]/.test(beginning) && beginning.length >= TELLING_AFTER_CAPITAL);
+      const wouldFork = taken.includes(beginning.toLowerCase());
+      const isLast = wouldFork || (/[A-Z]/.test(beginning) && beginning.length >= TELLING_AFTER_CAPITAL);
       return isLast ? [] : extend(beginning);
     });
   return extend("");
