@@ -4,6 +4,7 @@ import type { Entry } from "../core/registry.ts";
 import { memoize } from "../core/values.ts";
 import type { Host } from "../host/host.ts";
 import { readinessOf } from "../host/readiness.ts";
+import { emitAs } from "../plugins/isolation/faults/containment.ts";
 import { LockedOut } from "./attempts.ts";
 import { HOW_TO_GET_THE_TOKEN, isAuthorized } from "./auth.ts";
 import type { Route } from "./endpoints.ts";
@@ -48,6 +49,7 @@ export async function routeRequest(host: Host, request: IncomingMessage, respons
       const swap = readinessOf(host).pendingByPlugin.get(scope.id);
       if (swap) return await swap.then(() => routeRequest(host, request, response));
       speaker = scope;
+      if (!scope.isCore) for (const stream of [request, response]) emitAs(scope, stream);
       const handled = await scope.call(route.path, Number.POSITIVE_INFINITY, () => route.handle(request, response));
       if (handled !== false || response.headersSent) return;
     }

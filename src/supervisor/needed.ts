@@ -1,4 +1,4 @@
-/** Set for a supervised gateway, to an `Incident` or `null` in JSON. */
+/** Set for a supervised gateway, to a `Handover` in JSON. */
 export const SUPERVISED_VARIABLE = "PULSECLAW_SUPERVISED";
 
 /** Whether these arguments run a gateway that has no supervisor yet. Under a debugger, a breakpoint would pass for a stall. */

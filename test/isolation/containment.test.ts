@@ -26,8 +26,9 @@ beforeAll(async () => {
   });
   home.plugin("listener", {
     register: `api.registerHttpRoute({ path: "/hook", handler(request, response) {
-      request.on("data", () => { response.end(); throw new Error("bad chunk"); });
-    } });`,
+      request.on("data", () => { response.end(); throw "bad chunk"; });
+    } });
+    api.registerTool({ name: "listens", execute: async () => void process.stdout.once("poke", () => { throw new Error("poked"); }) });`,
   });
   home.plugin("storm", { register: 'setInterval(() => { throw new Error("again"); }, 1);' });
   home.plugin("litter", {
@@ -36,6 +37,7 @@ beforeAll(async () => {
   home.plugin("good", {
     register: [
       toolSource("pid", "return String(process.pid);"),
+      toolSource("pokes", 'setTimeout(() => process.stdout.emit("poke"));'),
       toolSource(
         "litter",
         `const before = ticks; await new Promise((done) => setTimeout(done, 30));
@@ -58,9 +60,15 @@ test("a service's stray rejection names its plugin", async () => {
   await expect.poll(() => home.log).toContain("[service] Unhandled rejection: Error: adrift");
 });
 
-test("a listener on the gateway's own emitter is traced to its plugin", async () => {
+test("a listener on a shared emitter is traced to its plugin, whoever emits", async () => {
+  for (const tool of ["listens", "pokes"]) await outcomeOf(home, tool);
+  await expect.poll(() => home.log).toContain("[listener] Uncaught error: Error: poked");
+});
+
+test("a listener for a request's body runs as its plugin, and spoils no later request", async () => {
   await home.request("/hook", "data");
-  await expect.poll(() => home.log).toContain("[listener] Uncaught error: Error: bad chunk");
+  await expect.poll(() => home.log).toContain("[listener] Uncaught error: bad chunk");
+  for (let sent = 0; sent < 3; sent++) expect((await home.invoke("pid")).status).toBe(200);
 });
 
 test("a storm of errors is counted, and does not flood the log", async () => {

@@ -208,6 +208,15 @@ test("an update needs consent for more secrets, also where the user restricts th
   );
 });
 
+test("an update that makes a restricted plugin a channel needs consent", async () => {
+  const home = await newHome();
+  const source = folder(home, manifest("p", "1.0.0", { openclaw: { permissions: [] } }));
+  await plugins(home, "install", source);
+  writeFiles(source, { "openclaw.plugin.json": { id: "p", kind: "channel" } });
+  writeFiles(source, { "package.json": manifest("p", "2.0.0", { openclaw: { permissions: [] } }) });
+  await expect(plugins(home, "update", "p")).rejects.toThrow("to be a channel");
+});
+
 test("another package cannot take over an id, and its settings, unasked", async () => {
   const home = await newHome();
   await plugins(home, "install", folder(home, manifest("@one/p", "1.0.0")));

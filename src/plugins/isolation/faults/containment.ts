@@ -1,3 +1,4 @@
+import type { EventEmitter } from "node:events";
 import { constants } from "node:os";
 import { detailsOf, messageOf, Problem } from "../../../core/errors.ts";
 import type { Logger } from "../../../core/log.ts";
@@ -77,6 +78,22 @@ function refuseToPlugins(call: string): undefined {
   reported.add(error);
   reportStray(culprit, "Exit refused", trace);
   throw error;
+}
+
+/** Has the listeners of a request or response run as the plugin that was handed it, though the socket is the gateway's. */
+export function emitAs(scope: Scope, stream: EventEmitter): void {
+  const { emit } = Object.getPrototypeOf(stream) as EventEmitter;
+  stream.emit = (event, ...args) => {
+    const send = (): boolean => emit.call(stream, event, ...args);
+    try {
+      // On this event, Node goes on to the socket's next request.
+      return event === "finish" ? send() : scope.run(send);
+    } catch (error) {
+      // Thrown into Node's parser, it would fail whichever request came next on that socket.
+      if (!reported.has(error as object)) reportStray(scope, "Uncaught error", error);
+      return true;
+    }
+  };
 }
 
 const allowanceOf = memoize((_scope: Scope) => ({ since: 0, used: 0 }));
