@@ -1,9 +1,16 @@
+import type { Agent as HttpAgent } from "node:http";
 import type { LookupFunction } from "node:net";
 import { isIP } from "node:net";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
-import { Agent, type Dispatcher, EnvHttpProxyAgent, ProxyAgent } from "undici";
+import { Agent, EnvHttpProxyAgent, ProxyAgent } from "undici";
 import type { Fields } from "../../core/values.ts";
+
+/** What `fetch` takes as its `dispatcher`. */
+export interface Dispatcher {
+  close(): Promise<void>;
+  destroy(): Promise<void>;
+}
 
 /** Connects only to the addresses that were checked, whatever the DNS says by then. Through a proxy, the proxy resolves. */
 export function createPinnedDispatcher(
@@ -22,8 +29,9 @@ export function createPinnedDispatcher(
 export const closeDispatcher = async (dispatcher?: Dispatcher | null): Promise<void> =>
   dispatcher?.destroy().catch(() => {});
 
-export const createHttp1EnvHttpProxyAgent = (options?: EnvHttpProxyAgent.Options): Dispatcher =>
-  new EnvHttpProxyAgent(options);
+export const createHttp1EnvHttpProxyAgent = (
+  options?: Partial<Record<"httpProxy" | "httpsProxy" | "noProxy", string>>,
+): Dispatcher => new EnvHttpProxyAgent(options);
 
 /** An agent for `node:https` and WebSockets: through the given proxy, or the one that the environment names for the target. */
 export function createNodeProxyAgent({
@@ -32,7 +40,7 @@ export function createNodeProxyAgent({
 }: {
   proxyUrl?: string | URL;
   targetUrl?: string | URL;
-}): HttpsProxyAgent<string> | undefined {
+}): HttpAgent | undefined {
   const proxy = proxyUrl ?? getProxyForUrl(String(targetUrl).replace(/^ws/, "http"));
   return proxy ? new HttpsProxyAgent(proxy) : undefined;
 }
