@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startMockTelegram } from "../test/channels/mock-telegram.ts";
 import { installPigeon } from "../test/channels/pigeon.ts";
-import { overTelegram, overWebhook, storm } from "../test/channels/storm.ts";
+import { outcomesOf, overTelegram, overWebhook, storm } from "../test/channels/storm.ts";
 import { Home } from "../test/support/home.ts";
 import { startModel } from "../test/support/mock-model.ts";
-import { percentile, report, reportCpuEach, timed, usageOf } from "./measure.ts";
+import { percentile, report, reportCounts, reportCpuEach, timed, usageOf } from "./measure.ts";
 
 const SESSIONS = 10_000;
 const STORM = { senders: 50, each: 40, kills: 20 };
@@ -88,9 +88,10 @@ async function kills(modelConfig: object): Promise<void> {
     for (const { id } of (await operator.call("message.undelivered", { limit: 10_000 })).messages)
       await operator.call("message.dismiss", { id });
     operator.close();
-    for (const [outcome, count] of Object.entries(await storm(home, platform, STORM))) {
-      report(`${STORM.senders * STORM.each} messages over ${name}, ${STORM.kills} kills: ${outcome}`, count, "");
-    }
+    reportCounts(
+      `${STORM.senders * STORM.each} messages over ${name}, ${STORM.kills} kills`,
+      outcomesOf(await storm(home, platform, STORM)),
+    );
   }
   await home.dispose();
   for (const server of [telegram, pigeon]) server.close();

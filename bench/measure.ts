@@ -4,6 +4,13 @@ export function report(figure: string, value: number, unit: string): void {
   console.log(`  ${figure.padEnd(64)}${String(Number(value.toPrecision(3))).padStart(9)} ${unit}`);
 }
 
+/** Unlike a measure, a count is not rounded. */
+export function reportCounts(heading: string, counts: Record<string, number>): void {
+  console.log(`  ${heading}`);
+  for (const [figure, count] of Object.entries(counts))
+    console.log(`    ${figure.padEnd(62)}${String(count).padStart(9)}`);
+}
+
 export async function timed(action: () => unknown): Promise<number> {
   const start = performance.now();
   await action();

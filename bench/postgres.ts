@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { outcomesOf } from "../test/channels/storm.ts";
 import { startFleet, storm } from "../test/storage/fleet.ts";
 import { hasPostgres, query, startPostgres } from "../test/storage/postgres-server.ts";
 import { startModel } from "../test/support/mock-model.ts";
-import { percentile, rate, report, timed, usageOf } from "./measure.ts";
+import { percentile, rate, report, reportCounts, timed, usageOf } from "./measure.ts";
 
 const MODEL_MS = 200;
 const CLIENTS_EACH = 10;
@@ -77,8 +78,7 @@ async function turns(postgres: Postgres, fleet: Fleet): Promise<void> {
 
 async function faults(postgres: Postgres, fleet: Fleet): Promise<void> {
   const { failoverMs, ...counts } = await storm(fleet, postgres, { senders: 200, each: 25, faults: FAULTS });
-  for (const [outcome, count] of Object.entries(counts))
-    report(`5,000 messages through ${FAULTS.length} faults: ${outcome}`, count as number, "");
+  reportCounts(`5,000 messages through ${FAULTS.length} faults`, outcomesOf(counts));
   for (const [fault, ms] of Object.entries(failoverMs))
     report(`longest absence of the polling account: ${fault}`, (ms as number) / 1000, "s");
 }

@@ -11,8 +11,10 @@ import { interpolate } from "../src/config/environment.ts";
 import { parseKeyPath } from "../src/config/key-path.ts";
 import { isProblem } from "../src/core/errors.ts";
 import { matchesWildcard } from "../src/core/wildcard.ts";
+import { Relocation } from "../src/dialects/openclaw/import/relocation.ts";
 import { readCliOutput } from "../src/dialects/openclaw/providers/cli-output.ts";
 import { loadMedia } from "../src/media/store.ts";
+import { parseGitSpec } from "../src/plugins/install/sources/git.ts";
 import { formatPackageName, parsePackageName } from "../src/plugins/install/sources/package-name.ts";
 import { redactSensitiveText } from "../src/sdk/secrets/redact.ts";
 import { findCodeRegions } from "../src/sdk/text/code-regions.ts";
@@ -49,6 +51,51 @@ it("a package's name and version survive being written down", () => {
   const name = fc.stringMatching(/^(@[a-z][a-z.-]*\/)?[a-z][a-z\d.-]*$/);
   holds(fc.record({ name, wanted: fc.constantFrom(undefined, "latest", "^1.2.3", ">=1 <2") }), (named) => {
     expect(parsePackageName(formatPackageName(named))).toEqual(named);
+  });
+});
+
+describe("a git spec", () => {
+  const places = fc.constantFrom(
+    ["github:ann/tool", "https://github.com/ann/tool"],
+    ["git:example.com/ann/tool", "https://example.com/ann/tool"],
+    ["git+ssh://git@example.com:22/tool.git", "ssh://git@example.com:22/tool.git"],
+    ...["git@example.com:ann/tool", "https://ann:pw@example.com/@ann/tool", "https://ann@example.com/tool"].map(
+      (url) => [url, url],
+    ),
+  );
+
+  it("gives back its repository and its ref", () => {
+    holds(places, fc.constantFrom("#", "@"), textOf("v1", ".", "-", "/", "é"), ([spec, url], mark, ref) => {
+      expect(parseGitSpec(ref ? spec + mark + ref : spec)).toEqual({ url, ref: ref || undefined });
+    });
+  });
+
+  it("loses no text", () => {
+    holds(textOf("a", "/", "@", ":", "://", "#", "\n", "-"), (rest) => {
+      const { url, ref } = parseGitSpec(`git:x${rest}`);
+      const whole = ref ? [`${url}#${ref}`, `${url}@${ref}`] : [url];
+      expect(whole.some((text) => text.endsWith(`x${rest}`))).toBe(true);
+    });
+  });
+});
+
+describe("an import", () => {
+  const names = textOf("a", ".", " ", "$&", "(", "[", "\\", "+", "é", "😀").map((name) => `/srv/x${name}x`);
+  const relocation = (dir, target) => new Relocation({ dir, config: {} }, target);
+
+  it("moves each path into the old folder, whatever the folders are called", () => {
+    const ends = fc.constantFrom("", "/a.md", '"', ". ", "\n");
+    holds(names, names, fc.constantFrom("", "cd ", '"', "PATH=a:", "在"), ends, (dir, target, before, after) => {
+      expect(relocation(dir, target).rewrite(before + dir + after)).toBe(before + target + after);
+      expect(relocation(dir, target).locate(`${dir}/a.md`)).toBe(`${dir}/a.md`);
+    });
+  });
+
+  it("leaves the paths of other folders alone", () => {
+    holds(names, fc.constantFrom("2", "-old", ".bak", "_", "é", "копия"), (dir, ending) => {
+      const text = `${dir}${ending}/a.md /backup${dir} /архив${dir}`;
+      expect(relocation(dir, "/new").rewrite(text)).toBe(text);
+    });
   });
 });
 
@@ -96,6 +143,17 @@ describe("YAML", () => {
     holds(fc.json({ maxDepth: 3 }), (json) => {
       expect(JSON.stringify(read(stringify(JSON.parse(json))))).toBe(json);
     });
+  });
+
+  it("may use an anchor any number of times, and define it anew", () => {
+    expect(read(`- &a {x: 1}\n${"- {<<: *a, y: 2}\n".repeat(500)}`).at(-1)).toEqual({ x: 1, y: 2 });
+    expect(read("[&outer [&a 1], &a 2, *outer, *a]")).toEqual([[1], 2, [1], 2]);
+  });
+
+  it("is refused when its aliases multiply, or never end", () => {
+    const doubling = Array.from({ length: 40 }, (_, at) => `- &a${at + 1} [*a${at}, *a${at}]`);
+    for (const text of [[`- &a0 ${"x".repeat(1000)}`, ...doubling].join("\n"), "&a [*a]", "&a {<<: *a}"])
+      expect(() => read(text)).toThrow(refusal);
   });
 
   it("is read as plain data, or refused", () => {

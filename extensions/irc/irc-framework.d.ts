@@ -19,9 +19,14 @@ declare module "irc-framework" {
     "socket close": [error: Error | false | undefined];
   }
 
+  interface Lines {
+    use(handler: (command: string, message: unknown, line: string, client: Client, next: () => void) => void): void;
+  }
+
   export class Client {
     user: { nick: string };
     network: { isChannelName(name: string): boolean };
+    use(middleware: (client: Client, lines: Lines) => void): void;
     connect(options: Record<string, unknown>): void;
     on<Name extends keyof Events>(name: Name, listener: (...args: Events[Name]) => void): this;
     join(channel: string, key?: string): void;

@@ -19,6 +19,13 @@ export interface BundleContents {
   defaults: Fields[];
   /** One sentence for each thing that was detected and is not used. */
   notRun: string[];
-  /** One sentence for each part that would be used, and is broken. */
-  faults: string[];
+  faults: BundleFault[];
+}
+
+/** A file that would be used, and is broken. */
+export interface BundleFault {
+  part: "mcpServers" | "settings";
+  /** From the bundle's folder. */
+  file: string;
+  message: string;
 }

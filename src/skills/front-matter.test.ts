@@ -40,6 +40,11 @@ describe("front matter", () => {
     expect(await parseMarkdown("---\n---\nA\n---\nB")).toEqual({ fields: {}, body: "A\n---\nB" });
   });
 
+  it("follows a few aliases, and refuses many", async () => {
+    expect(await fieldsOf("a: [&x 1, *x]")).toEqual({ a: [1, 1] });
+    await expect(fieldsOf(`a: [&x 1${", *x".repeat(21)}]`)).rejects.toThrow("more than 20 YAML aliases");
+  });
+
   it("agrees with YAML on whatever YAML writes", async () => {
     const squeeze = (text) => text.replaceAll(/\s+/g, " ").trim();
     const property = fc.asyncProperty(fc.string({ maxLength: 200, size: "max" }), async (description) => {

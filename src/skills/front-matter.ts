@@ -8,6 +8,8 @@ export interface Markdown {
 }
 
 const LONGEST_FRONT_MATTER = 64 * 1024;
+/** The library may search the whole value for each. */
+const MOST_ALIASES = 20;
 
 const FRONT_MATTER = /^---[ \t]*\n(?:([\s\S]*?)\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const KEY = /^([\w-]+)[ \t]*:/;
@@ -48,7 +50,7 @@ async function parseValue(written: string): Promise<unknown> {
 }
 
 async function parseYaml(written: string, asText: () => string): Promise<unknown> {
-  const { parseDocument } = await import("yaml");
+  const { parseDocument, visit } = await import("yaml");
   // JSON that spans lines is often not indented as YAML wants, so it is read as a document of its own.
   const isFlow = /^\s*[[{]/.test(written);
   const document = parseDocument(
@@ -56,6 +58,11 @@ async function parseYaml(written: string, asText: () => string): Promise<unknown
     { uniqueKeys: false },
   );
   if (document.errors.length > 0) return asText().replace(/^"(.*)"$|^'(.*)'$/, "$1$2");
+  let aliases = 0;
+  visit(document, { Alias: () => void aliases++ });
+  if (aliases > MOST_ALIASES) {
+    throw new Problem("LIMIT_EXCEEDED", `A value in its front matter has more than ${MOST_ALIASES} YAML aliases.`);
+  }
   return isFlow ? document.toJS() : valueAt(document.toJS(), ["value"]);
 }
 

@@ -38,11 +38,12 @@ export async function storm(home, platform, { senders, each, kills }) {
 /** How the numbered messages of `ids` ended, from all that reached the platform and all that is listed as undelivered. */
 export function tally(ids, each, sent, reported) {
   const serialOf = ({ text }) => Number(/#(\d+)#/.exec(text)?.[1]);
-  const counts = { answered: 0, uncertain: 0, repeated: 0, outOfOrder: 0, vanished: 0 };
+  const counts = { answered: 0, absent: 0, uncertain: 0, repeated: 0, outOfOrder: 0, vanished: 0 };
   for (const sender of ids) {
     const heard = sent.filter(({ to }) => to === sender).map(serialOf);
     const excused = reported.filter(({ chatId, state }) => chatId === sender && state === "uncertain").map(serialOf);
     counts.answered += new Set(heard).size;
+    counts.absent += excused.filter((serial) => !heard.includes(serial)).length;
     counts.uncertain += excused.length;
     counts.repeated += heard.length - new Set(heard).size;
     counts.outOfOrder += heard.filter((serial, index) => serial < heard[index - 1]).length;
@@ -50,6 +51,16 @@ export function tally(ids, each, sent, reported) {
   }
   return counts;
 }
+
+/** A tally in words. The first four add up to all the messages. */
+export const outcomesOf = ({ answered, absent, uncertain, vanished, repeated, outOfOrder }) => ({
+  "reply arrived": answered - (uncertain - absent),
+  "reply arrived, and is listed as uncertain": uncertain - absent,
+  "reply did not arrive, and is listed as uncertain": absent,
+  "reply did not arrive, and is not listed (lost)": vanished,
+  "replies that arrived twice": repeated,
+  "replies that arrived out of order": outOfOrder,
+});
 
 export const overTelegram = (telegram) => ({
   write: (sender, text) => telegram.say(Number(sender), text),

@@ -157,6 +157,14 @@ async function connectClient() {
 }
 
 describe("MCP", () => {
+  it("lists a bundle's broken file beside the servers of its sound one", async () => {
+    const { servers } = await home.json(["mcp", "list"]);
+    expect(servers.filter(({ plugin }) => plugin === "cursor")).toMatchObject([
+      { name: "off", enabled: false },
+      { name: ".mcp.json", error: expect.stringMatching(/is not used: .*\.mcp\.json:1:/) },
+    ]);
+  });
+
   it("fills in a server's variables", async () => {
     expect(await home.say('use box__read-env {"name":"MODE"}')).toBe("tool said: calm");
   });

@@ -77,6 +77,10 @@ function checkStep(step: Step, earlier: Set<string>, fail: Fail): void {
   if (step.steps) {
     const names = [...loopNamesOf(step), ...step.steps.map(({ id }) => id)];
     if (new Set(names).size < names.length) fail(["steps"], "Its variables and inner steps need different names.");
-    checkSteps(step.steps, ["steps"], new Set([...earlier, ...loopNamesOf(step)]), fail);
+    // They are known only inside the loop. A copy of `earlier` for each loop would cost the square of the steps.
+    const added = names.filter((name) => !earlier.has(name));
+    for (const name of loopNamesOf(step)) earlier.add(name);
+    checkSteps(step.steps, ["steps"], earlier, fail);
+    for (const name of added) earlier.delete(name);
   }
 }

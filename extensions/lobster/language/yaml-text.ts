@@ -1,9 +1,22 @@
 import { isNestedTooDeeply, MOST_LEVELS, messageOf } from "openclaw/plugin-sdk/plugin-kit";
-import { Composer, type CST, type Document, isScalar, Lexer, type LineCounter, Parser, visit } from "yaml";
+import {
+  Composer,
+  type CST,
+  type Document,
+  isAlias,
+  isScalar,
+  Lexer,
+  type LineCounter,
+  type Node,
+  Parser,
+  visit,
+} from "yaml";
 
 type Fail = (offset: number, what: string) => never;
 
 const TOO_DEEP = `It is nested more than ${MOST_LEVELS} levels deep.`;
+const MOST_VALUES = 1_000_000;
+const MOST_CHARACTERS = 16_000_000;
 
 /** Reads one YAML document. No error quotes the text, which may be any file that a model named. */
 export function readYaml(text: string, lines: LineCounter, fail: Fail): { document: Document; data: unknown } {
@@ -15,6 +28,7 @@ export function readYaml(text: string, lines: LineCounter, fail: Fail): { docume
   for (const error of document.errors) invalid(error.pos[0], error.message);
   if (second) invalid(second.range[0], 'A second document starts at "---"');
   refuseRepeatedKeys(document, invalid);
+  writeOutAliases(document, fail);
 
   let data: unknown;
   try {
@@ -22,7 +36,7 @@ export function readYaml(text: string, lines: LineCounter, fail: Fail): { docume
   } catch (error) {
     invalid(0, messageOf(error));
   }
-  // An alias can nest further than the text does, even without end.
+  // An alias can nest further than the text does.
   return isNestedTooDeeply(data) ? fail(0, TOO_DEEP) : { document, data };
 }
 
@@ -45,6 +59,31 @@ function refuseRepeatedKeys(document: Document, fail: Fail): void {
         if (seen.has(key.value)) fail(key.range?.[0] ?? 0, "A key is written twice");
         seen.add(key.value);
       }
+    },
+  });
+}
+
+/** The library would search the document anew for each alias, and refuse an anchor that is used a hundred times. */
+function writeOutAliases(document: Document, fail: Fail): void {
+  const anchors = new Map<string, Node>();
+  const known = new Set<Node>();
+  let [values, characters] = [0, 0];
+  visit(document, {
+    Node(_, node, around) {
+      // What takes an alias's place is visited next, and so counts each time that it is used.
+      if (isAlias(node)) return anchors.get(node.source);
+      if (node.anchor && !known.has(node)) {
+        known.add(node);
+        anchors.set(node.anchor, node);
+      }
+      // A level of a mapping is two steps: the mapping and its pair.
+      if (around.length > 2 * (MOST_LEVELS + 1)) fail(0, TOO_DEEP);
+      characters += isScalar(node) ? (node.source?.length ?? 0) : 0;
+      if (++values <= MOST_VALUES && characters <= MOST_CHARACTERS) return undefined;
+      return fail(
+        node.range?.[0] ?? 0,
+        "Its aliases repeat too much: over a million values, or 16 million characters.",
+      );
     },
   });
 }

@@ -107,8 +107,10 @@ async function setUp(
   }
 
   // A reference is filled in with a secret that the plugin is then shown, so only the user may write one.
-  const references = JSON.stringify(after).match(/\$\{[^}]*\}|"\$include"|"source":/g) ?? [];
-  if (references.some((reference) => !JSON.stringify(typed).includes(reference))) {
+  // The text ends in a brace, so the pattern never searches in vain.
+  const references = new Set(JSON.stringify(after).match(/\$\{[^}]*\}|"\$include"|"source":/g));
+  const named = JSON.stringify(typed);
+  if ([...references].some((reference) => !named.includes(reference))) {
     throw new Problem(
       "REFUSED",
       `The setup of plugin "${plan.plugin.id}" refers to a secret that you did not name. Nothing was changed.`,

@@ -10,7 +10,7 @@ import { dataDirOf, serversOf } from "./servers.ts";
 
 /** Offers a bundle's settings, MCP servers and hook packs. Its skills need no activation: they are read from its package. */
 export async function activateBundle(link: PluginLink, loader: Loader): Promise<void> {
-  for (const fault of link.plugin.bundle?.faults ?? []) link.warn(fault);
+  for (const { message } of link.plugin.bundle?.faults ?? []) link.warn(message);
   for (const defaults of link.plugin.bundle?.defaults ?? []) link.add("defaults", defaults);
   addServers(link);
   if (link.plugin.bundle?.hookDirs.length) await (await import("./hook-packs.ts")).addHookPacks(link, loader);

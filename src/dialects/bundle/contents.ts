@@ -22,7 +22,7 @@ export function readContents(root: string, format: BundleFormat, manifest: Field
   const commandPaths = findCommands(folder);
   const hooks = findHooks(folder);
   const mcpFiles = folder.locate("mcpServers", [".mcp.json", "mcp.json"]);
-  const serverLists = [...mcpFiles.map((file) => folder.read(file)), ...folder.inline("mcpServers")];
+  const serverLists = [...mcpFiles.map((file) => folder.read("mcpServers", file)), ...folder.inline("mcpServers")];
   const settingsFiles = folder.locate("settings", ["settings.json"]);
 
   const detected = {
@@ -40,7 +40,7 @@ export function readContents(root: string, format: BundleFormat, manifest: Field
     commandPaths,
     hookDirs: hooks.dirs,
     mcpServers: Object.assign({}, ...serverLists.map(serversIn)),
-    defaults: settingsFiles.map((file) => defaultsFrom(folder.read(file), (why) => folder.note(file, why))),
+    defaults: settingsFiles.map((file) => defaultsFrom(folder.read("settings", file), (why) => folder.note(file, why))),
     notRun: folder.notRun,
     faults: folder.faults,
   };

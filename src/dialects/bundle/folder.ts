@@ -3,6 +3,7 @@ import { parseDocument, readText } from "../../config/document.ts";
 import { messageOf, Problem } from "../../core/errors.ts";
 import { isInside, realPathOf, statOf } from "../../core/files.ts";
 import { type Fields, isRecord, listOf } from "../../core/values.ts";
+import type { BundleFault } from "../../plugins/bundle.ts";
 
 export function readJsonObject(file: string): Fields {
   const value = parseDocument(readText(file) ?? "", file);
@@ -13,7 +14,7 @@ export function readJsonObject(file: string): Fields {
 /** Finds the parts of one bundle without ever leaving it, and notes what will not be used. */
 export class BundleFolder {
   readonly notRun: string[] = [];
-  readonly faults: string[] = [];
+  readonly faults: BundleFault[] = [];
   readonly #root: string;
   readonly #realRoot: string;
   readonly #manifest: Fields;
@@ -53,11 +54,12 @@ export class BundleFolder {
   }
 
   /** A broken side file costs the bundle only what that file held. */
-  read(file: string): Fields {
+  read(part: BundleFault["part"], file: string): Fields {
     try {
       return readJsonObject(file);
     } catch (error) {
-      this.faults.push(`${path.relative(this.#root, file)} is not used: ${messageOf(error)}`);
+      const name = path.relative(this.#root, file);
+      this.faults.push({ part, file: name, message: `${name} is not used: ${messageOf(error)}` });
       return {};
     }
   }

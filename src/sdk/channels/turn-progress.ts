@@ -33,6 +33,7 @@ export function relayProgress(
   callbacks: ProgressCallbacks,
 ): { tell(progress: Progress): void; settled(): Promise<void> } {
   let tail: Promise<unknown> = Promise.resolve();
+  let wait: Promise<void> | undefined;
   let [latest, shown] = ["", ""];
 
   async function showLatest(): Promise<void> {
@@ -58,6 +59,15 @@ export function relayProgress(
       if (progress.type === "preview") latest = progress.text;
       tail = tail.then(() => show(progress)).catch(report);
     },
-    settled: () => waitAtMost(tail, PATIENCE_MS),
+    settled() {
+      // A callback that hangs is waited for once, and not before each part of the reply.
+      wait ??= waitAtMost(
+        tail.then(() => {
+          wait = undefined;
+        }),
+        PATIENCE_MS,
+      );
+      return wait;
+    },
   };
 }

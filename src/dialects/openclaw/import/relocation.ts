@@ -3,9 +3,12 @@ import { homedir } from "node:os";
 import path from "node:path";
 import { resolveUserPath } from "../../../config/paths.ts";
 import { isInside, realPathOf } from "../../../core/files.ts";
+import { escapeRegExp } from "../../../sdk/values/strings.ts";
 import { type Source, workspacesOf } from "./source.ts";
 
 const HOME_SPELLING = /^(~|\$HOME|\$\{HOME\})/;
+/** Not the letters of scripts such as Chinese, whose prose puts no space around a path. */
+const IN_A_NAME = String.raw`[\w\p{LC}\p{M}]`;
 
 /** Knows each way in which the source folder's path may be written, and what takes its place. */
 export class Relocation {
@@ -18,8 +21,8 @@ export class Relocation {
     this.#targetDir = targetDir;
     const spellings = [source.dir, realPathOf(source.dir), ...formerPlaces(source)]
       .flatMap((dir) => [dir, ...["~", "$HOME", `\${HOME}`].flatMap((home) => fromHome(home, dir) ?? [])])
-      .map((spelling) => spelling.replaceAll(/[^\w/]/g, "\\$&"));
-    this.#pattern = new RegExp(`(?<![\\w.~-])(?:${spellings.join("|")})(?![\\w-]|\\.\\w)`, "g");
+      .map(escapeRegExp);
+    this.#pattern = new RegExp(`(?<!${IN_A_NAME}|[.~-])(?:${spellings.join("|")})(?!-|\\.?${IN_A_NAME})`, "gu");
   }
 
   /** The text, with each path into the source leading into the new state folder. */

@@ -6,12 +6,21 @@ import { git, withoutPassword } from "../programs.ts";
 import type { Job, Source } from "../request.ts";
 
 const GIT_SPEC = /^(?:git[:+@]|github:|(?:https?|ssh|file):\/\/)/;
+/** A folder's name that an `@` follows. After `://` it would be a user's. */
+const NAME_BEFORE_AT = /(?<!^|:\/)\/[^/@:]+(?=@.)/g;
+
+function splitRef(spec: string): [location: string, ref?: string] {
+  const [, location, ref] = /^(.+?)#(.+)$/s.exec(spec) ?? [];
+  if (location) return [location, ref];
+  const name = [...spec.matchAll(NAME_BEFORE_AT)].at(-1);
+  if (!name || spec.includes(":", name.index)) return [spec];
+  const at = name.index + name[0].length;
+  return [spec.slice(0, at), spec.slice(at + 1)];
+}
 
 /** Takes a clone URL, `git:HOST/OWNER/REPO`, `git:OWNER/REPO` or `github:OWNER/REPO`, with `#REF` or `@REF`. */
-function parseGitSpec(spec: string): { url: string; ref?: string } {
-  const bare = spec.replace(/^(?:git\+|git:(?!\/\/)|github:)/, "");
-  const [, location = bare, ref] =
-    /^(.+?)#(.+)$/s.exec(bare) ?? /^(.+\/[^/@:]+(?<!:\/\/[^/]*))@([^:]+)$/.exec(bare) ?? [];
+export function parseGitSpec(spec: string): { url: string; ref?: string } {
+  const [location, ref] = splitRef(spec.replace(/^(?:git\+|git:(?!\/\/)|github:)/, ""));
   if (/^[\w.-]+@|^\/|^\w+:\/\//.test(location)) return { url: location, ref };
   return { url: `https://${location.split("/").length === 2 ? "github.com/" : ""}${location}`, ref };
 }
