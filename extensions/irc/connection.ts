@@ -55,6 +55,16 @@ export function connect(context: ChannelGatewayContext<IrcAccount>): Promise<voi
     log.warn(`Anyone can take a nick, so these admit nobody: ${names.join(", ")}. Write each as nick!user@host.`);
   }
   const client = new Client();
+  // The library throws at a line that lacks a parameter, which would cost the lines that came with it.
+  client.use((_, lines) =>
+    lines.use((command, _message, _line, _client, next) => {
+      try {
+        next();
+      } catch (error) {
+        log.warn(`A ${command} line from the server could not be read: ${error}`);
+      }
+    }),
+  );
   let pending: { token: string; target: string; resolve(): void; reject(error: Error): void } | undefined;
   let lastComplaint: string | undefined;
   let pings = 0;
@@ -82,7 +92,7 @@ export function connect(context: ChannelGatewayContext<IrcAccount>): Promise<voi
         .catch((error: Error) => log.error(`A message was not taken: ${error.message}`));
     });
     client.on("pong", ({ message }) => {
-      if (message === pending?.token) pending.resolve();
+      if (message === pending?.token) pending?.resolve();
     });
     client.on("irc error", ({ error, reason = error, nick, channel }) => {
       const subject = channel ?? nick;

@@ -77,7 +77,9 @@ function forwarded(origin: MessageOrigin, text: string): string {
 function authorOf(origin: MessageOrigin): string | undefined {
   if (origin.type === "user") return nameOf(origin.sender_user);
   if (origin.type === "hidden_user") return origin.sender_user_name;
-  return (origin.type === "chat" ? origin.sender_chat : origin.chat).title;
+  if (origin.type === "chat") return origin.sender_chat.title;
+  // Telegram may add kinds, and an update that cannot be read would hold up all later ones.
+  return origin.type === "channel" ? origin.chat.title : "someone";
 }
 
 async function fetchFile(
