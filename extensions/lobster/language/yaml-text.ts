@@ -21,9 +21,7 @@ const MOST_CHARACTERS = 16_000_000;
 /** Reads one YAML document. No error quotes the text, which may be any file that a model named. */
 export function readYaml(text: string, lines: LineCounter, fail: Fail): { document: Document; data: unknown } {
   const invalid: Fail = (offset, why) => fail(offset, `It is not valid YAML. ${why}.`);
-  // The library's own search for repeated keys compares every pair.
-  const composer = new Composer({ merge: true, uniqueKeys: false });
-  const [first, second] = composer.compose(tokensOf(text, lines, fail), true, text.length);
+  const [first, second] = createComposer().compose(tokensOf(text, lines, fail), true, text.length);
   const document = first as Document.Parsed;
   for (const error of document.errors) invalid(error.pos[0], error.message);
   if (second) invalid(second.range[0], 'A second document starts at "---"');
@@ -40,11 +38,28 @@ export function readYaml(text: string, lines: LineCounter, fail: Fail): { docume
   return isNestedTooDeeply(data) ? fail(0, TOO_DEEP) : { document, data };
 }
 
+/** It keeps only the first error. Each holds a stack trace, and a file that is not YAML may have several a line. */
+function createComposer(): Composer {
+  // The library's own search for repeated keys compares every pair.
+  const composer = new Composer({ merge: true, uniqueKeys: false });
+  const keep = Reflect.get(composer, "onError");
+  let hasFailed = false;
+  Reflect.set(composer, "onError", (source: unknown, code: string, message: string, isWarning?: boolean) => {
+    if (hasFailed || isWarning) return;
+    hasFailed = true;
+    keep(source, code, message);
+  });
+  return composer;
+}
+
 function* tokensOf(text: string, lines: LineCounter, fail: Fail): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") return;
+    }
     // Besides the levels, the stack holds the document and the value that is being read.
     if (parser.stack.length > MOST_LEVELS + 2) fail(parser.offset, TOO_DEEP);
   }
