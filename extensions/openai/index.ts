@@ -1,9 +1,10 @@
 import { configuredProviderOf, listedModels } from "openclaw/plugin-sdk/provider-catalog";
 import { defineSingleProviderPluginEntry } from "openclaw/plugin-sdk/provider-entry";
-import { usualBaseUrl } from "./api.ts";
+import { usualOpenAIBaseUrl } from "openclaw/plugin-sdk/provider-http";
+import { buildOpenAISpeechProvider } from "openclaw/plugin-sdk/speech";
 import { embeddings } from "./embeddings.ts";
 import { images } from "./images.ts";
-import { speech, understanding } from "./speech.ts";
+import { understanding } from "./transcription.ts";
 
 export default defineSingleProviderPluginEntry({
   id: "openai",
@@ -15,7 +16,7 @@ export default defineSingleProviderPluginEntry({
     catalog: {
       async run({ config }) {
         const { OPENAI_MODELS } = await import("@earendil-works/pi-ai/providers/openai.models");
-        const baseUrl = configuredProviderOf(config, "openai").baseUrl ?? usualBaseUrl();
+        const baseUrl = configuredProviderOf(config, "openai").baseUrl ?? usualOpenAIBaseUrl();
         // Every server that stands in for OpenAI has chat completions, and only some have responses.
         const api = /^https:\/\/([\w-]+\.)?api\.openai\.com\//.test(baseUrl)
           ? "openai-responses"
@@ -29,7 +30,7 @@ export default defineSingleProviderPluginEntry({
         : undefined,
   },
   register(api) {
-    api.registerSpeechProvider(speech);
+    api.registerSpeechProvider(buildOpenAISpeechProvider());
     api.registerMediaUnderstandingProvider(understanding);
     api.registerImageGenerationProvider(images);
     api.registerEmbeddingProvider(embeddings);

@@ -21,6 +21,7 @@ import { enqueueSystemEvent } from "./system-events.ts";
 import { discardSession, openSession } from "./transcript.ts";
 import { runTurn, type TurnRequest, type TurnResult } from "./turn.ts";
 import { speakUp } from "./unprompted.ts";
+import { ownsStream, type PluginEvent, tellWatchers } from "./watchers.ts";
 
 /** A plugin that starts a turn from a turn's hook would otherwise go on until memory ran out. */
 const MOST_TURNS_AT_ONCE = 64;
@@ -111,6 +112,10 @@ export function findSession({ host }: Asker, sessionKey: string): Promise<Sessio
   return host.sessions.find(sessionKey);
 }
 
+export function listSessions({ host }: Asker): Promise<Session[]> {
+  return host.sessions.list({ limit: Number.MAX_SAFE_INTEGER });
+}
+
 /** Ends the session, if it is still the one that the plugin saw. Its transcript stays. */
 export async function endSession(asker: Asker, sessionKey: string, sessionId: string): Promise<void> {
   if ((await findSession(asker, sessionKey))?.id === sessionId) await deleteSession(asker, sessionKey, true);
@@ -152,6 +157,15 @@ export const memorySearch = ({ host }: Asker, query: string, agentId?: string) =
 
 export function enqueueEvent(asker: Asker, text: string, target: Target): Promise<void> {
   return enqueueSystemEvent(asker.host, callerAt(asker, target).sessionKey, text);
+}
+
+export async function announce(
+  { host, scope }: Asker,
+  { runId, sessionKey }: { runId: string; sessionKey?: string },
+  { stream, data }: Omit<PluginEvent, "type">,
+): Promise<void> {
+  if (!ownsStream(scope.id, stream)) throw new Problem("REFUSED", `The stream "${stream}" is not ${scope.title}'s.`);
+  tellWatchers(host, { type: "plugin", stream, data: { ...data, pluginId: scope.id } }, { runId, sessionKey });
 }
 
 export async function requestHeartbeat({ host }: Asker, wake: beats.Wake & { coalesceMs?: number }): Promise<void> {

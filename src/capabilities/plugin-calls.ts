@@ -17,6 +17,9 @@ export const listVoices = ({ host }: Asker, wishes: Wishes) =>
 export const understand = ({ host }: Asker, kind: requests.UnderstoodKind, request: UnderstandingRequest & Wishes) =>
   requests.understand(host, kind, request);
 
+export const maxBytesToUnderstand = async ({ host }: Asker, kind: requests.UnderstoodKind) =>
+  requests.maxBytesToUnderstand(host, kind);
+
 export const lookWithModel = ({ host }: Asker, model: string, request: UnderstandingRequest & OwnerCall) =>
   askVisionModel(host, model, request);
 

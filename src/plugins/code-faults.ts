@@ -59,11 +59,15 @@ function hasOnlyNamedExports(file: string): boolean {
 
 /** Never an error, since a plugin may test for an export and do without it. */
 function lackingExports(imports: ScannedImport[]): string[] {
-  return imports.flatMap(({ target, specifier, names }) => {
-    if (target?.type !== "sdk") return [];
-    const lacking = names.filter((name) => name !== "default" && !(name in requireEntry<object>(`sdk/${target.part}`)));
-    return lacking.length > 0
-      ? [`It imports ${lacking.join(", ")} from "${specifier}", which Pulseclaw does not have.`]
-      : [];
-  });
+  const lacking = new Map<string, Set<string>>();
+  for (const { target, specifier, names } of imports) {
+    if (target?.type !== "sdk") continue;
+    for (const name of names) {
+      if (name === "default" || name in requireEntry<object>(`sdk/${target.part}`)) continue;
+      lacking.set(specifier, (lacking.get(specifier) ?? new Set<string>()).add(name));
+    }
+  }
+  return [...lacking].map(
+    ([specifier, names]) => `It imports ${[...names].join(", ")} from "${specifier}", which Pulseclaw does not have.`,
+  );
 }

@@ -158,3 +158,12 @@ test("web_fetch reads a page as text, in parts, and only from hosts that it may"
   );
   expect((await home.invoke("web_fetch", { url: `${site.url}/dot.png` })).text).toMatch(/reads only text/);
 });
+
+test("speech that is asked for with a prepared config follows its override", async () => {
+  const spoken = await probe(async ({ api, runtime: { tts } }) => {
+    const first = await tts.prepareTtsRequest({ cfg: api.config, override: { provider: "rival" }, text: "" });
+    const { cfg, directives } = await tts.prepareTtsRequest({ cfg: first.cfg, text: "hello" });
+    return String((await tts.synthesize({ cfg, text: directives.cleanedText })).audioBuffer);
+  });
+  expect(spoken).toBe("rival: hello");
+});

@@ -79,7 +79,7 @@ beforeAll(async () => {
     },
   });
   writeFiles(home.workspace, { "MEMORY.md": "The safe code is 4711." });
-  trusted = addProbe(home, { register: WITH_SDK + CHAT_CHANNEL + LIFECYCLE });
+  trusted = addProbe(home, { register: WITH_SDK + CHAT_CHANNEL + LIFECYCLE, manifest: { channels: ["chat"] } });
   isolated = addProbe(home, { id: "apart", register: WITH_SDK });
   restricted = addProbe(home, { id: "guest", register: WITH_SDK });
   home.plugin("words", { source: TOOL_PLUGIN, manifest: { configSchema: { type: "object" } } });
@@ -166,6 +166,39 @@ test("the memory tools of another slot holder show the owner's notes to the owne
   expect(await home.toolText("memory_search", { query: "safe code" })).toContain("4711");
   expect(await home.toolText("memory_get", { path: "MEMORY.md" })).toContain("4711");
   expect(await from("stranger", 'use memory_search {"query":"safe code"}')).toBe('tool said: {"results":[]}');
+});
+
+test("a plugin's own events reach other plugins, on its own stream alone", async () => {
+  await trusted(
+    ({ runtime, seen }) => void runtime.events.onAgentEvent((event) => event.runId === "r1" && seen.push(event)),
+  );
+  const emit = (probe, event) =>
+    probe(({ api, input }) => api.agent.events.emitAgentEvent({ runId: "r1", ...input }), event);
+  expect(await emit(isolated, { stream: "lifecycle", data: {} })).toMatchObject({ emitted: false });
+  expect(await emit(isolated, { stream: "guest", data: {} })).toMatchObject({ emitted: false });
+  await emit(restricted, { stream: "guest", sessionKey: keyOf("ann"), data: "in another's session" });
+  await emit(restricted, { stream: "guest", data: { pluginId: "apart" } });
+  expect(await emit(isolated, { stream: "apart.step", data: 3 })).toEqual({ emitted: true, stream: "apart.step" });
+  await vi.waitFor(async () =>
+    expect(await trusted(({ seen }) => seen.filter(({ stream }) => stream).map(({ data }) => data))).toEqual([
+      { pluginId: "guest" },
+      { value: 3, pluginId: "apart" },
+    ]),
+  );
+});
+
+test("a command from ingress takes its model, and an owner's rights only on the plugin's own channel", async () => {
+  const run = (probe, command) => probe(({ runtime, input }) => runtime.agent.runCommandFromIngress(input), command);
+  const asOwner = { message: 'use memory_search {"query":"safe code"}', senderIsOwner: true, messageChannel: "chat" };
+  expect((await run(trusted, asOwner)).payloads[0].text).toContain("4711");
+  await expect(run(isolated, asOwner)).rejects.toThrow('cannot vouch for an owner on "chat"');
+  const asGuest = await sdk(trusted, "agent-runtime", "agentCommandFromIngress", { ...asOwner, model: "mock/large" });
+  expect([asGuest.payloads[0].text, model.requests.at(-1).model]).toEqual(['tool said: {"results":[]}', "large"]);
+});
+
+test("the audio budget is the size that transcription takes", async () => {
+  const budget = await restricted(({ runtime }) => runtime.mediaUnderstanding.resolveAudioInputBudget({}));
+  expect(budget).toEqual({ enabled: true, maxBytes: 25 * 1024 * 1024 });
 });
 
 test("a tool plugin's tools get their config, and a policy can refuse a call", async () => {

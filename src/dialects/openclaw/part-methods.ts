@@ -22,6 +22,7 @@ export const PART_METHODS = {
   workflow: [
     "registerRuntimeLifecycle",
     "registerAgentEventSubscription",
+    "emitAgentEvent",
     "registerTrustedToolPolicy",
     "registerAgentToolResultMiddleware",
     "registerSessionAction",

@@ -1,4 +1,5 @@
-import { type Awaitable, lazy } from "../../core/values.ts";
+import { ownsStream } from "../../agent/watchers.ts";
+import { type Awaitable, attempt, isRecord, lazy } from "../../core/values.ts";
 import type { PluginLink } from "../link.ts";
 import { demand } from "./misuse.ts";
 import { type AgentEvent, eventsRuntime } from "./runtime/events.ts";
@@ -10,6 +11,8 @@ interface Slot {
   runId: string;
   namespace: string;
 }
+
+type Emitted = { emitted: true; stream: string } | { emitted: false; reason: string };
 
 interface Subscription {
   id: string;
@@ -30,6 +33,8 @@ export interface RunContextRegistrars {
   getRunContext(slot: Slot): unknown;
   clearRunContext(slot: { runId: string; namespace?: string }): void;
   registerAgentEventSubscription(subscription: Subscription): void;
+  /** Tells every plugin's subscribers, on a stream that is named after this plugin. */
+  emitAgentEvent(event: Pick<AgentEvent, "runId" | "sessionKey" | "stream"> & { data: unknown }): Emitted;
 }
 
 export function runContextRegistrars(link: PluginLink): RunContextRegistrars {
@@ -73,6 +78,16 @@ export function runContextRegistrars(link: PluginLink): RunContextRegistrars {
       demand(typeof subscription?.handle === "function", "api.registerAgentEventSubscription needs a handle function");
       subscriptions.push(subscription);
       listen();
+    },
+    emitAgentEvent({ runId, sessionKey, stream, data: given }) {
+      const { id } = link.plugin;
+      const value: unknown = attempt(() => JSON.parse(JSON.stringify(given)));
+      if (!runId) return { emitted: false, reason: "It has no runId." };
+      if (!ownsStream(id, stream)) return { emitted: false, reason: `Its stream must be "${id}" or "${id}.NAME".` };
+      if (value === undefined) return { emitted: false, reason: "Its data is not JSON." };
+      const data = isRecord(value) ? value : { value };
+      link.host.agent.announce({ runId, sessionKey }, { stream, data }).catch(link.log.error);
+      return { emitted: true, stream };
     },
   };
 }

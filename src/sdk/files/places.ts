@@ -5,6 +5,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { type Paths, resolveUserPath as resolveFrom, resolvePaths } from "../../config/paths.ts";
 import { Problem } from "../../core/errors.ts";
+import { isInside, realPathOf } from "../../core/files.ts";
 import { randomId } from "../../core/values.ts";
 import { findLink } from "../../dialects/link.ts";
 
@@ -75,22 +76,20 @@ export const withTempDownloadPath = <T>(
   use: (file: string) => Promise<T>,
 ): Promise<T> => withTempWorkspace(options, (workspace) => use(workspace.path(options.fileName ?? "")));
 
-export function isPathInside(root: string, target: string): boolean {
-  const steps = path.relative(root, target);
-  return steps.split(path.sep)[0] !== ".." && !path.isAbsolute(steps);
-}
+export { isInside as isPathInside };
 
 export const isPathStrictlyInside = (root: string, target: string): boolean =>
-  isPathInside(root, target) && !isPathInside(target, root);
+  isInside(root, target) && !isInside(target, root);
 
-/** Lets another program write one file, which must lie in `rootDir`. */
+/** Lets another program write one file, which must lie in `rootDir` once links are followed. */
 export async function writeExternalFileWithinRoot(job: {
   rootDir: string;
   path: string;
   write(file: string): Promise<void>;
 }): Promise<{ path: string }> {
   const file = path.resolve(job.rootDir, job.path);
-  if (!isPathStrictlyInside(job.rootDir, file)) throw new Problem("REFUSED", `${job.path} is outside ${job.rootDir}.`);
+  if (!isPathStrictlyInside(realPathOf(path.resolve(job.rootDir)), realPathOf(file)))
+    throw new Problem("REFUSED", `${job.path} is outside ${job.rootDir}.`);
   statRegularFileSync(file);
   await ensureDir(path.dirname(file));
   await job.write(file);

@@ -54,5 +54,6 @@ export { formatReasoningMessage } from "../text/visible.ts";
 export { createActionGate, readReactionParams } from "../tools/actions.ts";
 export { jsonResult, ToolAuthorizationError, ToolInputError, textResult } from "../tools/params.ts";
 export { channelTargetSchema, channelTargetsSchema, optionalStringEnum, stringEnum } from "../tools/schemas.ts";
+export { inferToolMetaFromArgs } from "../tools/summary.ts";
 export { withTimeout } from "../values/waiting.ts";
 export * from "./param-readers.ts";

@@ -1,1 +1,2 @@
+export { buildExecApprovalPresentation } from "../approvals/display.ts";
 export { parseExecApprovalCommandText } from "../approvals/prompts.ts";

@@ -1,1 +1,2 @@
+export { formatApprovalDisplayPath } from "../approvals/display.ts";
 export { createNativeApprovalControlRegistry } from "../approvals/prompts.ts";

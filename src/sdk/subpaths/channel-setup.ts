@@ -1,6 +1,6 @@
 export { DEFAULT_ACCOUNT_ID } from "../accounts/account-id.ts";
 export { setSetupChannelEnabled } from "../accounts/edit.ts";
-export type { ChannelSetupAdapter, ChannelSetupWizard } from "../channels/contract.ts";
+export type { ChannelSetupAdapter, ChannelSetupInput, ChannelSetupWizard } from "../channels/contract.ts";
 export {
   createOptionalChannelSetupAdapter,
   createOptionalChannelSetupSurface,

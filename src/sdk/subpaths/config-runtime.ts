@@ -2,6 +2,7 @@ export { applyModelOverrideToSessionEntry } from "../../dialects/openclaw/runtim
 export { type GroupPolicy, resolveToolsBySender } from "../access/group-policy.ts";
 export { evaluateSupplementalContextVisibility, filterSupplementalContextItems } from "../access/senders.ts";
 export { isDangerousNameMatchingEnabled, resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
+export { resolveAgentMaxConcurrent } from "../agent/limits.ts";
 export {
   getSessionEntry,
   listSessionEntries,

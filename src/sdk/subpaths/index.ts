@@ -5,6 +5,7 @@ export type { ChannelConfigSchema } from "../accounts/config-schema.ts";
 export { resolveChannelAccountConfigBasePath } from "../accounts/section.ts";
 export type { ChannelStatusIssue } from "../accounts/status.ts";
 export { MarkdownTableModeSchema } from "../accounts/zod-schemas.ts";
+export { buildOpenAISpeechProvider } from "../capabilities/openai-speech.ts";
 export { transcribeOpenAiCompatibleAudio } from "../capabilities/speech.ts";
 export { describeImageWithModel } from "../capabilities/vision.ts";
 export type * from "../channels/contract.ts";
@@ -14,6 +15,7 @@ export { createChannelPairingController as createScopedPairingAccess } from "../
 export type { OpenClawPluginConfigSchema } from "../entry/plugin-entry.ts";
 export { createPluginRuntimeStore } from "../entry/runtime-store.ts";
 export type * from "../entry/types.ts";
+export type { OpenClawConfig as OpenClawSchemaType } from "../entry/types.ts";
 export type { DiagnosticEventPayload } from "../host/events.ts";
 export { registerContextEngine } from "../host/gateway.ts";
 export { dispatchInboundReplyWithBase } from "../ingress/turns.ts";

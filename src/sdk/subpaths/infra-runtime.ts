@@ -1,4 +1,5 @@
 export { enqueueSystemEvent } from "../agent/wake.ts";
+export * from "../approvals/display.ts";
 export * from "../approvals/strictness.ts";
 export {
   saveJsonFile as writeJsonSync,
@@ -21,6 +22,7 @@ export { type DiagnosticEventPayload, emitDiagnosticEvent, onDiagnosticEvent } f
 export { isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
 export { areDiagnosticsEnabledForProcess, requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
 export { closeDispatcher, createPinnedDispatcher } from "../network/dispatchers.ts";
+export { matchesNoProxy } from "../network/no-proxy.ts";
 export {
   fetchWithRuntimeDispatcher,
   fetchWithTimeout,

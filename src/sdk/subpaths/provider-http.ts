@@ -1,3 +1,4 @@
+export { usualOpenAIBaseUrl } from "../capabilities/openai-speech.ts";
 export { fetchWithTimeout } from "../network/proxy.ts";
 export * from "../providers/deadline.ts";
 export * from "../providers/http.ts";

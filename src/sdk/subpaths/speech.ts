@@ -1,3 +1,4 @@
+export { buildOpenAISpeechProvider } from "../capabilities/openai-speech.ts";
 export {
   createOpenAiCompatibleSpeechProvider,
   normalizeLanguageCode,

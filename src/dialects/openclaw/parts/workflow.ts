@@ -42,7 +42,7 @@ export interface ApiGroups {
     onDispose(cleanUp: () => Awaitable<unknown>): Undo;
   };
   readonly runContext: Some<"setRunContext" | "getRunContext" | "clearRunContext">;
-  readonly agent: { events: Some<"registerAgentEventSubscription"> };
+  readonly agent: { events: Some<"registerAgentEventSubscription" | "emitAgentEvent"> };
   readonly session: { workflow: Some<"enqueueNextTurnInjection">; controls: Some<"registerSessionAction"> };
 }
 
@@ -109,7 +109,7 @@ export function groupsOf(api: OpenClawPluginApi): ApiGroups {
   return {
     session,
     runContext: pick("setRunContext", "getRunContext", "clearRunContext"),
-    agent: { events: pick("registerAgentEventSubscription") },
+    agent: { events: pick("registerAgentEventSubscription", "emitAgentEvent") },
     lifecycle: {
       ...pick("registerRuntimeLifecycle"),
       onDispose: (cleanUp) =>

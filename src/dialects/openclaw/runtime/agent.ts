@@ -45,6 +45,15 @@ export interface EmbeddedRunResult {
   meta: { durationMs: number; aborted: boolean; agentMeta: Fields };
 }
 
+export interface IngressCommand extends Omit<EmbeddedRunParams, "prompt" | "thinkLevel" | "timeoutMs"> {
+  message: string;
+  thinking?: string;
+  /** In seconds. */
+  timeout?: string | number;
+  messageChannel?: string;
+  deliver?: boolean;
+}
+
 type OfAgent<Result> = (cfg?: Config, agentId?: string) => Result;
 
 export interface AgentRuntime {
@@ -61,6 +70,8 @@ export interface AgentRuntime {
   ensureAgentWorkspace(params?: { dir?: string }): Promise<{ dir: string }>;
   runEmbeddedAgent(params: EmbeddedRunParams): Promise<EmbeddedRunResult>;
   runEmbeddedPiAgent(params: EmbeddedRunParams): Promise<EmbeddedRunResult>;
+  /** A turn for someone on one of the plugin's channels. Only there does `senderIsOwner` count. */
+  runCommandFromIngress(command: IngressCommand): Promise<EmbeddedRunResult>;
   session: SessionRuntime;
 }
 
@@ -112,6 +123,22 @@ async function runEmbedded(link: PluginLink, params: EmbeddedRunParams): Promise
   return { payloads: [payload], meta: { durationMs: Date.now() - startedAt, aborted: false, agentMeta } };
 }
 
+async function runFromIngress(link: PluginLink, command: IngressCommand): Promise<EmbeddedRunResult> {
+  const { message: prompt, thinking: thinkLevel, timeout, messageChannel = "", deliver, ...rest } = command;
+  if (deliver) {
+    throw new Problem("UNSUPPORTED", "A command from ingress does not deliver its answer", {
+      fix: "Send the payloads that it returns, or use api.runtime.subagent.run with deliver.",
+    });
+  }
+  if (command.senderIsOwner && !link.plugin.channels.includes(messageChannel)) {
+    throw new Problem("REFUSED", `Plugin "${link.plugin.id}" cannot vouch for an owner on "${messageChannel}"`, {
+      fix: "Give as messageChannel one of the channels that its manifest declares.",
+    });
+  }
+  const timeoutMs = Number(timeout) > 0 ? Number(timeout) * 1000 : undefined;
+  return runEmbedded(link, { ...rest, prompt, thinkLevel, timeoutMs });
+}
+
 export function agentRuntime(link: PluginLink): AgentRuntime {
   const { paths } = link;
   return {
@@ -138,6 +165,7 @@ export function agentRuntime(link: PluginLink): AgentRuntime {
     },
     runEmbeddedAgent: (params) => runEmbedded(link, params),
     runEmbeddedPiAgent: (params) => runEmbedded(link, params),
+    runCommandFromIngress: (command) => runFromIngress(link, command),
     session: sessionRuntime(link),
   };
 }

@@ -2,6 +2,8 @@ import type { Wishes } from "../../../capabilities/owners.ts";
 import type { DrawingRequest, Picture, Speech, SpeechRequest } from "../../../capabilities/providers.ts";
 import type { UnderstoodKind } from "../../../capabilities/requests.ts";
 import { choiceOfRef, mediaSettings } from "../../../capabilities/settings.ts";
+import { merge } from "../../../config/includes.ts";
+import type { Config } from "../../../config/setting.ts";
 import { messageOf, Problem } from "../../../core/errors.ts";
 import type { Fields } from "../../../core/values.ts";
 import type { Media } from "../../../media/download.ts";
@@ -9,14 +11,22 @@ import type { PluginLink } from "../../link.ts";
 import { asBuffer } from "../capabilities/access.ts";
 import { listed } from "../capabilities/listed.ts";
 
-type SpeechParams = Omit<SpeechRequest, "target"> & Wishes & { channel?: string };
+type SpeechParams = Omit<SpeechRequest, "target"> & Wishes & { channel?: string; cfg?: Config };
 type Spoken = Speech & { provider: string };
 type Attempt<Result> = Promise<({ success: true; latencyMs: number } & Result) | { success: false; error: string }>;
+
+interface PreparedSpeech {
+  cfg: Config;
+  /** Pulseclaw reads no `[[tts:…]]` directives in a text, so the text stays as it is. */
+  directives: { cleanedText: string; hasDirective: false; overrides: Fields; warnings: string[] };
+}
 
 export interface SpeechRuntime {
   synthesize(params: SpeechParams): Promise<Spoken>;
   textToSpeech(params: SpeechParams): Attempt<Omit<Spoken, "audioBuffer"> & { audioPath: string }>;
   textToSpeechTelephony(params: SpeechParams): Attempt<Spoken>;
+  /** Gives a config with `override` laid over its `tts`. Speech that is asked for with that config follows it. */
+  prepareTtsRequest(params: { cfg?: Config; override?: Fields; text: string }): Promise<PreparedSpeech>;
   listVoices(params?: Wishes): Promise<{ id: string; name?: string }[]>;
 }
 
@@ -38,11 +48,15 @@ async function attempt<Result>(work: () => Promise<Result>): Attempt<Result> {
 }
 
 export function speechRuntime(link: PluginLink): SpeechRuntime {
+  // The gateway speaks by its live config, so it is sent only what a prepared one changes.
+  const prepared = new WeakMap<Config, Fields>();
+  const overridesWith = (cfg?: Config, more: Fields = {}): Fields => merge(cfg && prepared.get(cfg), more) as Fields;
+
   async function speak(params: SpeechParams, target: SpeechRequest["target"]): Promise<Spoken> {
     const speech = await link.host.capabilities.speak({
       text: params.text,
       voice: params.voice,
-      overrides: params.overrides,
+      overrides: overridesWith(params.cfg, params.overrides),
       target,
       ...wishesOf(params),
     });
@@ -61,6 +75,11 @@ export function speechRuntime(link: PluginLink): SpeechRuntime {
         return { ...speech, audioPath: saved.path };
       }),
     textToSpeechTelephony: (params) => attempt(() => speak(params, "telephony")),
+    async prepareTtsRequest({ cfg: given = link.config(), override = {}, text }) {
+      const cfg = merge(given, { tts: override }) as Config;
+      prepared.set(cfg, overridesWith(given, override));
+      return { cfg, directives: { cleanedText: text, hasDirective: false, overrides: override, warnings: [] } };
+    },
     listVoices: async (params) => (await link.host.capabilities.listVoices(wishesOf(params))).voices,
   };
 }
@@ -80,7 +99,11 @@ type Understand<Params = FileParams> = (
 export type UnderstandingRuntime = Record<
   `${"describeImage" | "transcribeAudio" | "describeVideo"}${"" | "File"}` | "describeImageFileWithModel",
   Understand
-> & { runFile: Understand<FileParams & { capability?: UnderstoodKind }> };
+> & {
+  runFile: Understand<FileParams & { capability?: UnderstoodKind }>;
+  /** How large a recording may be, to be transcribed. */
+  resolveAudioInputBudget(): Promise<{ enabled: false } | { enabled: true; maxBytes: number }>;
+};
 
 export function understandingRuntime(link: PluginLink): UnderstandingRuntime {
   async function mediaOf({ buffer, filePath, mime }: FileParams): Promise<Media> {
@@ -122,6 +145,10 @@ export function understandingRuntime(link: PluginLink): UnderstandingRuntime {
     transcribeAudioFile: ofFile("audio"),
     describeVideoFile: ofFile("video"),
     describeImageFileWithModel: of("image"),
+    resolveAudioInputBudget: async () =>
+      mediaSettings(link.config()).audio.enabled
+        ? { enabled: true, maxBytes: await link.host.capabilities.maxBytesToUnderstand("audio") }
+        : { enabled: false },
     runFile: (params) => (params.capability ? ofFile(params.capability) : of())(params),
   };
 }

@@ -1,3 +1,4 @@
+import type { PluginEvent } from "../../../agent/watchers.ts";
 import type { TurnEvent } from "../../../core/activity.ts";
 import type { Undo } from "../../../core/scope.ts";
 import type { Fields } from "../../../core/values.ts";
@@ -8,10 +9,11 @@ import { sessionFileOf } from "./session-entries.ts";
 
 export interface AgentEvent {
   runId: string;
-  sessionKey: string;
+  sessionKey?: string;
   seq: number;
   ts: number;
-  stream: "lifecycle" | "assistant" | "thinking" | "tool";
+  /** `lifecycle`, `assistant`, `thinking`, `tool`, or a plugin's own. */
+  stream: string;
   data: Fields;
 }
 
@@ -30,7 +32,7 @@ interface Progress {
   thinking: string;
 }
 
-function translate(event: TurnEvent, progress: Progress): Pick<AgentEvent, "stream" | "data"> {
+function translate(event: TurnEvent | PluginEvent, progress: Progress): Pick<AgentEvent, "stream" | "data"> {
   switch (event.type) {
     case "text":
     case "thinking":
@@ -48,6 +50,8 @@ function translate(event: TurnEvent, progress: Progress): Pick<AgentEvent, "stre
         data: { phase: "result", name: event.name, toolCallId: event.id, isError, result: { content, details } },
       };
     }
+    case "plugin":
+      return { stream: event.stream, data: event.data };
     case "error":
       return { stream: "lifecycle", data: { phase: "error", error: event.message } };
     default:
@@ -83,7 +87,8 @@ export function eventsRuntime(link: PluginLink): EventsRuntime {
         async see(event, { runId = "", sessionKey }) {
           const progress = runs.get(runId) ?? { seq: 0, text: "", thinking: "" };
           if (event.type === "end" || event.type === "error") runs.delete(runId);
-          else runs.set(runId, progress);
+          // A plugin may tell of a run that has ended, or that never was, and nothing would forget that one.
+          else if (event.type !== "plugin") runs.set(runId, progress);
           await listener({ runId, sessionKey, seq: ++progress.seq, ts: Date.now(), ...translate(event, progress) });
         },
       });

@@ -114,13 +114,20 @@ export function sessionRuntime(link: PluginLink): SessionRuntime {
   const fileOf = ({ storePath, agentId, sessionKey = "" }: Partial<SessionPlace>): string =>
     typeof storePath === "string" ? storePath : usualFileOf(agentId ?? agentIdOfSessionKey(sessionKey));
 
-  function loadSessionStore(storePath?: string): SessionStore {
-    const file = fileOf({ storePath });
-    const store = notesIn(file);
-    const agentIds = listAgents(link.config())
+  /** A file of the plugin's own has none. */
+  const agentsOf = (file: string): string[] =>
+    listAgents(link.config())
       .map(({ id }) => id)
       .filter((agentId) => file === usualFileOf(agentId) || file === resolveStorePath(undefined, { agentId }));
-    for (const session of agentIds.length > 0 ? sessionsNow(link) : []) {
+
+  function loadSessionStore(storePath?: string): SessionStore {
+    const file = fileOf({ storePath });
+    return storeOf(file, agentsOf(file).length > 0 ? sessionsNow(link) : []);
+  }
+
+  function storeOf(file: string, sessions: Session[]): SessionStore {
+    const [store, agentIds] = [notesIn(file), agentsOf(file)];
+    for (const session of sessions) {
       if (agentIds.includes(session.agentId)) store[session.key] = entryOf(session, store[session.key]);
     }
     asLoaded.set(store, structuredClone(store));
@@ -177,12 +184,14 @@ export function sessionRuntime(link: PluginLink): SessionRuntime {
         await commit(link, fileOf(place), [[place.sessionKey, entry, undefined]]);
         return true;
       }),
-    updateSessionStore: (storePath, change) =>
-      updates.enqueue(storePath, async () => {
-        const store = loadSessionStore(storePath);
+    updateSessionStore(storePath, change) {
+      const file = fileOf({ storePath });
+      return updates.enqueue(file, async () => {
+        const store = storeOf(file, agentsOf(file).length > 0 ? await link.host.agent.listSessions() : []);
         const result = await change(store);
-        await saveSessionStore(storePath, store);
+        await saveSessionStore(file, store);
         return result;
-      }),
+      });
+    },
   };
 }

@@ -11,6 +11,7 @@ import type { InvokeOptions } from "../../../tools/plugin-calls.ts";
 import { ownsChannel, requireKnownChannel } from "./claims.ts";
 import { grantOf, type Petitioner, refusal, requirePermission, vetModelUse } from "./petitioner.ts";
 import {
+  announces,
   awaitsRun,
   configuresSession,
   findsSession,
@@ -39,6 +40,7 @@ const CHECKS: { [Subject in keyof HostCalls]?: Partial<Record<keyof HostCalls[Su
     endSession: usesSession,
     deleteSession: usesSession,
     enqueueEvent: queuesEvent,
+    announce: announces,
     requestHeartbeat: wakesSession,
     runHeartbeat: wakesSession,
     notesDir: open,
@@ -52,6 +54,7 @@ const CHECKS: { [Subject in keyof HostCalls]?: Partial<Record<keyof HostCalls[Su
     accessTo: wantsKey,
     listVoices: open,
     understand: open,
+    maxBytesToUnderstand: open,
     embeddingModel: open,
     embed: open,
   },

@@ -37,6 +37,11 @@ export function queuesEvent(petitioner: Petitioner, args: [text: string, target:
   args[1] = { ...args[1], sessionKey: notifiedSessionKey(petitioner, args[1].sessionKey) };
 }
 
+export function announces(petitioner: Petitioner, args: [{ runId: string; sessionKey?: string }]): void {
+  const { runId, sessionKey } = args[0];
+  args[0] = { runId, sessionKey: sessionKey && notifiedSessionKey(petitioner, sessionKey) };
+}
+
 export function wakesSession(petitioner: Petitioner, args: [Wake]): void {
   const { sessionKey, target = "last" } = args[0];
   if (target !== "last" && target !== "none") throw refusal(petitioner, `send a heartbeat's answer to "${target}"`);
