@@ -30,6 +30,7 @@ function evaluate(module: NodeJS.Module, filename: string): void {
 
 /** A chunk names its neighbours exactly, which spares the search that Node makes for each. */
 function requireFromChunk(id: string): unknown {
+  if (id.startsWith("../")) return require(path.join(CHUNKS_DIR, id));
   if (!id.startsWith("./")) return process.getBuiltinModule(id) ?? require(id);
   const filename = `${CHUNKS_DIR}${path.sep}${id.slice(2)}`;
   const loaded = require.cache[filename];

@@ -1,5 +1,5 @@
 // The SDK functions and members of `api` that reach the gateway, from trusted, isolated and restricted plugins.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Home, toolSource, writeFiles } from "../support/home.ts";
@@ -211,6 +211,18 @@ test("middleware changes what the model sees of a result, and withholds it by fa
   const shout = (word) => from("fay", `use shout {"word":"${word}"}`);
   expect([await shout("long"), await shout("hi")]).toEqual(["tool said: short", "tool said: HI!"]);
   expect(await shout("boom")).toMatch(/^tool said: The tool ran, and its result is withheld\..*It broke/);
+});
+
+test("every export of every subpath can be read inside a gateway", async () => {
+  const files = readdirSync(path.resolve(import.meta.dirname, "../../src/sdk/subpaths"));
+  const unread = await trusted(
+    async ({ api, input }) => {
+      const parts = await Promise.all(input.map(api.sdk));
+      return parts.flatMap((part) => Object.keys(part).filter((name) => part[name] === undefined));
+    },
+    files.map((file) => path.basename(file, ".ts")).filter((name) => !["testing", "object-sdk"].includes(name)),
+  );
+  expect(unread).toEqual([]);
 });
 
 test("a module with no default export is a plugin if it exports register", async () => {

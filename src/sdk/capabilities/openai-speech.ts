@@ -1,5 +1,4 @@
 import { Problem } from "../../core/errors.ts";
-import { bearerCall, callProvider, readProviderBinaryResponse } from "../providers/http.ts";
 import type { SpeechProviderPlugin, SpeechTelephonySynthesisRequest } from "./types.ts";
 
 const SPEECH_MODEL = "gpt-4o-mini-tts";
@@ -43,6 +42,7 @@ export function buildOpenAISpeechProvider({
       });
     }
     const body = { model, voice, input: text, response_format: format, speed, instructions };
+    const { bearerCall, callProvider, readProviderBinaryResponse } = await import("../providers/http.ts");
     const call = bearerCall("/audio/speech", { ...providerConfig, baseUrl, timeoutMs, signal }, body);
     return readProviderBinaryResponse(await callProvider(`${label} speech`, call), `${label} speech`);
   }
