@@ -164,3 +164,10 @@ export async function mapAllowlistResolutionInputs<Result>(lookUp: {
   for (const input of lookUp.inputs) results.push(await lookUp.mapInput(input));
   return results;
 }
+
+/** The name in an entry such as `accessGroup:staff`. */
+export const parseAccessGroupAllowFromEntry = (entry: string): string | null =>
+  /^accessGroup:\s*(\S.*)/.exec(entry.trim())?.[1] ?? null;
+
+export const firstDefined = <Value>(...values: (Value | undefined)[]): Value | undefined =>
+  values.find((value) => value !== undefined);

@@ -48,32 +48,43 @@ export const createAccountScopedAllowlistNameResolver =
 
 type Edit = AccountPlace & { parsedConfig: Config; scope: string; action: "add" | "remove"; entry: string };
 
-export function buildLegacyDmAccountAllowlistAdapter<Account>(channel: {
+/** With `resolveGroupAllowFrom` it also edits who may write in groups. */
+export function buildDmGroupAccountAllowlistAdapter<Account>(channel: {
   channelId: string;
   resolveAccount(place: AccountPlace): Account;
   normalize(list: AccountPlace & { values: string[] }): string[];
   resolveDmAllowFrom(account: Account, place: AccountPlace): Senders;
+  resolveGroupAllowFrom?(account: Account): Senders;
   resolveGroupPolicy?(account: Account): string | null | undefined;
   resolveGroupOverrides?(account: Account): Override[] | undefined;
 }): Fields {
-  const sendersAt = (place: AccountPlace): string[] =>
-    normalizeStringEntries(channel.resolveDmAllowFrom(channel.resolveAccount(place), place) ?? []);
+  const supportsScope = ({ scope }: { scope: string }): boolean =>
+    scope === "dm" || Boolean(channel.resolveGroupAllowFrom);
+  function sendersAt(place: AccountPlace, scope: string): string[] {
+    const account = channel.resolveAccount(place);
+    return normalizeStringEntries(
+      (scope === "dm" ? channel.resolveDmAllowFrom(account, place) : channel.resolveGroupAllowFrom?.(account)) ?? [],
+    );
+  }
   return {
-    supportsScope: ({ scope }: { scope: string }) => scope === "dm",
+    supportsScope,
     readConfig: (place: AccountPlace) => ({
-      dmAllowFrom: sendersAt(place),
+      dmAllowFrom: sendersAt(place, "dm"),
+      groupAllowFrom: sendersAt(place, "group"),
       groupPolicy: channel.resolveGroupPolicy?.(channel.resolveAccount(place)) ?? undefined,
       groupOverrides: channel.resolveGroupOverrides?.(channel.resolveAccount(place)),
     }),
     /** Changes `parsedConfig` in place. */
     applyConfigEdit({ cfg, accountId, parsedConfig, scope, action, entry }: Edit) {
-      if (scope !== "dm") return null;
+      if (!supportsScope({ scope })) return null;
       const normal = (value: string): string | undefined => channel.normalize({ cfg, accountId, values: [value] })[0];
       if (!normal(entry)) return { kind: "invalid-entry" };
-      const listed = sendersAt({ cfg, accountId });
+      const listed = sendersAt({ cfg, accountId }, scope);
       const others = listed.filter((value) => normal(value) !== normal(entry));
       const changed = (others.length === listed.length) === (action === "add");
-      const patch = { allowFrom: action === "add" ? [...others, entry.trim()] : others };
+      const patch = {
+        [scope === "dm" ? "allowFrom" : "groupAllowFrom"]: action === "add" ? [...others, entry.trim()] : others,
+      };
       const place = { cfg: parsedConfig, channel: channel.channelId, accountId: accountId ?? "default" };
       if (changed) Object.assign(parsedConfig, patchChannelConfigForAccount({ ...place, patch }));
       return { kind: "ok", changed };

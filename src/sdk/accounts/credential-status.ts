@@ -17,3 +17,14 @@ export function resolveConfiguredFromRequiredCredentialStatuses(account: unknown
   const statuses = keys.map((key) => asNonArrayRecord(account)[key]).filter(Boolean);
   return statuses.length > 0 ? !statuses.includes("missing") : undefined;
 }
+
+/** Says which of two secrets an account that is not set up lacks. */
+export const createDependentCredentialStatusIssueCollector =
+  (issue: Record<"channel" | "dependencySourceKey" | "missingPrimaryMessage" | "missingDependentMessage", string>) =>
+  (accounts: Fields[]): Fields[] =>
+    accounts
+      .filter(({ configured }) => configured === false)
+      .map(({ accountId, [issue.dependencySourceKey]: source }) => ({
+        ...{ channel: issue.channel, accountId, kind: "config" },
+        message: source && source !== "none" ? issue.missingDependentMessage : issue.missingPrimaryMessage,
+      }));

@@ -53,3 +53,12 @@ export function resolveChannelGroupsConfigPath({ cfg, channel, accountId }: Grou
   const own = ["channels", channel, "accounts", accountId ?? "", "groups"];
   return valueAt(cfg, own) ? own.join(".") : `channels.${channel}.groups`;
 }
+
+/** An account's `groups`, with `*` set apart as the defaults. */
+export function buildChannelGroupsScopeTree(...account: Parameters<typeof resolveChannelGroups>): {
+  defaults: unknown;
+  scopes: object;
+} {
+  const { "*": defaults, ...scopes } = resolveChannelGroups(...account) ?? {};
+  return { defaults, scopes };
+}

@@ -14,6 +14,9 @@ export const resolveChannelMessageSourceReplyDeliveryMode = (): "automatic" => "
 
 /** A proxy that records all traffic, for debugging. */
 export const isDebugProxyGlobalFetchPatchInstalled = (): boolean => false;
+export const resolveDebugProxySettings = (): { enabled: false } => ({ enabled: false });
+export const createDebugProxyWebSocketAgent = (): undefined => undefined;
+export const captureWsEvent = (): void => {};
 
 /** A warning about a tool, sent as a reply of its own before the answer. */
 export const isReplyPayloadNonTerminalToolErrorWarning = (): boolean => false;
@@ -32,3 +35,6 @@ export const resolveAskUserQuestionOptionIndices = (): undefined => undefined;
 
 /** A count of the lines that a turn has changed in files. */
 export const formatChannelProgressDraftDiffStat = (): undefined => undefined;
+
+/** The config as it was before its secrets were filled in. A plugin here only ever has the filled-in one. */
+export const getRuntimeConfigSourceSnapshot = (): null => null;

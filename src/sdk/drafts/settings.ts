@@ -61,3 +61,6 @@ export function resolveChannelStreamingSuppressDefaultToolProgressMessages(
   if (mode === "progress" || draftStreamActive) return true;
   return draft.previewToolProgressEnabled ?? resolveChannelStreamingPreviewToolProgress(account);
 }
+
+export const resolveChannelStreamingBlockCoalesce = (account: Account): Fields | undefined =>
+  asOptionalRecord(setting(account, "block", "coalesce"));

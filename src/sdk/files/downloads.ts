@@ -1,9 +1,13 @@
 import { rm } from "node:fs/promises";
+import path from "node:path";
 import { currentLink, type PluginLink } from "../../dialects/link.ts";
 import { download, type Media, readMedia } from "../../media/download.ts";
 import { UNKNOWN_MIME } from "../../media/mime.ts";
 import type { SavedMedia } from "../../media/store.ts";
 import { guardOf, type SsrFPolicy } from "../network/ssrf.ts";
+import { truncateUtf16Safe } from "../values/strings.ts";
+
+const LONGEST_FILE_NAME = 200;
 
 export interface SaveWishes {
   maxBytes?: number;
@@ -58,3 +62,25 @@ export async function saveResponseMedia(
 
 export const unlinkIfExists = async (file?: string | null): Promise<void> =>
   file ? rm(file, { force: true }) : undefined;
+
+/** What a plugin throws when a download of its own fails. */
+export class MediaFetchError extends Error {
+  override readonly name = "MediaFetchError";
+  readonly code: string;
+  readonly status?: number;
+
+  constructor(code: string, message: string, options?: ErrorOptions & { status?: number }) {
+    super(message, options);
+    this.code = code;
+    this.status = options?.status;
+  }
+}
+
+/** The last part of a name that a sender chose, without what could mislead a file system or a reader. */
+export function sanitizeUntrustedFileName(given: string, fallback: string): string {
+  const name = path.win32
+    .basename(given.trim())
+    .replaceAll(/[\p{Cc}<>:"|?*]/gu, "")
+    .trim();
+  return /^\.{0,2}$/.test(name) ? fallback : truncateUtf16Safe(name, LONGEST_FILE_NAME);
+}

@@ -151,3 +151,10 @@ export const toInboundMediaFacts = (files?: Fields[] | null, defaults?: Fields):
 
 export const toInboundMediaFactsWithMetadata = async (files?: Fields[], defaults?: Fields): Promise<Fields[]> =>
   toInboundMediaFacts(files, defaults);
+
+export const recordChannelActivity = (event: {
+  channel: string;
+  accountId?: string;
+  direction: string;
+  at?: number;
+}): void => createChannelRuntime(currentLink()).activity.record(event);

@@ -29,3 +29,7 @@ export function resolveProviderOperationTimeoutMs({
   if (leftMs <= 0) throw new Problem("TIMED_OUT", `${deadline.label} timed out.`);
   return Math.min(defaultTimeoutMs, leftMs);
 }
+
+export const createProviderOperationTimeoutResolver =
+  (limits: Parameters<typeof resolveProviderOperationTimeoutMs>[0]) => (): number =>
+    resolveProviderOperationTimeoutMs(limits);

@@ -203,3 +203,11 @@ export function createReplyToFanout(reply: {
   let sent = 0;
   return () => (isOnce && sent++ > 0 ? undefined : reply.replyToId || undefined);
 }
+
+export const isReasoningReplyPayload = ({
+  isReasoning,
+  text = "",
+}: {
+  isReasoning?: boolean;
+  text?: string;
+}): boolean => isReasoning === true || /^[\s>]*reasoning:/i.test(text);

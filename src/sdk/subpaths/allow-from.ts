@@ -1,6 +1,7 @@
 export {
   type AllowlistMatch,
   compileAllowlist,
+  firstDefined,
   formatAllowFromLowercase,
   formatAllowlistMatchMeta,
   formatNormalizedAllowFromEntries,

@@ -1,1 +1,2 @@
 export * from "../accounts/allowlist-editor.ts";
+export { buildDmGroupAccountAllowlistAdapter as buildLegacyDmAccountAllowlistAdapter } from "../accounts/allowlist-editor.ts";

@@ -44,6 +44,7 @@ export {
 } from "../access/warnings.ts";
 export { buildAccountScopedDmSecurityPolicy } from "../channels/chat-plugin.ts";
 export {
+  buildChannelGroupsScopeTree,
   type ChannelGroupPolicy,
   resolveChannelGroupPolicy,
   resolveChannelGroupRequireMention,

@@ -1,3 +1,4 @@
+export { parseAccessGroupAllowFromEntry } from "../access/allow-lists.ts";
 export {
   type CommandAuthorization,
   createPreCryptoDirectDmAuthorizer,

@@ -1,6 +1,7 @@
 export { resolveChannelMediaMaxBytes } from "../accounts/config-adapters.ts";
 export { transcribeFirstAudio } from "../capabilities/understanding.ts";
 export {
+  MediaFetchError,
   readRemoteMediaBuffer,
   readRemoteMediaBuffer as fetchRemoteMedia,
   saveRemoteMedia,

@@ -1,1 +1,4 @@
-export { buildModelsProviderData } from "../channels/command-list.ts";
+export {
+  buildModelsProviderData,
+  buildModelsProviderData as buildPreparedModelsProviderData,
+} from "../channels/command-list.ts";

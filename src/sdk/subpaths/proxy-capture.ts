@@ -1,1 +1,6 @@
-export { isDebugProxyGlobalFetchPatchInstalled } from "../channels/unused-features.ts";
+export {
+  captureWsEvent,
+  createDebugProxyWebSocketAgent,
+  isDebugProxyGlobalFetchPatchInstalled,
+  resolveDebugProxySettings,
+} from "../channels/unused-features.ts";

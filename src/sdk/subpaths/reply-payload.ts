@@ -15,6 +15,7 @@ export {
   hasOutboundMedia,
   hasOutboundReplyContent,
   hasOutboundText,
+  isReasoningReplyPayload,
   normalizeOutboundReplyPayload,
   type OutboundReplyPayload,
   resolveOutboundMediaUrls,

@@ -1,5 +1,6 @@
 export {
   classifyTransientNetworkErrorCode,
+  createChannelApiRetryRunner,
   isTransientNetworkError,
   parseRetryAfterHeaderSeconds,
   resolveRetryConfig,

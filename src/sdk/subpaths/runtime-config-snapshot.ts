@@ -1,3 +1,4 @@
+export { getRuntimeConfigSourceSnapshot } from "../channels/unused-features.ts";
 export {
   createRuntimeConfigReader,
   loadConfig as getRuntimeConfig,

@@ -10,6 +10,7 @@ export {
   shouldIncludeSupplementalContext,
 } from "../access/senders.ts";
 export { wrapWebContent } from "../capabilities/search.ts";
+export { sanitizeUntrustedFileName } from "../files/downloads.ts";
 export {
   fileExists,
   isPathInside,

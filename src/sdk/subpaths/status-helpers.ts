@@ -1,3 +1,4 @@
+export { createDependentCredentialStatusIssueCollector } from "../accounts/credential-status.ts";
 export {
   buildBaseAccountStatusSnapshot,
   buildBaseChannelStatusSummary,

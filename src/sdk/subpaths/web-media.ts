@@ -1,1 +1,1 @@
-export { loadWebMedia, type WebMediaResult } from "../files/media.ts";
+export { loadWebMedia, loadWebMedia as loadWebMediaRaw, type WebMediaResult } from "../files/media.ts";

@@ -1,5 +1,6 @@
 export { rejectNonPostWebhookRequest } from "../webhooks/guards.ts";
 export {
+  canonicalizeWebhookRouteKey,
   normalizeWebhookPath,
   registerPluginHttpRoute,
   registerWebhookTarget,

@@ -11,6 +11,9 @@ interface MarkdownOptions {
 interface Table {
   headers: string[];
   rows: string[][];
+  /** The same cells with their styles and links. */
+  headerCells: MarkdownIR[];
+  rowCells: MarkdownIR[][];
   /** Where in the text it stood. */
   placeholderOffset: number;
   /** Where in the Markdown it stands. */
@@ -84,11 +87,13 @@ class Flattener {
   }
 
   #addTable(table: Tokens.Table): void {
-    const textsOf = (cells: Tokens.TableCell[]): string[] =>
-      cells.map(({ tokens }) => new Flattener({}).add(tokens).ir.text);
-    const [headers, rows] = [textsOf(table.header), table.rows.map(textsOf)];
+    const cellsOf = (cells: Tokens.TableCell[]): MarkdownIR[] =>
+      cells.map(({ tokens }) => new Flattener({}).add(tokens).ir);
+    const textsOf = (cells: MarkdownIR[]): string[] => cells.map(({ text }) => text);
+    const [headerCells, rowCells] = [cellsOf(table.header), table.rows.map(cellsOf)];
+    const [headers, rows] = [textsOf(headerCells), rowCells.map(textsOf)];
     this.rawTables.push(table.raw);
-    this.tables.push({ headers, rows, placeholderOffset: this.ir.text.length });
+    this.tables.push({ headers, rows, headerCells, rowCells, placeholderOffset: this.ir.text.length });
     if (this.#options.tableMode !== "block") this.#write([headers, ...rows].map((row) => row.join(" | ")).join("\n"));
   }
 }

@@ -88,3 +88,18 @@ export function parseRetryAfterHeaderSeconds(value?: string | null, nowMs = Date
   const at = /^\s*[a-z]{3}/i.test(value ?? "") ? Date.parse(value as string) : Number.NaN;
   return Number.isNaN(at) ? parseStrictNonNegativeInteger(value) : Math.max(0, (at - nowMs) / 1000);
 }
+
+const PASSING = /429|timeout|connect|reset|closed|unavailable|temporarily/i;
+
+/** Runs calls to a platform with retries. Unless `strictShouldRetry`, errors that sound passing are tried again too. */
+export function createChannelApiRetryRunner(
+  options: Pick<RetryOptions, "retryAfterMs" | "shouldRetry"> & {
+    retry?: Partial<RetryConfig>;
+    strictShouldRetry?: boolean;
+  } = {},
+): <Result>(call: () => Promise<Result>, label?: string) => Promise<Result> {
+  const shouldRetry = (error: unknown, attempt: number): boolean =>
+    options.shouldRetry?.(error, attempt) || (!options.strictShouldRetry && PASSING.test(String(error)));
+  return (call, label) =>
+    retryAsync(call, { ...options.retry, retryAfterMs: options.retryAfterMs, shouldRetry, label });
+}

@@ -172,3 +172,7 @@ export const resolveWebhookTargetWithAuthOrRejectSync = <Target>(auth: TargetAut
 export const resolveWebhookTargetWithAuthOrReject = async <Target>(
   auth: TargetAuth<Target, Awaitable<boolean>>,
 ): Promise<Target | null> => orReject(await resolveSingleWebhookTargetAsync(auth.targets, auth.isMatch), auth);
+
+/** Two paths that reach the same route have the same key. */
+export const canonicalizeWebhookRouteKey = (path: string): string =>
+  normalizeWebhookPath(path).toLowerCase().replaceAll(/\/+/g, "/");

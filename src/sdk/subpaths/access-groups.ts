@@ -1,0 +1,1 @@
+export { parseAccessGroupAllowFromEntry } from "../access/allow-lists.ts";

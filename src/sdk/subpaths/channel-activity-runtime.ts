@@ -1,0 +1,1 @@
+export { recordChannelActivity } from "../ingress/turns.ts";
