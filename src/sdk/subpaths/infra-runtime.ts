@@ -21,6 +21,7 @@ export {
 export { type DiagnosticEventPayload, emitDiagnosticEvent, onDiagnosticEvent } from "../host/events.ts";
 export { isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
 export { areDiagnosticsEnabledForProcess, requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
+export { recordChannelActivity } from "../ingress/turns.ts";
 export { closeDispatcher, createPinnedDispatcher } from "../network/dispatchers.ts";
 export { matchesNoProxy } from "../network/no-proxy.ts";
 export {
