@@ -4,6 +4,8 @@ import type { Plugin } from "rolldown";
 
 const SUBPATHS = path.resolve("src/sdk/subpaths");
 const SECOND_USER = "second-user";
+/** The second user has copies of the subpaths. A subpath that it shared would bring all its imports to the shared chunk. */
+const COPY = `?${SECOND_USER}`;
 
 const REQUIRE = /^const ([\w$]+) = (require\(".+"\));$/gm;
 const EXPORT = /^exports\.([\w$]+) = ([\w$]+)\.([\w$]+);$/gm;
@@ -24,13 +26,19 @@ export const lazyExports: Plugin = {
   buildStart() {
     this.emitFile({ type: "chunk", id: SECOND_USER, name: SECOND_USER });
   },
-  resolveId: { filter: { id: new RegExp(`^${SECOND_USER}$`) }, handler: (id) => id },
+  resolveId(source, importer) {
+    if (source === SECOND_USER || source.endsWith(COPY)) return source;
+    if (!importer?.endsWith(COPY) || !source.startsWith("./")) return null;
+    return path.join(SUBPATHS, source + COPY);
+  },
   load: {
-    filter: { id: new RegExp(`^${SECOND_USER}$`) },
-    handler: () =>
-      broadSubpaths()
-        .map((file, at) => `export * as part${at} from ${JSON.stringify(file)};`)
-        .join("\n"),
+    filter: { id: new RegExp(`${SECOND_USER}$`) },
+    handler(id) {
+      if (id.endsWith(COPY)) return { code: readFileSync(id.slice(0, -COPY.length), "utf8"), moduleType: "ts" };
+      return broadSubpaths()
+        .map((file, at) => `export * as part${at} from ${JSON.stringify(file + COPY)};`)
+        .join("\n");
+    },
   },
   generateBundle(_options, bundle) {
     for (const [file, { name }] of Object.entries(bundle)) if (name === SECOND_USER) delete bundle[file];

@@ -23,7 +23,7 @@ const STARTS = ["cli/commands/start", "dialects/openclaw/parts/slots"].map(sourc
 const isStart = (id: string): boolean => STARTS.includes(id);
 const PLUGIN_SIDE = ["sdk/subpaths", "dialects/openclaw/parts", "plugins/isolation/child"];
 const isPluginSide = (id: string): boolean =>
-  id !== sourceOf("sdk/subpaths/testing") &&
+  !id.startsWith(sourceOf("sdk/subpaths/testing")) &&
   PLUGIN_SIDE.some((folder) => path.dirname(id) === path.resolve("src", folder));
 
 /** What a start shares with the SDK is kept apart, so that a plugin in its own process loads no server and no store. */

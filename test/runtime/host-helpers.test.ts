@@ -213,16 +213,21 @@ test("middleware changes what the model sees of a result, and withholds it by fa
   expect(await shout("boom")).toMatch(/^tool said: The tool ran, and its result is withheld\..*It broke/);
 });
 
-test("every export of every subpath can be read inside a gateway", async () => {
-  const files = readdirSync(path.resolve(import.meta.dirname, "../../src/sdk/subpaths"));
-  const unread = await trusted(
-    async ({ api, input }) => {
-      const parts = await Promise.all(input.map(api.sdk));
-      return parts.flatMap((part) => Object.keys(part).filter((name) => part[name] === undefined));
-    },
-    files.map((file) => path.basename(file, ".ts")).filter((name) => !["testing", "object-sdk"].includes(name)),
+test("every export of every subpath can be read, wherever a plugin runs", async () => {
+  const subpaths = readdirSync(path.resolve(import.meta.dirname, "../../src/sdk/subpaths")).map((file) =>
+    path.basename(file, ".ts"),
   );
-  expect(unread).toEqual([]);
+  const unread = async ({ api, input }) => {
+    const parts = await Promise.all(input.map(api.sdk));
+    return parts.flatMap((part) => Object.keys(part).filter((name) => part[name] === undefined));
+  };
+  for (const probe of [trusted, isolated, restricted])
+    expect(
+      await probe(
+        unread,
+        subpaths.filter((name) => !["testing", "object-sdk"].includes(name)),
+      ),
+    ).toEqual([]);
 });
 
 test("a module with no default export is a plugin if it exports register", async () => {

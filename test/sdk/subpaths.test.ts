@@ -30,6 +30,7 @@ test("one export does not load the rest of its subpath", () => {
   const withZod = bytesLoadedBy("channel-config-schema", "DmPolicySchema");
   expect(bytesLoadedBy("core", "DEFAULT_ACCOUNT_ID")).toBeLessThan(withZod / 10);
   expect(bytesLoadedBy("channel-config-schema", "buildChannelConfigSchema")).toBeLessThan(withZod / 2);
+  expect(bytesLoadedBy("infra-runtime", "minSecurity")).toBeLessThan(withZod / 10);
   expect(bytesLoadedBy("index", "emptyPluginConfigSchema")).toBeLessThan(withZod / 2);
 });
 
