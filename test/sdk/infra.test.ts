@@ -17,6 +17,7 @@ test.each([
   ["http://10.2.3.4", "10.0.0.0/8", true],
   ["http://11.2.3.4", "10.0.0.0/8 10.* 11.0.0.0/99", false],
   ["http://10.2.3.4", "10.2.*", true],
+  ["http://10.2.3.4", "10.*.3.4", true],
   ["https://example.com", "*", true],
   ["https://example.com", "", false],
   ["no address", "*", false],

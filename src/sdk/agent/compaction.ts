@@ -10,3 +10,6 @@ export async function delegateCompactionToRuntime(params: {
     compacted: await currentLink().host.agent.summarise(params.sessionKey, params.customInstructions),
   };
 }
+
+/** What a context engine must add to the prompt on the memory plugin's behalf: nothing, as the gateway has put it there. */
+export const buildMemorySystemPromptAddition = (): undefined => undefined;

@@ -1,6 +1,6 @@
 import type { Config } from "../../config/setting.ts";
 import { valueAt } from "../../core/values.ts";
-import { currentLink } from "../../dialects/link.ts";
+import { currentLink, findLink } from "../../dialects/link.ts";
 import type { PartMethods } from "../../dialects/openclaw/api-types.ts";
 import { gatewaySettings } from "../../gateway/settings.ts";
 import { requireEntry } from "../../host/dist.ts";
@@ -26,4 +26,8 @@ export const registerContextEngine: PartMethods["registerContextEngine"] = (id, 
 export function getChatChannelMeta(id: string): Record<"id" | "label" | "selectionLabel", string> {
   const label = id.charAt(0).toUpperCase() + id.slice(1);
   return { id, label, selectionLabel: label };
+}
+
+export function readPluginPackageVersion({ fallback = "unknown" }: { fallback?: string } = {}): string {
+  return findLink()?.plugin.version ?? fallback;
 }

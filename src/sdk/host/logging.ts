@@ -81,3 +81,5 @@ export function isDiagnosticFlagEnabled(flag: string, cfg?: Config, env: NodeJS.
       (pattern.endsWith("*") && `${name}.`.startsWith(pattern.slice(0, -1))),
   );
 }
+
+export const areDiagnosticsEnabledForProcess = (): boolean => isDiagnosticsEnabled(findLink()?.config());

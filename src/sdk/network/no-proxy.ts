@@ -2,7 +2,7 @@ import { BlockList, isIPv4 } from "node:net";
 
 const DEFAULT_PORTS: Record<string, string> = { "http:": "80", "https:": "443" };
 
-/** `10.0.0.0/8` or `10.*`. */
+/** `10.0.0.0/8`, `10.*` or `10.*.0.1`. */
 function isInRange(address: string, range: string): boolean {
   const [, base = "", bits] = /^(.+)\/(3[0-2]|[12]?\d)$/.exec(range) ?? [];
   if (isIPv4(base)) {
@@ -11,7 +11,8 @@ function isInRange(address: string, range: string): boolean {
     return subnet.check(address);
   }
   const [octets, wanted] = [address.split("."), range.split(".")];
-  return range !== "*" && wanted.at(-1) === "*" && wanted.every((part, at) => part === "*" || part === octets[at]);
+  const isWhole = wanted.length === 4 || (wanted.length > 1 && wanted.at(-1) === "*");
+  return isWhole && wanted.every((part, at) => part === "*" || part === octets[at]);
 }
 
 const bare = (host: string): string => host.replace(/^\[(.*)]$/, "$1").replace(/\.$/, "");

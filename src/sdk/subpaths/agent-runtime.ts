@@ -11,10 +11,10 @@ export {
   runEmbeddedAgent,
   runEmbeddedPiAgent,
 } from "../agent/members.ts";
+export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId, resolveHumanDelayConfig } from "../agent/settings.ts";
 export * from "../agent/turns.ts";
 export { listSpeechVoices, textToSpeech, textToSpeechTelephony } from "../capabilities/members.ts";
 export { withTrustedWebToolsEndpoint } from "../capabilities/search.ts";
-export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId, resolveHumanDelayConfig } from "../host/members.ts";
 export { DEFAULT_CONTEXT_TOKENS } from "../providers/catalog.ts";
 export {
   completeWithPreparedSimpleCompletionModel,

@@ -5,4 +5,4 @@ export {
   resolveSessionAgentIds as resolveSessionAgentIdsStrict,
 } from "../access/session-keys.ts";
 export { resolveAgentDir, resolveAgentWorkspaceDir } from "../agent/members.ts";
-export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId } from "../host/members.ts";
+export { listAgentIds, resolveAgentConfig, resolveDefaultAgentId } from "../agent/settings.ts";

@@ -1,1 +1,1 @@
-export { logConfigUpdated, mutateConfigFile, replaceConfigFile, updateConfig } from "../host/members.ts";
+export { logConfigUpdated, mutateConfigFile, replaceConfigFile, updateConfig } from "../host/config.ts";

@@ -2,7 +2,6 @@ export { applyModelOverrideToSessionEntry } from "../../dialects/openclaw/runtim
 export { type GroupPolicy, resolveToolsBySender } from "../access/group-policy.ts";
 export { evaluateSupplementalContextVisibility, filterSupplementalContextItems } from "../access/senders.ts";
 export { isDangerousNameMatchingEnabled, resolveDangerousNameMatchingEnabled } from "../accounts/config-adapters.ts";
-export { resolveAgentMaxConcurrent } from "../agent/limits.ts";
 export {
   getSessionEntry,
   listSessionEntries,
@@ -18,6 +17,7 @@ export {
   updateSessionStore,
   upsertSessionEntry,
 } from "../agent/sessions.ts";
+export { resolveAgentMaxConcurrent, resolveDefaultAgentId } from "../agent/settings.ts";
 export {
   resolveNativeCommandsEnabled,
   resolveNativeCommandsEnabled as resolveNativeSkillsEnabled,
@@ -36,12 +36,11 @@ export {
   mutateConfigFile,
   replaceConfigFile,
   requireRuntimeConfig,
-  resolveDefaultAgentId,
   resolveLivePluginConfigObject,
   resolvePluginConfigObject,
   updateConfig,
   writeConfigFile,
-} from "../host/members.ts";
+} from "../host/config.ts";
 export { resolveChannelContextVisibilityMode } from "../replies/feedback.ts";
 export {
   coerceSecretRef,

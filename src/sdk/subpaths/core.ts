@@ -22,7 +22,7 @@ export {
   migrateBaseNameToDefaultAccount,
   setAccountEnabledInConfigSection,
 } from "../accounts/edit.ts";
-export { delegateCompactionToRuntime } from "../agent/compaction.ts";
+export { buildMemorySystemPromptAddition, delegateCompactionToRuntime } from "../agent/compaction.ts";
 export { createChannelPluginBase, createChatChannelPlugin, formatPairingApproveHint } from "../channels/chat-plugin.ts";
 export type {
   ChannelAccountSnapshot,
@@ -45,7 +45,6 @@ export type * from "../entry/types.ts";
 export { detectMime, getDefaultMediaLocalRoots, loadOutboundMediaFromUrl } from "../files/media.ts";
 export { getChatChannelMeta, resolveGatewayPort } from "../host/gateway.ts";
 export { createSubsystemLogger } from "../host/logging.ts";
-export { buildMemorySystemPromptAddition } from "../host/members.ts";
 export type { NormalizedLocation } from "../ingress/labels.ts";
 export { resolveTailscalePublishedHost } from "../network/tailnet.ts";
 export type {

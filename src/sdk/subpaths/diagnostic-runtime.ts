@@ -5,5 +5,9 @@ export {
   onDiagnosticEvent,
   onDiagnosticEvent as onInternalDiagnosticEvent,
 } from "../host/events.ts";
-export { createSubsystemLogger, isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
-export { areDiagnosticsEnabledForProcess } from "../host/members.ts";
+export {
+  areDiagnosticsEnabledForProcess,
+  createSubsystemLogger,
+  isDiagnosticFlagEnabled,
+  isDiagnosticsEnabled,
+} from "../host/logging.ts";

@@ -5,8 +5,8 @@ export {
   buildTrafficStatusSummary,
   readStatusIssueFields,
 } from "../accounts/status.ts";
+export { readPluginPackageVersion } from "../host/gateway.ts";
 export { resolveLoggerBackedRuntime } from "../host/logging.ts";
-export { readPluginPackageVersion } from "../host/members.ts";
 export { runStoppablePassiveMonitor } from "../ingress/turns.ts";
 export { resolveAmbientNodeProxyAgent } from "../network/proxy.ts";
 export { safeParseJsonWithSchema, safeParseWithSchema } from "../values/records.ts";

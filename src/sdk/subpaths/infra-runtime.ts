@@ -1,4 +1,4 @@
-export { enqueueSystemEvent } from "../agent/wake.ts";
+export { enqueueSystemEvent, requestHeartbeatNow, runHeartbeatOnce } from "../agent/wake.ts";
 export * from "../approvals/display.ts";
 export * from "../approvals/strictness.ts";
 export {
@@ -19,8 +19,7 @@ export {
   writeExternalFileWithinRoot,
 } from "../files/places.ts";
 export { type DiagnosticEventPayload, emitDiagnosticEvent, onDiagnosticEvent } from "../host/events.ts";
-export { isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
-export { areDiagnosticsEnabledForProcess, requestHeartbeatNow, runHeartbeatOnce } from "../host/members.ts";
+export { areDiagnosticsEnabledForProcess, isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
 export { recordChannelActivity } from "../ingress/turns.ts";
 export { closeDispatcher, createPinnedDispatcher } from "../network/dispatchers.ts";
 export { matchesNoProxy } from "../network/no-proxy.ts";

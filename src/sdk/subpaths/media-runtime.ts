@@ -25,7 +25,7 @@ export {
   normalizeMimeType,
   saveMediaBuffer,
 } from "../files/media.ts";
-export { MEDIA_FFMPEG_MAX_AUDIO_DURATION_SECS, runFfmpeg, runFfprobe } from "../host/members.ts";
+export { MEDIA_FFMPEG_MAX_AUDIO_DURATION_SECS, runFfmpeg, runFfprobe } from "../host/programs.ts";
 export {
   canonicalizeBase64,
   estimateBase64DecodedBytes,

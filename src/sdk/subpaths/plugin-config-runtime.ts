@@ -1,1 +1,1 @@
-export { requireRuntimeConfig, resolveLivePluginConfigObject, resolvePluginConfigObject } from "../host/members.ts";
+export { requireRuntimeConfig, resolveLivePluginConfigObject, resolvePluginConfigObject } from "../host/config.ts";

@@ -1,1 +1,1 @@
-export { runCommandWithTimeout } from "../host/members.ts";
+export { runCommandWithTimeout } from "../host/programs.ts";

@@ -1,1 +1,1 @@
-export { runPluginCommandWithTimeout } from "../host/members.ts";
+export { runPluginCommandWithTimeout } from "../host/programs.ts";

@@ -3,4 +3,4 @@ export {
   createRuntimeConfigReader,
   loadConfig as getRuntimeConfig,
   loadConfig as getRuntimeConfigSnapshot,
-} from "../host/members.ts";
+} from "../host/config.ts";
