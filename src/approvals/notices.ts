@@ -5,9 +5,7 @@ import type { Reply } from "../core/messages.ts";
 import type { Host } from "../host/host.ts";
 import { approversSetting, isApprover } from "./approvers.ts";
 import { describeApproval } from "./describe.ts";
-import type { Answer, Approval } from "./store.ts";
-
-const LABELS: Record<Answer, string> = { "allow-once": "Approve", "allow-always": "Always", deny: "Deny" };
+import { ANSWER_LABELS, type Approval } from "./store.ts";
 
 /** A longer request would come as a flood of messages that nobody reads to the end. */
 const LONGEST_IN_CHAT = 12_000;
@@ -21,7 +19,10 @@ export function showInChat({ log }: Host, approval: Approval): Reply {
       text: `Request ${id} is too long to show here. Read it with "pulseclaw approvals list" before you answer.`,
     };
   }
-  return { text, buttons: [answers.map((answer) => ({ text: LABELS[answer], data: `/approve ${id} ${answer}` }))] };
+  return {
+    text,
+    buttons: [answers.map((answer) => ({ text: ANSWER_LABELS[answer], data: `/approve ${id} ${answer}` }))],
+  };
 }
 
 /** Shows a request to those who can answer it: in its own chat if an approver asked, and else in theirs. */

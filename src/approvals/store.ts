@@ -18,6 +18,11 @@ export const approvalsTable: Migration = {
 
 export const ANSWERS = ["allow-once", "allow-always", "deny"] as const;
 export type Answer = (typeof ANSWERS)[number];
+export const ANSWER_LABELS: Record<Answer, string> = {
+  "allow-once": "Approve",
+  "allow-always": "Always",
+  deny: "Deny",
+};
 
 /** A question for a person, as they see it. */
 export interface Approval {

@@ -1,11 +1,7 @@
-import { ANSWERS, type Answer } from "../../approvals/store.ts";
+import { ANSWER_LABELS, ANSWERS, type Answer } from "../../approvals/store.ts";
 import type { MessagePresentation } from "../replies/presentation.ts";
 
-const BUTTONS: Record<Answer, { label: string; style: string }> = {
-  "allow-once": { label: "Approve", style: "success" },
-  "allow-always": { label: "Always", style: "primary" },
-  deny: { label: "Deny", style: "danger" },
-};
+const STYLES: Record<Answer, string> = { "allow-once": "success", "allow-always": "primary", deny: "danger" };
 
 /** Buttons that answer a request with `/approve`. A request that must always be asked gets no "Always". */
 export function buildExecApprovalPresentation(request: {
@@ -18,7 +14,12 @@ export function buildExecApprovalPresentation(request: {
     request.allowedDecisions?.includes(answer) ?? (answer !== "allow-always" || request.ask !== "always");
   const buttons = ANSWERS.filter(isOffered).map((answer) => {
     const command = `/approve ${id} ${answer}`;
-    return { ...BUTTONS[answer], value: command, action: { type: "command", command } };
+    return {
+      label: ANSWER_LABELS[answer],
+      style: STYLES[answer],
+      value: command,
+      action: { type: "command", command },
+    };
   });
   return id && buttons.length > 0 ? { blocks: [{ type: "buttons", buttons }] } : undefined;
 }
