@@ -5,9 +5,9 @@ import { download, type Media, readMedia } from "../../media/download.ts";
 import { UNKNOWN_MIME } from "../../media/mime.ts";
 import type { SavedMedia } from "../../media/store.ts";
 import { guardOf, type SsrFPolicy } from "../network/ssrf.ts";
-import { truncateUtf16Safe } from "../values/strings.ts";
 
-const LONGEST_FILE_NAME = 200;
+/** File systems allow 255, and callers add to the name. */
+const LONGEST_NAME_BYTES = 200;
 
 export interface SaveWishes {
   maxBytes?: number;
@@ -82,5 +82,6 @@ export function sanitizeUntrustedFileName(given: string, fallback: string): stri
     .basename(given.trim())
     .replaceAll(/[\p{Cc}<>:"|?*]/gu, "")
     .trim();
-  return /^\.{0,2}$/.test(name) ? fallback : truncateUtf16Safe(name, LONGEST_FILE_NAME);
+  const { read } = new TextEncoder().encodeInto(name, new Uint8Array(LONGEST_NAME_BYTES));
+  return /^\.{0,2}$/.test(name) ? fallback : name.slice(0, read);
 }
