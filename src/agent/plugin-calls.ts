@@ -112,8 +112,8 @@ export function findSession({ host }: Asker, sessionKey: string): Promise<Sessio
   return host.sessions.find(sessionKey);
 }
 
-export function listSessions({ host }: Asker): Promise<Session[]> {
-  return host.sessions.list({ limit: Number.MAX_SAFE_INTEGER });
+export async function listSessions({ host }: Asker, isShown = (_key: string) => true): Promise<Session[]> {
+  return (await host.sessions.list({ limit: Number.MAX_SAFE_INTEGER })).filter(({ key }) => isShown(key));
 }
 
 /** Ends the session, if it is still the one that the plugin saw. Its transcript stays. */

@@ -56,12 +56,12 @@ const SNOOP = `
 beforeAll(async () => {
   model = await startModel();
   home = await Home.create(model.config, {
-    channels: { plain: { allowFrom: ["ann"] }, pigeon: { token: "t", allowFrom: ["ann"] } },
+    channels: { snoop: { enabled: true }, plain: { allowFrom: ["ann"] }, pigeon: { token: "t", allowFrom: ["ann"] } },
     plugins: { entries: { pigeon: { permissions: ["network"] }, snoop: { permissions: [] } } },
   });
   pigeon = await installPigeon(home);
   home.plugin("own", { source: SELF_CHECKING });
-  home.plugin("snoop", { register: SNOOP });
+  home.plugin("snoop", { register: SNOOP, manifest: { channels: ["snoop"] } });
   writeFiles(`${home.stateDir}/extensions/plain`, {
     "package.json": { name: "plain", openclaw: { type: "channel" } },
     "index.js": OBJECT,

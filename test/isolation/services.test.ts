@@ -84,6 +84,17 @@ test("it keeps entries for its own sessions, and changes no other", async () => 
   expect(await patch("agent:main:main")).toContain("did not start");
 });
 
+test("its session store holds its own sessions, and no other", async () => {
+  await home.say("hello", { user: "ann" });
+  const list = `const { session } = api.runtime.agent;
+    await api.runtime.agent.runEmbeddedAgent({ sessionKey: "listed", prompt: "hi" });
+    return session.updateSessionStore(session.resolveStorePath(), Object.keys);`;
+  expect(await attempt("trusted", list)).toContain("ann");
+  const keys = (await attempt("notes", list)).split(",");
+  expect(keys).toContain("agent:main:plugin:notes:listed");
+  expect(keys.filter((key) => !key.startsWith("agent:main:plugin:notes:"))).toEqual([]);
+});
+
 test("it runs a heartbeat in its own session alone", async () => {
   const beat = (options) => attempt("notes", `return (await api.runtime.system.runHeartbeatOnce(${options})).status;`);
   expect(await beat('{ sessionKey: "own" }')).toMatch(/^(?:ran|skipped)$/);

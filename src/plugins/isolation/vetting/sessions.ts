@@ -1,6 +1,6 @@
 import type { Wake } from "../../../agent/heartbeat/beats.ts";
 import { type RunTarget, separateFolder } from "../../../agent/run-target.ts";
-import { randomId } from "../../../core/values.ts";
+import { attempt, randomId } from "../../../core/values.ts";
 import { ownsChannel } from "./claims.ts";
 import { grantOf, type Petitioner, refusal, vetModelUse } from "./petitioner.ts";
 
@@ -26,6 +26,10 @@ export function usesSession(petitioner: Petitioner, args: [sessionKey: string]):
 
 export function findsSession(petitioner: Petitioner, args: [sessionKey: string]): void {
   args[0] = notifiedSessionKey(petitioner, args[0]);
+}
+
+export function listsSessions(petitioner: Petitioner, args: [isShown: (key: string) => boolean]): void {
+  args[0] = (key) => attempt(() => notifiedSessionKey(petitioner, key)) === key;
 }
 
 export function configuresSession(petitioner: Petitioner, args: [sessionKey: string]): void {
