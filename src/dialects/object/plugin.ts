@@ -6,7 +6,7 @@ import type { Fields } from "../../core/values.ts";
 import { OPENCLAW_VERSION } from "../../host/versions.ts";
 import type { ChannelPlugin, Gateway, Lifecycle, PluginContext } from "../../sdk/entry/object-plugins.ts";
 import type { PluginLink } from "../link.ts";
-import { runtimeOf } from "../openclaw/api.ts";
+import { runtimeViewOf } from "../openclaw/api.ts";
 import type { CallContext, HandlerTool } from "../openclaw/api-types.ts";
 import { callContext } from "../openclaw/contexts.ts";
 import { addRoute, wantParsedBodies } from "../openclaw/endpoints.ts";
@@ -41,7 +41,7 @@ export function activateObject(link: PluginLink, definition: Fields): void {
     instanceId: link.instance,
     logger: link.log,
     get runtime() {
-      return runtimeOf(link);
+      return runtimeViewOf(link);
     },
     registerHttpRoute: (route) => void routes.push(addRoute(link, route)),
     receive: () => Promise.reject(new Problem("UNSUPPORTED", 'Only a plugin of type "channel" can receive messages.')),

@@ -2,6 +2,7 @@ import { resolveUserPath } from "../../config/paths.ts";
 import { type Fields, lazy, memoize } from "../../core/values.ts";
 import { requireEntry } from "../../host/dist.ts";
 import type { PluginLink } from "../link.ts";
+import { watchApi, watchMembers } from "./absent-members.ts";
 import type { AnyAgentTool, OpenClawPluginApi, OpenClawPluginToolOptions, PartMethods } from "./api-types.ts";
 import { addCli } from "./cli.ts";
 import { addCommand } from "./commands.ts";
@@ -18,10 +19,17 @@ export const runtimeOf = memoize((link: PluginLink) =>
   requireEntry<typeof import("./parts/runtime.ts")>("parts/runtime").createRuntime(link),
 );
 
+/** The same as a plugin gets it, which reports the members that it lacks. */
+export const runtimeViewOf = memoize((link: PluginLink) => watchMembers(link, "api.runtime", runtimeOf(link)));
+
 export function createApi(link: PluginLink, source: string): OpenClawPluginApi {
   const { id, name, version, description, rootDir } = link.plugin;
   const groups = lazy(() =>
-    requireEntry<typeof import("./parts/workflow.ts")>("parts/workflow").groupsOf(api as OpenClawPluginApi),
+    watchMembers(
+      link,
+      "api",
+      requireEntry<typeof import("./parts/workflow.ts")>("parts/workflow").groupsOf(api as OpenClawPluginApi),
+    ),
   );
   // A spread before the getters would have V8 build the object the slow way, for every plugin.
   const api: Omit<OpenClawPluginApi, keyof PartMethods> = {
@@ -40,7 +48,7 @@ export function createApi(link: PluginLink, source: string): OpenClawPluginApi {
       return link.pluginConfig();
     },
     get runtime() {
-      return runtimeOf(link);
+      return runtimeViewOf(link);
     },
     get agent() {
       return groups().agent;
@@ -66,7 +74,7 @@ export function createApi(link: PluginLink, source: string): OpenClawPluginApi {
     registerCli: (registrar, options) => addCli(link, registrar, options),
     registerService: (service) => addService(link, service),
   };
-  return withRareMethods(api, link);
+  return watchApi(link, withRareMethods(api, link));
 }
 
 function withRareMethods<Api extends object>(api: Api, link: PluginLink): Api & PartMethods {

@@ -24,11 +24,12 @@ export interface LoaderOptions {
 }
 
 export interface Loader {
+  readonly sdk: SdkView;
   /** Runs a file of the plugin, once, and gives its exports. CommonJS exports appear as `default`. */
   import(file: string): Promise<Fields>;
   /** Loads a module at once, as `require` in the file `from` would. */
   require(specifier: string, from: string): unknown;
-  /** Improves an error of this plugin's that comes of an SDK export we lack. `import` has done so already. */
+  /** Improves an error of this plugin's that comes of an export or member that we lack. `import` has done so already. */
   explain(error: unknown): unknown;
 }
 
@@ -55,7 +56,7 @@ class ModuleGraph implements Loader {
   readonly #pluginId: string;
   readonly #rootDir: string;
   readonly #cache: CompileCache;
-  readonly #sdk: SdkView;
+  readonly sdk: SdkView;
   readonly #globals: Fields;
   readonly #modules = new Map<string, LoadedModule>();
 
@@ -64,7 +65,7 @@ class ModuleGraph implements Loader {
     this.#pluginId = pluginId;
     this.#rootDir = rootDir;
     this.#cache = new CompileCache(cacheDir, warn);
-    this.#sdk = new SdkView(pluginId, warn);
+    this.sdk = new SdkView(pluginId, warn);
   }
 
   async import(file: string): Promise<Fields> {
@@ -82,7 +83,7 @@ class ModuleGraph implements Loader {
   }
 
   explain(error: unknown): unknown {
-    return this.#sdk.explain(withoutNodeCode(error));
+    return this.sdk.explain(withoutNodeCode(error));
   }
 
   async #import(specifier: string, importer: LoadedModule, isStatic: boolean): Promise<Fields> {
@@ -123,7 +124,7 @@ class ModuleGraph implements Loader {
   }
 
   #require(specifier: string, target: Target): unknown {
-    if (target.type === "sdk") return this.#sdk.get(specifier, target.part);
+    if (target.type === "sdk") return this.sdk.get(specifier, target.part);
     if (target.type !== "source") return nativeRequire(target.type === "builtin" ? target.id : target.file);
     const module = this.#moduleAt(target.file);
     this.#evaluateNow(module);

@@ -12,9 +12,9 @@ const SAME_MOMENT_MS = 250;
 export class SdkView {
   readonly #pluginId: string;
   readonly #warn: (text: string) => void;
-  /** Specifiers by symbol, the latest read last. */
+  /** Places by symbol, the latest read last. */
   readonly #lacking = new Map<string, string>();
-  #lackedAt = 0;
+  #latest?: { name: string; at: number };
   #warned = false;
 
   constructor(pluginId: string, warn: (text: string) => void) {
@@ -30,26 +30,39 @@ export class SdkView {
     return new Proxy(requireEntry<Fields>(`sdk/${part}`), {
       get: (exports, name, view) => {
         const value: unknown = Reflect.get(exports, name);
-        if (value !== undefined || typeof name !== "string" || PROBED.includes(name)) return value;
+        if (value !== undefined || typeof name !== "string") return value;
         if (name === "default") return view;
-        // A failure that the plugin catches itself never passes through `explain`, so the lack is reported here too.
-        if (!this.#lacking.delete(name))
-          this.#warn(`It looked for "${name}" in "${specifier}", which Pulseclaw does not have.`);
-        this.#lacking.set(name, specifier);
-        this.#lackedAt = performance.now();
+        this.noteLack(name, specifier);
         return undefined;
       },
     });
   }
 
-  /** Names the missing export behind an error such as "x is not a function". Any other error is returned as it is. */
+  /**
+   * Notes that the plugin read `name` in vain from `place`, which is a subpath or a part of `api`.
+   * A guess is a name that OpenClaw is not known to have either. It counts only once an error names it.
+   */
+  noteLack(name: string, place: string, { isGuess = false } = {}): void {
+    if (PROBED.includes(name)) return;
+    const isKnown = this.#lacking.get(name) === place;
+    this.#lacking.delete(name);
+    this.#lacking.set(name, place);
+    if (isGuess) return;
+    // A failure that the plugin catches itself never passes through `explain`, so the lack is reported here too.
+    if (!isKnown) this.#warn(`It looked for "${name}" in "${place}", which Pulseclaw does not have.`);
+    this.#latest = { name, at: performance.now() };
+  }
+
+  /** Names the missing export or member behind an error such as "x is not a function". Any other error is returned as it is. */
   explain(error: unknown): unknown {
     if (!(error instanceof TypeError)) return error;
     const symbols = [...this.#lacking.keys()];
-    const words = error.message.split(/[^\w$]+/);
+    // In "undefined (reading 'x')", what is missing is whatever should have held x.
+    const words = error.message.replace(/\(reading '.*'\)/, "").split(/[^\w$]+/);
     const named = symbols.findLast((name) => words.includes(name));
-    const followsRead = words.includes("undefined") && performance.now() - this.#lackedAt < SAME_MOMENT_MS;
-    const symbol = named ?? (followsRead ? symbols.at(-1) : undefined);
+    const followsRead =
+      words.includes("undefined") && this.#latest && performance.now() - this.#latest.at < SAME_MOMENT_MS;
+    const symbol = named ?? (followsRead ? this.#latest?.name : undefined);
     if (!symbol) return error;
     const lack = `"${symbol}" from "${this.#lacking.get(symbol)}", which Pulseclaw does not have`;
     const what = named ? `needs ${lack}` : `failed (${error.message}) after reading ${lack}`;

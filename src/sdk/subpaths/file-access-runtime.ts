@@ -8,3 +8,4 @@ export {
   safeFileURLToPath,
   statRegularFileSync,
 } from "../files/places.ts";
+export { root } from "../files/root.ts";

@@ -18,6 +18,8 @@ export {
   statRegularFileSync,
   writeExternalFileWithinRoot,
 } from "../files/places.ts";
+export { root } from "../files/root.ts";
+export { FsSafeError } from "../files/root-paths.ts";
 export { type DiagnosticEventPayload, emitDiagnosticEvent, onDiagnosticEvent } from "../host/events.ts";
 export { areDiagnosticsEnabledForProcess, isDiagnosticFlagEnabled, isDiagnosticsEnabled } from "../host/logging.ts";
 export { recordChannelActivity } from "../ingress/turns.ts";

@@ -20,6 +20,8 @@ export {
   statRegularFileSync,
   writeExternalFileWithinRoot,
 } from "../files/places.ts";
+export { root } from "../files/root.ts";
+export { FsSafeError } from "../files/root-paths.ts";
 export { readStoreAllowFromForDmPolicy } from "../host/pairing.ts";
 export { buildChannelMetadata, buildChannelMetadata as buildUntrustedChannelMetadata } from "../ingress/labels.ts";
 export { resolvePinnedHostnameWithPolicy, SsrFBlockedError, type SsrFPolicy } from "../network/ssrf.ts";

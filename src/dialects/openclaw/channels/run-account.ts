@@ -7,6 +7,7 @@ import type { ChannelAccountSnapshot, ChannelGatewayContext, ChannelPlugin } fro
 import { learnSendingHooks } from "../../../sdk/channels/hook-runner.ts";
 import { waitUntilAbort } from "../../../sdk/channels/lifecycle.ts";
 import type { PluginLink } from "../../link.ts";
+import { watchMembers } from "../absent-members.ts";
 import { resolveAccount } from "./accounts.ts";
 import { accountRunsOf } from "./custody.ts";
 import { receive } from "./receive.ts";
@@ -41,7 +42,7 @@ export async function runAccount(
         throw new Error(`the account asked to exit with code ${code}`);
       },
     },
-    channelRuntime: createChannelRuntime(link),
+    channelRuntime: watchMembers(link, "api.runtime.channel", createChannelRuntime(link)),
     getStatus: () => status,
     setStatus(next) {
       status = { ...status, ...next };
