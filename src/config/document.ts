@@ -13,14 +13,19 @@ export const encodingOf = (bytes: Buffer): "utf16le" | "utf8" =>
 
 /** The text of a config file, or nothing when there is no such file. */
 export function readText(file: string): string | undefined {
-  let bytes: Buffer | undefined;
+  let text: string | undefined;
   try {
-    if (statSync(file).size <= LARGEST_FILE_BYTES) bytes = readFileSync(file);
+    const size = statSync(file, { throwIfNoEntry: false })?.size;
+    if (size === undefined) return undefined;
+    if (size <= LARGEST_FILE_BYTES) text = readFileSync(file, "utf8");
   } catch (cause) {
-    if (systemCodeOf(cause) === "ENOENT") return undefined;
+    if (["ENOENT", "ENOTDIR"].includes(systemCodeOf(cause) ?? "")) return undefined;
     throw new Problem("CONFIG_INVALID", `${file} cannot be read: ${messageOf(cause)}`, { cause });
   }
-  if (!bytes) throw new Problem("LIMIT_EXCEEDED", `${file} is larger than 16 MiB.`);
+  if (text === undefined) throw new Problem("LIMIT_EXCEEDED", `${file} is larger than 16 MiB.`);
+  // Node reads UTF-8 much quicker than it does bytes, and the mark of any other encoding is no valid UTF-8.
+  if (!text.startsWith("\uFFFD")) return text;
+  const bytes = readFileSync(file);
   return bytes.toString(encodingOf(bytes));
 }
 

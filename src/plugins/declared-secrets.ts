@@ -23,7 +23,8 @@ export function secretTestFor({ schema, hints }: Section): (path: KeyPath) => bo
 /** The values in a config that their plugins call secret. */
 export function declaredSecrets(plans: PluginPlan[], config: Fields): { path: KeyPath; text: string }[] {
   const found: { path: KeyPath; text: string }[] = [];
-  for (const section of plans.flatMap(sectionsOf)) {
+  const hasSettings = ({ plugin, entry }: PluginPlan): unknown => entry.config ?? entry.instances ?? plugin.channels[0];
+  for (const section of plans.filter(hasSettings).flatMap(sectionsOf)) {
     const value = valueAt(config, section.path);
     if (value === undefined) continue;
     const isSecret = secretTestFor(section);

@@ -115,7 +115,7 @@ class PluginManager {
       if (plan.status === "error") throw new Problem("PLUGIN_INVALID", plan.reason as string);
       const isCurrent = !isStale && running?.fingerprint === fingerprint && (await running.reconfigure(plan));
       if (!isCurrent) {
-        standing.running = await this.#replace(running, new RunningPlugin(this.#host, plan, order));
+        standing.running = await this.#replace(running, new RunningPlugin(this.#host, plan, order, fingerprint));
         settleGuards(this.#host, plan.plugin, standing.running.scopes);
       }
       standing.failure = undefined;
@@ -155,9 +155,9 @@ class PluginManager {
   async #handOver(old: RunningPlugin | undefined, next: RunningPlugin): Promise<void> {
     const [{ registry }, services] = [this.#host, servicesOf(this.#host)];
     const oldScopes = old?.scopes ?? [];
-    await services.stop(oldScopes);
+    if (old) await services.stop(oldScopes);
     try {
-      await services.load(next.scopes);
+      if (next.hasServices) await services.load(next.scopes);
       registry.swap(oldScopes, next.scopes);
       const [failure] = this.#runsServices ? await services.start(next.scopes) : [];
       if (failure && old) throw failure;

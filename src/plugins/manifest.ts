@@ -81,8 +81,7 @@ function readManifest(rootDir: string): Fields | undefined {
 }
 
 function readObject(file: string): Fields | undefined {
-  // Most files that are looked for are absent, and an exception for each would slow every command.
-  const text = existsSync(file) ? readText(file) : undefined;
+  const text = readText(file);
   const value = text === undefined ? undefined : parseDocument(text, file);
   if (value === undefined || isRecord(value)) return value;
   throw new Problem("PLUGIN_INVALID", `${file} must hold an object.`);

@@ -26,12 +26,16 @@ export interface PluginRecord
   stats?: CallStats;
 }
 
+export const statusOf = ({ plan, running, failure }: PluginStanding): PluginRecord["status"] =>
+  running ? "loaded" : failure ? "error" : plan.status;
+
 /** From a plan alone, it tells what a gateway would do. With a load or a failure, it tells what happened. */
-export function recordOf({ plan, running, failure }: PluginStanding): PluginRecord {
+export function recordOf(standing: PluginStanding): PluginRecord {
+  const { plan, running, failure } = standing;
   const { id, name, version, description, format, origin, rootDir, kinds, entryFiles, bundle } = plan.plugin;
   const { permissions } = plan.confinement ?? {};
   const [own] = running?.scopes.flatMap((scope) => entriesOf(scope, "ownProcess")) ?? [];
-  const status = running ? "loaded" : failure ? "error" : plan.status;
+  const status = statusOf(standing);
   const warnings = running?.scopes.flatMap((scope) => [...scope.warnings]) ?? [];
   if (running && failure) warnings.unshift(`The last change failed, so it runs on as it was: ${failure}`);
   return {

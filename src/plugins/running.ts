@@ -39,12 +39,12 @@ export class RunningPlugin {
   readonly #host: Host;
   readonly #plan: PluginPlan;
 
-  constructor(host: Host, plan: PluginPlan, order: number) {
+  constructor(host: Host, plan: PluginPlan, order: number, fingerprint = "") {
     const { id } = plan.plugin;
     this.id = id;
     this.#host = host;
     this.#plan = plan;
-    this.fingerprint = fingerprintOf(plan, host.config.current);
+    this.fingerprint = fingerprint;
     this.instances = plan.instances.map(({ name, config }) => {
       const log = host.log.logger(name === DEFAULT_INSTANCE ? id : `${id}:${name}`);
       return {

@@ -16,7 +16,7 @@ import { keepLogFile } from "../../logs/file.ts";
 import { logLevel, logStyle } from "../../logs/settings.ts";
 import { protectGateway } from "../../plugins/isolation/faults/protect.ts";
 import { pluginsOf } from "../../plugins/manager.ts";
-import { recordOf } from "../../plugins/record.ts";
+import { statusOf } from "../../plugins/record.ts";
 import { paths } from "../context.ts";
 import { count, print } from "../output.ts";
 
@@ -108,9 +108,7 @@ function readConfigAndPrintLog(log: Log): LiveConfig {
 const formatJson = (entry: LogEntry): string => JSON.stringify({ ...entry, time: new Date(entry.time) });
 
 async function greet(host: Host, url: string): Promise<void> {
-  const statuses = pluginsOf(host)
-    .list()
-    .map((standing) => recordOf(standing).status);
+  const statuses = pluginsOf(host).list().map(statusOf);
   const [loaded = 0, broken] = ["loaded", "error"].map((wanted) => statuses.filter((each) => each === wanted).length);
   const plugins = count(loaded, "plugin") + (broken ? `; ${broken} did not load (see "pulseclaw doctor")` : "");
   host.scope.log.info(`Pulseclaw ${VERSION} is ready at ${url} with ${plugins}.`);

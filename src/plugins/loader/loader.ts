@@ -90,7 +90,8 @@ class ModuleGraph implements Loader {
     if (specifier.startsWith("data:")) return importNatively(specifier);
     let target: Target;
     try {
-      target = await resolveImport(specifier, importer);
+      const found = resolveImport(specifier, importer);
+      target = found instanceof Promise ? await found : found;
     } catch (error) {
       throw withNodeCode(error, sdkPartOf(specifier) ? NO_SUCH_SUBPATH : "ERR_MODULE_NOT_FOUND");
     }

@@ -30,7 +30,7 @@ function notes<Note>(folder: string): {
   write(paths: Paths, id: string, note: Note | undefined): void;
 } {
   const fileOf = ({ stateDir }: Paths, id: string): string =>
-    path.join(stateDir, folder, `${encodeURIComponent(id)}.json`);
+    [stateDir, folder, `${encodeURIComponent(id)}.json`].join(path.sep);
   const textOf = (file: string): string | undefined => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
   const read = (paths: Paths, id: string): Note | undefined => {
     const text = textOf(fileOf(paths, id));
