@@ -9,6 +9,7 @@ import { type Circumstances, isCalledFor, isSetUp } from "./demand.ts";
 import { discoverPlugins } from "./discover.ts";
 import { checkHostVersion } from "./host-version.ts";
 import { type Confinement, planConfinement } from "./isolation/confinement.ts";
+import { faults } from "./isolation/faults/notes.ts";
 import type { PluginPackage } from "./package.ts";
 import { type PluginEntry, pluginSettings } from "./settings.ts";
 
@@ -48,11 +49,17 @@ export function planPlugins(
 ): { plans: PluginPlan[]; warnings: string[] } {
   const { plugins, warnings } = discoverPlugins(paths, config, devPaths);
   const { allow, entries } = pluginSettings(config);
+  const faultsById = new Map(faults.all(paths));
 
   const plans = plugins.map((found): PluginPlan => {
     const plugin = found.id === inspected ? { ...found, setupEntryFile: undefined } : found;
     const entry = (Object.hasOwn(entries, plugin.id) && entries[plugin.id]) || {};
-    const plan = { plugin, entry, instances: [], confinement: planConfinement(paths, plugin, entry) };
+    const plan = {
+      plugin,
+      entry,
+      instances: [],
+      confinement: planConfinement(plugin, entry, faultsById.get(plugin.id)),
+    };
     const unresolved = unresolvedReference(config, ["plugins", "entries", plugin.id]);
     if (unresolved) return { ...plan, status: "error", reason: unresolved };
     const whyOff = devPaths.includes(plugin.rootDir)

@@ -1,16 +1,22 @@
 import { Problem } from "../core/errors.ts";
 import type { Scope } from "../core/scope.ts";
+import { lazy } from "../core/values.ts";
 import type { PluginState } from "../dialects/link.ts";
 
 const LARGEST_VALUE_CHARS = 8 * 1024 * 1024;
 
 /** What a process knows of one plugin's state. */
 export class StateCache {
-  readonly values: Map<string, unknown>;
   readonly watchers = new Set<(key: string) => void>();
+  readonly #read: () => Map<string, unknown>;
 
-  constructor(values = new Map<string, unknown>()) {
-    this.values = values;
+  /** `read` is called when the state is first used, which for most plugins is never. */
+  constructor(read: () => Map<string, unknown> | undefined) {
+    this.#read = lazy(() => read() ?? new Map());
+  }
+
+  get values(): Map<string, unknown> {
+    return this.#read();
   }
 
   put(key: string, value: unknown): void {

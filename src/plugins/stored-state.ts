@@ -22,7 +22,7 @@ export const stateCollectionOf = (pluginId: string, instance: string): string =>
 
 /** Keeps one plugin's cache and the store in step, in both directions. */
 class StoredState {
-  readonly cache = new StateCache();
+  readonly cache = new StateCache(() => this.#records.allNow());
   readonly #host: Host;
   readonly #collection: string;
   readonly #records: Records;
@@ -38,6 +38,7 @@ class StoredState {
     this.#work = work;
   }
 
+  /** For a store that cannot be read at the moment when the plugin asks. */
   async load(): Promise<void> {
     if (!this.#isLoaded) await this.refresh();
     this.#isLoaded = true;
@@ -110,7 +111,7 @@ export async function openPluginState(host: Host, scope: Scope): Promise<PluginS
   const collection = stateCollectionOf(scope.id, scope.instance);
   const state = states.get(collection) ?? new StoredState(host, collection, work);
   states.set(collection, state);
-  await state.load();
+  if (!host.db.allNow) await state.load();
   const hold = host.cluster.isShared ? state.hold : undefined;
   return stateOver(scope, state.cache, (key, value) => state.save(key, value, scope.log), hold);
 }

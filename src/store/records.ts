@@ -1,4 +1,4 @@
-import { type Database, type Migration, sql } from "./database.ts";
+import { type Database, type Migration, type Query, sql } from "./database.ts";
 
 export const recordsTable: Migration = {
   name: "records-1",
@@ -17,6 +17,9 @@ const NEVER = Number.MAX_SAFE_INTEGER;
 
 const expiry = (ttlMs?: number): number => (ttlMs === undefined ? NEVER : Date.now() + Math.ceil(ttlMs));
 
+const valuesIn = <Value>(rows: { key: string; value: string }[]): Map<string, Value> =>
+  new Map(rows.map(({ key, value }) => [key, JSON.parse(value)]));
+
 /** A named collection of JSON values by key, for whatever needs no table of its own. */
 export class Records<Value = unknown> {
   readonly #db: Database;
@@ -34,9 +37,12 @@ export class Records<Value = unknown> {
   }
 
   async all(): Promise<Map<string, Value>> {
-    const rows = await this.#db.all<{ key: string; value: string }>(sql`
-      SELECT key, value FROM records WHERE collection = ${this.#collection} AND expires_at > ${Date.now()}`);
-    return new Map(rows.map(({ key, value }) => [key, JSON.parse(value)]));
+    return valuesIn(await this.#db.all(this.#everyRow()));
+  }
+
+  /** The same without waiting, or nothing if the store is across a network. */
+  allNow(): Map<string, Value> | undefined {
+    return this.#db.allNow && valuesIn(this.#db.allNow(this.#everyRow()));
   }
 
   async set(key: string, value: Value, ttlMs?: number): Promise<void> {
@@ -53,6 +59,10 @@ export class Records<Value = unknown> {
     const row = await this.#db.first<{ value: string; expires_at: number }>(sql`
       DELETE FROM records WHERE collection = ${this.#collection} AND key = ${key} RETURNING value, expires_at`);
     return row && row.expires_at > Date.now() ? JSON.parse(row.value) : undefined;
+  }
+
+  #everyRow(): Query {
+    return sql`SELECT key, value FROM records WHERE collection = ${this.#collection} AND expires_at > ${Date.now()}`;
   }
 
   /** Writes, replacing a value that is there only if it expires by `replaceUntil`. */

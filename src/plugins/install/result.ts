@@ -1,6 +1,7 @@
 import type { Config } from "../../config/setting.ts";
 import { listOf, valueAt } from "../../core/values.ts";
 import { planConfinement } from "../isolation/confinement.ts";
+import { faults } from "../isolation/faults/notes.ts";
 import { declaredVariables, type PluginPackage } from "../package.ts";
 import { planPlugins } from "../plan.ts";
 import { type PluginRecord, recordOf } from "../record.ts";
@@ -37,7 +38,10 @@ export function resultFor(
   // A dry run has no plan, or that of the version that is installed.
   const { rootDir, entryFiles } = plan?.plugin ?? plugin;
   const entry = plan?.entry ?? {};
-  const fresh = { plugin: { ...plugin, rootDir, entryFiles }, confinement: planConfinement(paths, plugin, entry) };
+  const fresh = {
+    plugin: { ...plugin, rootDir, entryFiles },
+    confinement: planConfinement(plugin, entry, faults.read(paths, plugin.id)),
+  };
   const record = applied?.plugin ?? recordOf({ plan: { status: "loaded", entry, instances: [], ...plan, ...fresh } });
   const isHidden = plan?.plugin.origin === "config" && plugin.origin === "global";
   const disabledReason = isHidden

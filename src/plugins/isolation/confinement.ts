@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
-import type { Paths } from "../../config/paths.ts";
 import type { PluginPackage } from "../package.ts";
 import type { PluginEntry } from "../settings.ts";
-import { type Fault, faults } from "./faults/notes.ts";
+import type { Fault } from "./faults/notes.ts";
 
 /** That a plugin is to run in a process of its own, and on what terms. */
 export interface Confinement {
@@ -27,9 +26,12 @@ declare module "../../core/registry.ts" {
 }
 
 /** Decides where a plugin runs, and answers nothing for the gateway's own process. */
-export function planConfinement(paths: Paths, plugin: PluginPackage, entry: PluginEntry): Confinement | undefined {
+export function planConfinement(
+  plugin: PluginPackage,
+  entry: PluginEntry,
+  fault: Fault | undefined,
+): Confinement | undefined {
   const permissions = entry.permissions ?? plugin.permissions;
-  const fault = faults.read(paths, plugin.id);
   const enable = `"pulseclaw plugins enable ${plugin.id}"`;
   if (fault?.isAtLoad && !hasChangedSince(fault, plugin)) {
     return {

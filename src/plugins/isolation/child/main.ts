@@ -50,7 +50,7 @@ async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSi
       return onChange(next, previous);
     },
   });
-  const stateCache = new StateCache(briefing.state);
+  const stateCache = new StateCache(() => briefing.state);
   let additions: Promise<unknown>[] | undefined = [];
   const link: PluginLink = {
     ...{ plugin, instance, paths, cacheDir, log },
