@@ -2,15 +2,14 @@ import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { LiveConfig } from "../../config/live-config.ts";
 import { resolveUserPath } from "../../config/paths.ts";
-import { saveBytecode } from "../../core/bytecode.ts";
 import { formatEntry, Log, type LogEntry, type LogLevel } from "../../core/log.ts";
 import { valueAt } from "../../core/values.ts";
 import { startGateway } from "../../gateway/server.ts";
 import { captureConsole } from "../../host/console.ts";
-import { keepHeapSmall } from "../../host/heap.ts";
 import type { Host } from "../../host/host.ts";
 import { openHost } from "../../host/open.ts";
 import { SETTINGS } from "../../host/settings.ts";
+import { SETTLE_AFTER_MS, settleProcess } from "../../host/settle.ts";
 import { VERSION } from "../../host/versions.ts";
 import { keepLogFile } from "../../logs/file.ts";
 import { logLevel, logStyle } from "../../logs/settings.ts";
@@ -58,15 +57,10 @@ function addFolder(folder: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError("There is no such folder.");
 }
 
-/** Long enough for the first requests to have loaded what they need. */
-const SETTLE_AFTER_MS = 300;
-
 /** What can wait until the gateway serves. */
 async function settle(host: Host): Promise<void> {
   (await import("../../host/config-warnings.ts")).warnOfIneffective(host);
-  // In this order, because V8 refuses code that was compiled under other flags.
-  saveBytecode();
-  keepHeapSmall();
+  settleProcess();
 }
 
 async function run({ port, debug, verbose, pluginDev = [] }: StartOptions): Promise<void> {

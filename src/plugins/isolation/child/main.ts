@@ -7,6 +7,7 @@ import type { Fields } from "../../../core/values.ts";
 import { activate } from "../../../dialects/activate.ts";
 import { bindLink, hostCallsOver, type PluginLink } from "../../../dialects/link.ts";
 import { loaderOf } from "../../../dialects/plugin-loader.ts";
+import { SETTLE_AFTER_MS, settleProcess } from "../../../host/settle.ts";
 import { BEAT_MS } from "../../../supervisor/stall.ts";
 import type { ConfigListener } from "../../contributions.ts";
 import { StateCache, stateOver } from "../../state.ts";
@@ -80,6 +81,7 @@ async function start(briefing: Briefing, gateway: GatewaySide): Promise<PluginSi
       await activate(link);
       await Promise.all(additions ?? []);
       additions = undefined;
+      setTimeout(settleProcess, SETTLE_AFTER_MS);
     },
     configure(next) {
       config = next;
